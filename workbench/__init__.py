@@ -1,0 +1,53 @@
+"""A workbench for studying how a neural CRF should score label sequences.
+
+Exports are lazy, so that `LinearChain` and `CRFHead` need only torch, numpy and numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from workbench.crf.chain import LinearChain as LinearChain
+    from workbench.data.corpus import Corpus as Corpus
+    from workbench.data.corpus import load_corpus as load_corpus
+    from workbench.data.corpus import register_corpus as register_corpus
+    from workbench.data.readers import read_sentences as read_sentences
+    from workbench.data.sentence import Sentence as Sentence
+    from workbench.errors import InputError as InputError
+    from workbench.potentials.base import Potential as Potential
+    from workbench.potentials.check import check_potential as check_potential
+    from workbench.potentials.head import CRFHead as CRFHead
+    from workbench.potentials.table import register_potential as register_potential
+    from workbench.study.study import Study as Study
+    from workbench.tagging.config import RunConfig as RunConfig
+    from workbench.tagging.tagger import Tagger as Tagger
+    from workbench.tagging.training import train as train
+
+_HOMES = {
+    "CRFHead": "potentials.head",
+    "Corpus": "data.corpus",
+    "InputError": "errors",
+    "LinearChain": "crf.chain",
+    "Potential": "potentials.base",
+    "RunConfig": "tagging.config",
+    "Sentence": "data.sentence",
+    "Study": "study.study",
+    "Tagger": "tagging.tagger",
+    "check_potential": "potentials.check",
+    "load_corpus": "data.corpus",
+    "read_sentences": "data.readers",
+    "register_corpus": "data.corpus",
+    "register_potential": "potentials.table",
+    "train": "tagging.training",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    return getattr(import_module(f"workbench.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

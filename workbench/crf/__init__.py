@@ -1,0 +1,1 @@
+"""The linear-chain distribution and its back ends. It owns no parameters."""

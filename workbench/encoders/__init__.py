@@ -1,0 +1,1 @@
+"""Sentences to states: input embeddings and the encoders that read them."""

@@ -1,0 +1,1 @@
+"""States to scores: the potential functions, their table of names, and CRFHead."""

@@ -1,0 +1,1 @@
+"""Many runs: grid, run store, statistics, tables, figures and the notebook runner."""

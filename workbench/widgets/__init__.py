@@ -1,0 +1,1 @@
+"""Interactive views, each a thin layer over a plain function."""
