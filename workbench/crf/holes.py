@@ -1,0 +1,35 @@
+"""Masks with holes: move the kept tokens to the front, and move results back."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+
+class Holes:
+    """The order that closes a mask's holes. Each row of it is a permutation of the positions."""
+
+    def __init__(self, mask: Tensor) -> None:
+        self.order = mask.to(torch.uint8).argsort(dim=1, descending=True, stable=True)
+
+    def close(self, tokens: Tensor) -> Tensor:
+        """[batch, length, ...] with the kept tokens first."""
+        return _select(tokens, self.order)
+
+    def close_edges(self, edges: Tensor) -> Tensor:
+        """The edge into a kept token is the one stored just before it."""
+        return _select(edges, (self.order[:, 1:] - 1).clamp(min=0))
+
+    def open(self, tokens: Tensor) -> Tensor:
+        """Undoes `close`."""
+        return _select(tokens, self.order.argsort(1))
+
+    def open_edges(self, edges: Tensor) -> Tensor:
+        """Undoes `close_edges`, with 0 where no edge is used."""
+        return self.open(pad(edges, (0, 0, 0, 0, 1, 0)))[:, 1:].contiguous()
+
+
+def _select(values: Tensor, positions: Tensor) -> Tensor:
+    # index_select copies whole rows, and its gradient on the CPU is deterministic.
+    batch, length = values.shape[:2]
+    rows = positions + length * torch.arange(batch, device=positions.device)[:, None]
+    return values.flatten(0, 1).index_select(0, rows.flatten()).view(values.shape)
