@@ -1,0 +1,86 @@
+"""What every potential is, and the few moves that the built-in ones share."""
+
+import inspect
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+
+Scores = tuple[Tensor, Tensor | None]
+"""unary [batch, length, labels], and pairwise as `LinearChain` takes it."""
+
+PAPER_SCALE = 0.1545
+"""The standard deviation that Hu et al. start every potential weight with."""
+
+EXTRAS = {"embeddings": "embedding_size", "word_ids": "num_words", "bigram_ids": "num_bigrams"}
+"""What a potential may need beside states, and the constructor option that gives its size."""
+
+
+class Potential(nn.Module):
+    """Turns encoder states into the scores of a linear chain.
+
+    A subclass is built as `Mine(input_size, num_labels, **options)`. Its
+    `forward(states [batch, length, input_size], lengths [batch])` returns
+
+        unary     [batch, length, labels]
+        pairwise  [labels, labels], [batch, length - 1, labels, labels] or None
+
+    with the previous label before the next. Start and end scores go into the first and last
+    `unary`. Scores inside a sentence must not depend on its padding or on the rest of the batch.
+    """
+
+    needs: ClassVar[tuple[str, ...]] = ()
+    """Any of "embeddings", "word_ids" and "bigram_ids": `forward` gets them by keyword."""
+
+    needs_encoder: ClassVar[bool] = True
+    """If false, no encoder is built, and `states` are the input embeddings."""
+
+    def __init__(self, input_size: int = 0, num_labels: int = 0) -> None:
+        super().__init__()
+        self.input_size = input_size
+        self.num_labels = num_labels
+
+
+def option_names(potential: type[Potential]) -> list[str]:
+    """The options that a constructor names, with those it hands on to a base through `**`."""
+    names: list[str] = []
+    for owner in potential.__mro__[: potential.__mro__.index(Potential)]:
+        if "__init__" not in vars(owner):
+            continue
+        parameters = list(inspect.signature(vars(owner)["__init__"]).parameters.values())[3:]
+        names += [p.name for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+        if not any(p.kind is p.VAR_KEYWORD for p in parameters):
+            break
+    return list(dict.fromkeys(names))
+
+
+def weight(*shape: int, scale: float = PAPER_SCALE) -> nn.Parameter:
+    return nn.Parameter(scale * torch.randn(shape))
+
+
+def state_weight(input_size: int, *shape: int, scale: float | None) -> nn.Parameter:
+    """Weights that read states. The default scale maps states of unit size to unit size."""
+    return weight(input_size, *shape, scale=scale or input_size**-0.5)
+
+
+def label_embeddings(num_labels: int, label_size: int) -> nn.Parameter:
+    """A row a label, then one more for y_0, the label before the sentence."""
+    bound = (6 / (num_labels + label_size)) ** 0.5
+    return nn.Parameter(torch.empty(num_labels + 1, label_size).uniform_(-bound, bound))
+
+
+def previous(values: Tensor, first: Tensor) -> Tensor:
+    """Each position's left neighbour in values [batch, length, size]; `first` opens the row."""
+    return torch.cat([first.expand(len(values), 1, -1), values[:, :-1]], dim=1)
+
+
+def following(values: Tensor, last: Tensor, lengths: Tensor) -> Tensor:
+    """Each position's right neighbour; `last` closes each sentence, so padding is never read."""
+    position = torch.arange(values.shape[1], device=values.device)
+    has_next = (position + 1 < lengths[:, None])[..., None]
+    return torch.where(has_next, values.roll(-1, dims=1), last)
+
+
+def at_start(scores: Tensor, length: int) -> Tensor:
+    """Unary scores that hold scores [..., labels] at the first position and zero after it."""
+    return nn.functional.pad(scores.unsqueeze(-2), (0, 0, 0, length - 1))

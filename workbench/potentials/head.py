@@ -1,0 +1,117 @@
+"""A potential and its chain as one layer, for the top of your own encoder."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import torch
+from torch import Tensor, nn
+
+from workbench.crf import checks
+from workbench.crf.chain import LinearChain
+from workbench.crf.holes import Holes
+from workbench.data.schemes import legal_moves
+from workbench.errors import InputError, unknown_name
+from workbench.potentials.base import option_names
+from workbench.potentials.table import potential_class
+
+Reduction = Literal["mean", "sum", "token_mean", "none"]
+_REDUCTIONS = ("mean", "sum", "token_mean", "none")
+_SIZES = ("rank", "label_size")  # ignored where absent, so that one call serves every potential
+
+
+class CRFHead(nn.Module):
+    """Scores label sequences from states [batch, length, input_size].
+
+    A mask [batch, length] may have holes. The potential sees the kept tokens alone, so a token's
+    previous word is the previous kept one. Starting weights suit states of about unit size, such
+    as a transformer's, whatever their width.
+
+    Args:
+        potential: the name of any potential that needs only states.
+        labels: the labels' names, in order. If they are span tags, `decode` and `chain` allow
+            only well-formed sequences.
+        constraints: "decode" for that, "train" to apply it in `nll` too, or "none".
+        options: for the potential, such as `rank`, `label_size` and `init_scale`.
+    """
+
+    def __init__(
+        self,
+        input_size: int,
+        num_labels: int,
+        *,
+        potential: str = "d-quadrilinear",
+        labels: Sequence[str] | None = None,
+        constraints: Literal["none", "decode", "train"] = "decode",
+        **options: Any,
+    ) -> None:
+        super().__init__()
+        kind = potential_class(potential)
+        if kind.needs:
+            raise InputError(f"{potential!r} needs {' and '.join(kind.needs)}, not states alone.")
+        if constraints not in ("none", "decode", "train"):
+            raise unknown_name("constraints", constraints, ("none", "decode", "train"))
+        if labels is None and constraints == "train":
+            raise InputError("constraints='train' needs the labels' names, as labels=[...].")
+        if labels is not None and len(labels) != num_labels:
+            raise InputError(f"Expected the names of {num_labels} labels, got {len(labels)}.")
+        absent = set(_SIZES) - set(option_names(kind))
+        self.potential = kind(
+            input_size, num_labels, **{k: v for k, v in options.items() if k not in absent}
+        )
+        self.input_size = input_size
+        self.constraints = "none" if labels is None else constraints
+        for name, legal in legal_moves(labels or ())._asdict().items():
+            self.register_buffer(f"_{name}", torch.tensor(legal), persistent=False)
+
+    def nll(
+        self,
+        states: Tensor,
+        tags: Tensor,
+        mask: Tensor | None = None,
+        *,
+        reduction: Reduction = "mean",
+    ) -> Tensor:
+        """-log p(tags), by default the mean over sentences. Masked tags may hold anything."""
+        if reduction not in _REDUCTIONS:
+            raise unknown_name("reduction", reduction, _REDUCTIONS)
+        losses = -self._chain(states, mask, self.constraints == "train").log_prob(tags)
+        if reduction == "token_mean":
+            return losses.sum() / (tags.numel() if mask is None else mask.sum().clamp(min=1))
+        return losses if reduction == "none" else getattr(losses, reduction)()
+
+    @torch.no_grad()
+    def decode(self, states: Tensor, mask: Tensor | None = None) -> Tensor:
+        """[batch, length]: the best label of each kept token, and -1 elsewhere."""
+        return self.chain(states, mask).viterbi()
+
+    def chain(self, states: Tensor, mask: Tensor | None = None) -> LinearChain:
+        """The whole distribution, with tokens where `states` has them."""
+        return self._chain(states, mask, self.constraints != "none")
+
+    forward = chain
+
+    def _chain(self, states: Tensor, mask: Tensor | None, constrained: bool) -> LinearChain:
+        kept, holes = self._layout(states, mask)
+        states = states.masked_fill(~kept[..., None], 0)  # NaN there would reach the weights
+        lengths = kept.sum(dim=1).clamp(min=1)  # the chain ignores the scores of an empty row
+        unary, pairwise = self.potential(holes.close(states) if holes else states, lengths)
+        if holes:
+            unary = holes.open(unary)
+            if pairwise is not None and pairwise.dim() == 4:
+                pairwise = holes.open_edges(pairwise)
+        chain = LinearChain(unary, pairwise, mask=kept)
+        if not constrained:
+            return chain
+        return chain.constrain(first=self._first, transitions=self._transitions, last=self._last)
+
+    @torch.compiler.disable
+    def _layout(self, states: Tensor, mask: Tensor | None) -> tuple[Tensor, Holes | None]:
+        if states.dim() != 3 or states.shape[1] == 0 or states.shape[2] != self.input_size:
+            raise ValueError(
+                f"states must have shape [batch, length of 1 or more, {self.input_size}], "
+                f"got {list(states.shape)}"
+            )
+        if mask is None:
+            return states.new_ones(states.shape[:2], dtype=torch.bool), None
+        kept = checks.flags("mask", mask, "batch, length", states.shape[:2], states)
+        return kept, Holes(kept) if (kept[:, 1:] & ~kept[:, :-1]).any() else None
