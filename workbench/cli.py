@@ -1,0 +1,277 @@
+"""The `workbench` command. Each subcommand imports what it needs, so `--help` is instant."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+from typer import Argument, Option
+
+from workbench.errors import InputError
+from workbench.files import atomic_path
+
+app = typer.Typer(
+    help="Study how a neural CRF should score label sequences; train and run taggers.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Model = Annotated[Path, Argument(metavar="MODEL", help="A folder that `workbench train` wrote.")]
+Task = Annotated[str | None, Option(help="ner, chunking, np-chunking, upos, xpos or segmentation.")]
+Format = Annotated[str | None, Option(help="conll, conllu, jsonl, csv, slash or segmented.")]
+Encoding = Annotated[str, Option(help="The input's text encoding.")]
+Column = Annotated[str | None, Option(help="0-based, negative from the end, or a header name.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Modules = Annotated[
+    list[str] | None,
+    Option("--import", metavar="MODULE", help="A module or .py file that registers a potential."),
+]
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def study(
+    context: typer.Context,
+    profile: Annotated[str, Option(help="quick, laptop or paper.")] = "quick",
+    out: Annotated[Path | None, Option(help="Default: figures/PROFILE/NAME.")] = None,
+    store: Annotated[
+        Path | None, Option(help="Where finished runs are kept. Default: runs.")
+    ] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Runs to train side by side.")] = None,
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="List the runs; train nothing.")] = False,
+) -> None:
+    """Run a study's notebook: workbench study NAME|all [-p KEY VALUE]...
+
+    NAME is potentials, data_size, layers, transformer, concat, edge_features, speed or tuning.
+    Each -p sets one of the notebook's parameters.
+    """
+    from workbench.study.runner import run_study
+
+    # typer has no repeated option of two values.
+    words, parameters = list(context.args), {}
+    while "-p" in words[:-2]:
+        at = words.index("-p")
+        parameters[words[at + 1]] = _value(words[at + 2])
+        del words[at : at + 3]
+    if len(words) != 1:
+        raise InputError(f"Expected one study's name and any -p KEY VALUE, got {words or 'none'}.")
+    status = run_study(
+        words[0],
+        profile=profile,
+        parameters=parameters,
+        out=out,
+        store=store,
+        jobs=jobs,
+        scheduler=scheduler,
+        dry_run=dry_run,
+    )
+    raise typer.Exit(status)
+
+
+@app.command()
+def train(
+    out: Annotated[Path, Option(help="The folder for the tagger and metrics.json.")],
+    corpus: Annotated[str | None, Option(help="A catalogue name, or a folder of splits.")] = None,
+    train_file: Annotated[Path | None, Option("--train", help="A labelled file.")] = None,
+    dev: Annotated[Path | None, Option(help="Default: a fixed tenth of train.")] = None,
+    test: Annotated[Path | None, Option(help="Scored once, at the end.")] = None,
+    split: Annotated[bool, Option("--split", help="Hold out a tenth for test too.")] = False,
+    task: Task = None,
+    potential: Annotated[str | None, Option(help="Such as vanilla or d-quadrilinear.")] = None,
+    encoder: Annotated[str | None, Option(help="bilstm, lstm, rnn, transformer or lan.")] = None,
+    inputs: Annotated[str | None, Option(help="word, char, features, bert; join with +.")] = None,
+    vectors: Annotated[str | None, Option(help="Pretrained word vectors: a name or file.")] = None,
+    epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
+    seed: int | None = None,
+    changes: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a tagger in --out.")] = False,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    word_column: Column = None,
+    label_column: Column = None,
+    modules: Modules = None,
+) -> None:
+    """Train a tagger and save it."""
+    if (corpus is None) == (train_file is None):
+        raise InputError("Give either --corpus NAME or --train FILE.")
+    from workbench.tagging import saving, training
+    from workbench.tagging.config import RunConfig
+
+    _import(modules)
+    flags = {
+        "corpus": corpus or train_file,
+        "dev_file": dev,
+        "test_file": test,
+        "split": split,
+        "task": task,
+        "potential": potential,
+        "encoder": encoder,
+        "inputs": inputs,
+        "vectors": vectors,
+        "epochs": epochs,
+        "seed": seed,
+        **_reading(format, encoding, word_column, label_column),
+    }
+    config = RunConfig(**flags | dict(map(_setting, changes or ())))
+    saving.require_free(out, overwrite)
+    tagger, metrics, history, _ = training.train(config)
+    tagger.save(out, overwrite=overwrite)
+    _write(out / "metrics.json", [json.dumps(metrics | {"history": history}, indent=2), "\n"])
+    splits = [
+        f"{name} {metrics[name]:.2f}" for name in ("dev", "test") if metrics[name] is not None
+    ]
+    caveat = " (synthetic data: no evidence about real text)" if metrics["synthetic"] else ""
+    print(f"{metrics['metric'].capitalize()}: {', '.join(splits)}{caveat}")
+    print(f"Tagger and metrics.json: {out}")
+
+
+@app.command()
+def tag(
+    model: Model,
+    file: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="Default: standard input.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON Lines, with spans.")] = False,
+    n_best: Annotated[int, Option(min=0, help="Add this many best label sequences.")] = 0,
+    format: Annotated[str | None, Option(help="text, conll, conllu, jsonl or csv.")] = None,
+    encoding: Encoding = "utf-8",
+    word_column: Column = None,
+    modules: Modules = None,
+) -> None:
+    """Tag raw text or a token file: word, label and confidence on each line."""
+    from workbench.data.lines import open_text
+    from workbench.tagging import streams
+    from workbench.tagging.tagger import Tagger
+
+    _import(modules)
+    tagger = Tagger.load(model)
+    file = file or Path("-")
+    with open_text(file, encoding) as lines:
+        texts = streams.read_texts(
+            tagger, lines, suffixes=file.suffixes, format=format, word_column=word_column
+        )
+        shape = streams.as_json if as_json else streams.as_columns
+        sys.stdout.writelines(map(shape, tagger.tag_many(texts, n_best=n_best)))
+
+
+@app.command()
+def evaluate(
+    model: Model,
+    file: Annotated[Path, Argument(metavar="FILE", help="A labelled file.")],
+    as_json: AsJson = False,
+    strict: Annotated[bool, Option("--strict", help="Drop ill-formed spans.")] = False,
+    predictions: Annotated[Path | None, Option(help="Write a file for conlleval.")] = None,
+    plot: Annotated[Path | None, Option(help="Write a reliability plot (.png, .pdf).")] = None,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    word_column: Column = None,
+    label_column: Column = None,
+    modules: Modules = None,
+) -> None:
+    """Score a tagger by type, and say how far its confidences can be trusted."""
+    from workbench.data.readers import read_sentences
+    from workbench.tagging import calibration, evaluation
+    from workbench.tagging.tagger import Tagger
+
+    if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise InputError(f"--plot must end in .png, .pdf or .svg, got {plot}.")
+    if predictions and predictions.resolve() == file.resolve():
+        raise InputError(f"--predictions would replace {file}. Choose another file.")
+    _import(modules)
+    tagger = Tagger.load(model)
+    reading = _reading(format, encoding, word_column, label_column)
+    sentences = read_sentences(file, task=tagger.config.task, **reading)
+    tagged = evaluation.tag_gold(tagger, sentences)
+    report = evaluation.evaluate(tagger, sentences, tagged, strict=strict)
+    print(json.dumps(report, indent=2) if as_json else evaluation.report_text(report))
+    if predictions:
+        _write(predictions, evaluation.conlleval_lines(tagger, sentences, tagged))
+    if plot:
+        with atomic_path(plot) as partial:
+            calibration.reliability_figure(report).savefig(partial, dpi=200)
+
+
+@app.command()
+def inspect(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Train first, then the others.")],
+    as_json: AsJson = False,
+    task: Task = None,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    word_column: Column = None,
+    label_column: Column = None,
+) -> None:
+    """Show what the reader understands of labelled files."""
+    from workbench.data.summary import summarise, summary_text
+
+    found = summarise(files, task=task, **_reading(format, encoding, word_column, label_column))
+    print(json.dumps(found, indent=2, ensure_ascii=False) if as_json else summary_text(found))
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(context: typer.Context) -> None:
+    """Open the notebooks in JupyterLab, which gets any further arguments."""
+    from workbench.widgets.lab import open_lab
+
+    raise typer.Exit(open_lab(context.args))
+
+
+def _reading(
+    format: str | None, encoding: str, word_column: str | None, label_column: str | None
+) -> dict[str, Any]:
+    return {
+        "format": format,
+        "encoding": encoding,
+        "word_column": word_column,
+        "label_column": label_column,
+    }
+
+
+def _value(text: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError:
+        raise InputError(f"Cannot read the value {text!r}. Write a list as [a, b].") from None
+
+
+def _setting(change: str) -> tuple[str, Any]:
+    key, equals, value = change.partition("=")
+    if not equals:
+        raise InputError(f"--set takes KEY=VALUE, got {change!r}.")
+    return key.strip().replace("-", "_"), _value(value)
+
+
+def _import(modules: list[str] | None) -> None:
+    for module in modules or ():
+        path = Path(module)
+        folder, name = (path.parent, path.stem) if path.suffix == ".py" else (Path(), module)
+        sys.path.insert(0, str(folder.absolute()))
+        try:
+            import_module(name)
+        except ModuleNotFoundError as error:
+            raise InputError(f"Cannot import {module}: {error}.") from None
+
+
+def _write(path: Path, lines: Iterable[str]) -> None:
+    with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(lines)
+
+
+def main() -> None:
+    log = logging.getLogger("workbench")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="workbench")
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

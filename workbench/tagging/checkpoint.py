@@ -1,0 +1,60 @@
+"""Where a run stands after an epoch, and the one file that lets it go on from there."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from workbench.files import atomic_path
+from workbench.tagging.model import TaggingModel
+from workbench.tagging.optimising import Optimiser
+
+
+@dataclass
+class TrainingState:
+    model: TaggingModel
+    optimiser: Optimiser
+    history: list[dict[str, float]] = field(default_factory=list)
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+    @property
+    def dev_scores(self) -> list[float]:
+        return [row["dev"] for row in self.history]
+
+    def record(self, row: dict[str, float]) -> None:
+        """Of epochs that tie on dev the last wins: it has trained longest."""
+        self.history.append(row)
+        if row["dev"] == max(self.dev_scores):
+            self.best_weights = self.model.weights()
+
+    def save(self, path: Path) -> None:
+        parts = {
+            "model": self.model.weights(),
+            "optimiser": self.optimiser.state(),
+            "best": self.best_weights,
+        }
+        tensors = {
+            f"{part}/{name}": tensor.contiguous()
+            for part, named in parts.items()
+            for name, tensor in named.items()
+        }
+        with atomic_path(path) as partial:
+            partial.write_bytes(save(tensors, {"history": json.dumps(self.history)}))
+
+    def resume(self, path: Path) -> None:
+        """Take up a checkpoint. With none, or a damaged one, the run starts from the beginning."""
+        parts: dict[str, dict[str, Tensor]] = {"model": {}, "optimiser": {}, "best": {}}
+        try:
+            with safe_open(path, "pt") as file:
+                history = json.loads(file.metadata()["history"])
+                for key in file.keys():  # noqa: SIM118 (it is not a dict)
+                    part, name = key.split("/", 1)
+                    parts[part][name] = file.get_tensor(key).clone()
+        except (FileNotFoundError, SafetensorError):
+            return
+        self.model.load_state_dict(parts["model"])
+        self.optimiser.restore(parts["optimiser"])
+        self.history, self.best_weights = history, parts["best"]

@@ -1,0 +1,95 @@
+"""From a batch's chain to each sentence's labels, spans, confidences and n best."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import torch
+
+from workbench.crf.chain import LinearChain
+from workbench.data.schemes import SpanRange
+from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
+from workbench.data.text import Token
+from workbench.errors import InputError
+from workbench.tagging.confidence import label_confidences, span_confidence
+from workbench.tagging.tagged import Alternative, Span, Tagged
+from workbench.tagging.tagset import TagSet
+
+
+class Request(NamedTuple):
+    """One sentence to tag."""
+
+    sentence: Sentence
+    offsets: list[tuple[int, int]] | None
+    pinned: Mapping[int, str]
+
+
+def request_for(
+    tokens: Sentence | Sequence[str] | Sequence[Token],
+    pos: Sequence[str] | None,
+    pinned: Mapping[int, str],
+) -> Request:
+    if len(tokens) > MAX_SENTENCE_TOKENS:
+        raise InputError(
+            f"A sentence has {len(tokens):,} tokens, and the limit is {MAX_SENTENCE_TOKENS:,}. "
+            "Split it into sentences."
+        )
+    if isinstance(tokens, Sentence):
+        tokens, pos = tokens.words, pos or tokens.pos
+    offsets = [(token.start, token.end) for token in tokens if isinstance(token, Token)]
+    words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
+    for word in words:
+        if not isinstance(word, str):
+            raise InputError(f"A token must be a string, got {word!r}. For sentences, tag_many.")
+    sentence = Sentence(words, ("",) * len(words), None if pos is None else tuple(pos))
+    return Request(sentence, offsets or None, pinned)
+
+
+def decode(
+    chain: LinearChain, requests: Sequence[Request], tagset: TagSet, n_best: int, joiner: str
+) -> Iterator[Tagged]:
+    if any(request.pinned for request in requests):
+        chain = _pin(chain, requests, tagset)
+    paths, marginals = chain.viterbi().tolist(), chain.marginals().cpu().numpy()
+    pairs = chain.pair_marginals().cpu().numpy() if tagset.scheme else None
+    best = chain.top_k(n_best) if n_best else None
+    for row, request in enumerate(requests):
+        length = len(request.sentence)
+        path = paths[row][:length]
+        tagged = Tagged(
+            words=list(request.sentence.words),
+            labels=[tagset.shown[index] for index in path],
+            confidences=label_confidences(tagset, marginals[row], path),
+            offsets=request.offsets,
+        )
+        if pairs is not None:
+            for span in tagset.spans(path):
+                chance = span_confidence(tagset, pairs[row, : length - 1], marginals[row, 0], span)
+                tagged.spans.append(_span(request, span, chance, joiner))
+        if best is not None:
+            for tags, log_prob in zip(best.tags[:, row], best.log_probs[:, row], strict=True):
+                if log_prob.isfinite():
+                    labels = [tagset.shown[index] for index in tags[:length].tolist()]
+                    tagged.alternatives.append(Alternative(labels, float(log_prob.double().exp())))
+        yield tagged
+
+
+def _pin(chain: LinearChain, requests: Sequence[Request], tagset: TagSet) -> LinearChain:
+    allowed = torch.ones(chain.unary.shape, dtype=torch.bool)
+    for row, request in enumerate(requests):
+        for position, label in request.pinned.items():
+            allowed[row, position] = torch.tensor([shown == label for shown in tagset.shown])
+    chain = chain.constrain(allowed=allowed)
+    if chain.log_partition().isneginf().any():
+        raise InputError(f"No well-formed {tagset.scheme} labelling has the pinned labels.")
+    return chain
+
+
+def _span(request: Request, span: SpanRange, confidence: float, joiner: str) -> Span:
+    words = request.sentence.words[span.start : span.end]
+    if request.offsets is None:
+        return Span(*span, joiner.join(words), confidence, None, None)
+    offsets = request.offsets[span.start : span.end]
+    text, start = "", offsets[0][0]
+    for word, (opens, _) in zip(words, offsets, strict=True):
+        text = text.ljust(opens - start) + word
+    return Span(*span, text, confidence, start, offsets[-1][1])

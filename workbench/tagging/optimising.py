@@ -1,0 +1,103 @@
+"""The optimisers and the schedules of the learning rate."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn, optim
+
+from workbench.tagging.config import RunConfig
+
+WARM_UP = 0.05
+LOWEST_PLATEAU_RATE = 1e-4
+_BETAS = (0.9, 0.98)
+
+
+def learning_rate(config: RunConfig, epochs_done: float, dev_scores: Sequence[float]) -> float:
+    """A function of the run so far, so that a resumed run has no state to restore."""
+    assert config.epochs is not None
+    if config.schedule == "linear":
+        share = epochs_done / config.epochs
+        return config.learning_rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
+    if config.schedule == "inverse":
+        return config.learning_rate / (1 + config.rate_decay * int(epochs_done))
+    rate, best, stalled = config.learning_rate, -1.0, 0
+    for dev in dev_scores if config.schedule == "plateau" else ():
+        best, stalled = max(best, dev), 0 if dev > best else stalled + 1
+        if stalled > config.patience:
+            rate, stalled = rate / 2, 0
+    return rate
+
+
+def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
+    if len(dev_scores) == config.epochs:
+        return True
+    lowest = min(LOWEST_PLATEAU_RATE, config.learning_rate)
+    return config.schedule == "plateau" and learning_rate(config, 0, dev_scores) < lowest
+
+
+class Optimiser:
+    """Clips the gradient and takes a step. Sparse embedding tables move only in the rows seen.
+
+    So a step does not grow with the vocabulary; the price is that L2 and momentum skip the tables.
+    """
+
+    def __init__(self, model: nn.Module, config: RunConfig) -> None:
+        self.clip = config.clip
+        self.parameters = [p for p in model.parameters() if p.requires_grad]
+        tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse}
+        dense = [p for p in self.parameters if p not in tables]
+        sparse = [{"params": [p for p in self.parameters if p in tables]}]
+        self.parts: list[optim.Optimizer]
+        if config.optimizer == "adam":
+            self.parts = [
+                optim.Adam(dense, betas=_BETAS, weight_decay=config.l2, fused=True),
+                optim.SparseAdam(sparse, betas=_BETAS),
+            ]
+        elif config.optimizer == "sgd":
+            self.parts = [
+                optim.SGD(dense, momentum=config.momentum, weight_decay=config.l2),
+                optim.SGD(sparse),
+            ]
+        else:
+            # From a sum of zero, the first step would move every weight by the whole rate.
+            self.parts = [
+                optim.Adagrad(dense, weight_decay=config.l2, initial_accumulator_value=0.1),
+                optim.Adagrad(sparse, initial_accumulator_value=0.1),
+            ]
+
+    def step(self, loss: Tensor, rate: float) -> None:
+        loss.backward()
+        gradients = []
+        for parameter in self.parameters:
+            if parameter.grad is not None and parameter.grad.is_sparse:
+                parameter.grad = parameter.grad.coalesce()
+                gradients.append(parameter.grad.values())
+            elif parameter.grad is not None:
+                gradients.append(parameter.grad)
+        shrink = (self.clip / nn.utils.get_total_norm(gradients)).clamp(max=1)
+        for gradient in gradients:
+            gradient.mul_(shrink)
+        for part in self.parts:
+            part.param_groups[0]["lr"] = rate
+            with torch.sparse.check_sparse_tensor_invariants(enable=False):
+                part.step()
+            part.zero_grad()
+
+    def state(self) -> dict[str, Tensor]:
+        return {
+            f"{number}.{index}.{name}": torch.as_tensor(value)
+            for number, part in enumerate(self.parts)
+            for index, values in part.state_dict()["state"].items()
+            for name, value in values.items()
+        }
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        nested: list[dict[int, dict[str, Any]]] = [{} for _ in self.parts]
+        for key, value in state.items():
+            number, index, name = key.split(".")
+            # SparseAdam counts its steps in a plain integer.
+            restored = value if value.is_floating_point() else int(value)
+            nested[int(number)].setdefault(int(index), {})[name] = restored
+        for part, values in zip(self.parts, nested, strict=True):
+            part.load_state_dict(part.state_dict() | {"state": values})

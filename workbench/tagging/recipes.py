@@ -1,0 +1,74 @@
+"""The recipes, each as its differences from `RunConfig`'s own defaults, which are `fast`."""
+
+from typing import Any
+
+from workbench.errors import unknown_name
+
+RECIPES: dict[str, dict[str, Any]] = {
+    "fast": {},
+    # Hu et al. (2020), Table 5; what the paper leaves out follows its authors' code.
+    "potentials-paper": {
+        "hidden_size": 512,
+        "label_size": 20,
+        "rank": 396,
+        "optimizer": "sgd",
+        "learning_rate": 0.1,
+        "schedule": "plateau",
+        "epochs": 300,
+        "batch_size": 32,
+        "dropout": 0.5,
+        "word_dropout": 0.0,
+        "l2": 1e-8,
+    },
+    # Ma and Sun (2016). They give no batch size, and their L2 constant is lost.
+    "edges-paper": {
+        "hidden_size": 300,
+        "edge_encoder": "lstm",
+        "scheme": "iob2",
+        "optimizer": "adagrad",
+        "learning_rate": 0.1,
+        "schedule": "constant",
+        "epochs": 40,
+        "batch_size": 32,
+        "dropout": 0.0,
+        "word_dropout": 0.0,
+        "l2": 1e-6,
+    },
+}
+
+_BY_ENCODER: dict[str, dict[str, Any]] = {
+    "transformer": {"layers": 6},
+    "lan": {"layers": 2, "potential": "softmax"},
+}
+
+_BY_RECIPE_AND_ENCODER: dict[tuple[str, str], dict[str, Any]] = {
+    ("fast", "transformer"): {"learning_rate": 0.002},
+    # The first paper ran BiLSTM-LAN with its own authors' settings.
+    ("potentials-paper", "lan"): {
+        "hidden_size": 400,
+        "learning_rate": 0.01,
+        "momentum": 0.9,
+        "schedule": "inverse",
+        "batch_size": 10,
+    },
+}
+
+_BY_RECIPE_AND_TASK: dict[tuple[str, str], dict[str, Any]] = {
+    ("edges-paper", task): {"hidden_size": 200} for task in ("upos", "xpos", "segmentation")
+}
+
+
+def recipe_settings(recipe: str, encoder: str, task: str) -> dict[str, Any]:
+    if recipe not in RECIPES:
+        raise unknown_name("recipe", recipe, RECIPES)
+    return (
+        RECIPES[recipe]
+        | _BY_ENCODER.get(encoder, {})
+        | _BY_RECIPE_AND_ENCODER.get((recipe, encoder), {})
+        | _BY_RECIPE_AND_TASK.get((recipe, task), {})
+    )
+
+
+def default_epochs(tokens: int) -> int:
+    """Small corpora need more passes, and can afford them."""
+    return min(30, max(5, round(12 * (200_000 / tokens) ** 0.5)))

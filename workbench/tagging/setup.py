@@ -1,0 +1,97 @@
+"""From settings as given to settings as run: the corpus, what it decides, and the device."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from workbench.data.corpus import Corpus, load_corpus
+from workbench.data.vectors import paper_vectors
+from workbench.encoders.bert import paper_bert
+from workbench.errors import InputError
+from workbench.potentials.base import PAPER_SCALE, option_names
+from workbench.potentials.table import potential_class
+from workbench.tagging.config import RunConfig
+from workbench.tagging.recipes import default_epochs
+
+POTENTIAL_SETTINGS = (
+    "label_size",
+    "rank",
+    "emission",
+    "init_scale",
+    "edge_embedding",
+    "edge_encoder",
+)
+"""Settings that only a potential reads, and only if its constructor names them."""
+
+READER_SETTINGS = ("format", "encoding", "word_column", "label_column")
+
+
+def corpus_for(config: RunConfig) -> Corpus:
+    return load_corpus(
+        config.corpus,
+        task=config.task,
+        dev=config.dev_file,
+        test=config.test_file,
+        split=config.split,
+        **{name: getattr(config, name) for name in READER_SETTINGS},
+    )
+
+
+def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
+    """Fill in every setting that waits for the corpus or the encoder."""
+    inputs = config.inputs.split("+")
+    tokens = config.fraction * sum(len(sentence.words) for sentence in corpus.train)
+    vectors = config.vectors if "word" in inputs else None
+    if vectors == "paper":
+        if corpus.language is None:
+            raise InputError(
+                f"vectors='paper' needs a language, and that of {corpus.name} is not known. "
+                "Name the vectors, or give their file."
+            )
+        vectors = paper_vectors(corpus.language)
+    # The paper's scale suits an LSTM's small states; a transformer's are normalised to 1.
+    scale = config.hidden_size**-0.5 if config.encoder == "transformer" else PAPER_SCALE
+    return config.replace(
+        task=corpus.task,
+        vectors=vectors,
+        bert=(config.bert or paper_bert(corpus.language)) if "bert" in inputs else None,
+        epochs=config.epochs or default_epochs(max(1, round(tokens))),
+        init_scale=config.init_scale or scale,
+        constraints=config.constraints if corpus.scheme else "none",
+    )
+
+
+def settings(config: RunConfig) -> dict[str, Any]:
+    """A resolved config as it is recorded: None for what its model ignores, and no folders."""
+    potential = potential_class(config.potential)
+    options = set(option_names(potential)) - config.potential_options.keys()
+    inputs = config.inputs.split("+")
+    used = {name: name in options for name in POTENTIAL_SETTINGS} | {
+        "encoder": potential.needs_encoder,
+        "layers": potential.needs_encoder,
+        "word_size": "word" in inputs and config.vectors is None,
+        "word_dropout": "word" in inputs or "word_ids" in potential.needs,
+        "char_size": "char" in inputs,
+        "char_hidden_size": "char" in inputs,
+        "feature_size": "features" in inputs,
+        "momentum": config.optimizer == "sgd",
+        "patience": config.schedule == "plateau",
+        "rate_decay": config.schedule == "inverse",
+    }
+    recorded = {name: value if used.get(name, True) else None for name, value in config}
+    for name in ("corpus", "dev_file", "test_file", "vectors", "bert"):
+        if recorded[name] and (name != "bert" or Path(recorded[name]).is_dir()):
+            recorded[name] = Path(recorded[name]).absolute().name
+    return recorded
+
+
+def choose_device(name: str) -> torch.device:
+    """With "auto", CUDA if there is a card, else the CPU."""
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    available = ["auto", "cpu", *(["cuda", *cards] if cards else [])]
+    if name not in available:
+        raise InputError(f"No device {name!r} here. Choose from: {', '.join(available)}.")
+    return torch.device(name)

@@ -1,0 +1,214 @@
+"""A trained model with all that it needs to tag new text."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import torch
+
+from workbench.crf.chain import LinearChain
+from workbench.data.batching import length_batches
+from workbench.data.sentence import Sentence
+from workbench.data.text import Token, tokenise
+from workbench.encoders.bert import Bert
+from workbench.encoders.inputs import EncodedSentences
+from workbench.encoders.lexicon import Lexicon
+from workbench.errors import InputError
+from workbench.potentials.table import POTENTIALS
+from workbench.tagging import saving
+from workbench.tagging.config import RunConfig
+from workbench.tagging.decoding import Request, decode, request_for
+from workbench.tagging.model import TaggingModel
+from workbench.tagging.setup import choose_device, settings
+from workbench.tagging.tagged import Tagged, join
+from workbench.tagging.tagset import TagSet
+
+MAX_N_BEST = 100
+_BATCH_SIZE = 128
+_CHUNK_TOKENS = 20_000  # what `tag_many` holds at once: enough to fill batches of like length
+
+Text = str | Sentence | Sequence[str] | Sequence[Token]
+"""Raw text, or one sentence of tokens."""
+
+
+class Tagger:
+    """Get one from `train(config).tagger` or `Tagger.load(folder)`."""
+
+    def __init__(
+        self,
+        config: RunConfig,
+        lexicon: Lexicon,
+        tagset: TagSet,
+        model: TaggingModel,
+        language: str | None,
+        synthetic: bool,
+        bert: Bert | None,
+    ) -> None:
+        self.config = config
+        self.language = language
+        self.synthetic = synthetic
+        """Whether it was trained on generated text."""
+        self.labels = sorted(set(tagset.shown))
+        """The labels that `tag` gives."""
+        self.scheme = tagset.scheme
+        """Their scheme, or None if they are not span tags."""
+        self.chain_labels = list(tagset.chain_labels)
+        """The labels of `chain`, in its order. Span tasks train in BIOES by default."""
+        self.needs_pos = "pos" in lexicon.vocabularies
+        self._lexicon, self._tagset, self._model, self._bert = lexicon, tagset, model, bert
+
+    def __repr__(self) -> str:
+        described = f"{self.config.potential}, {self.config.inputs}, {len(self.labels)} labels"
+        return f"<Tagger: {described}{', synthetic data' * self.synthetic}>"
+
+    def tag(
+        self,
+        text: Text,
+        *,
+        pos: Sequence[str] | None = None,
+        pinned: Mapping[int, str] | None = None,
+        n_best: int = 0,
+    ) -> Tagged:
+        """Tag raw text, which may hold several sentences, or a list of tokens.
+
+        `pinned` fixes the labels of some words, by index, and all else is conditioned on them.
+        """
+        requests = self._requests(text, pos, pinned or {})
+        return _one_result(text, self._answers(requests, n_best), n_best)
+
+    def tag_many(self, texts: Iterable[Text], *, n_best: int = 0) -> Iterator[Tagged]:
+        """`tag` for each text, in order, in batches and in constant memory."""
+        if isinstance(texts, str):
+            raise InputError("tag_many takes a list of texts. Give one text to tag.")
+        chunk: list[tuple[Text, list[Request]]] = []
+        held = 0
+        for text in texts:
+            chunk.append((text, self._requests(text, None, {})))
+            held += 1 + sum(len(request.sentence) for request in chunk[-1][1])
+            if held >= _CHUNK_TOKENS:
+                yield from self._tag_chunk(chunk, n_best)
+                chunk, held = [], 0
+        yield from self._tag_chunk(chunk, n_best)
+
+    @torch.no_grad()
+    def chain(
+        self, words: Sequence[str], *, pos: Sequence[str] | None = None, constrained: bool = True
+    ) -> LinearChain:
+        """The distribution over `chain_labels` for one sentence, as a batch of one.
+
+        With `constrained=False` it has the potential's own scores, with no move forbidden.
+        """
+        if isinstance(words, str) or not len(words):
+            raise InputError("chain takes one sentence, as a list of at least one word.")
+        ((_, chain),) = self._chains(self._encode(self._requests(words, pos, {})), constrained)
+        return chain
+
+    def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write one folder that works on another machine."""
+        saving.require_free(Path(folder), overwrite)
+        manifest = saving.Manifest(
+            settings=settings(self.config),
+            language=self.language,
+            synthetic=self.synthetic,
+            scheme=self.scheme,
+            chain_scheme=self._tagset.chain_scheme,
+            chain_labels=self._tagset.chain_labels,
+            bert_size=self._lexicon.bert_size,
+            vocabularies=self._lexicon.vocabularies,
+            pretrained_words=self._lexicon.pretrained_words,
+        )
+        tensors = self._model.weights() | {"pretrained_vectors": self._lexicon.pretrained_vectors}
+        saving.write(Path(folder), manifest, tensors, self._bert)
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str], *, device: str = "auto") -> Self:
+        folder, chosen = Path(folder), choose_device(device)
+        saved, tensors = saving.read(folder)
+        if (potential := saved.settings.get("potential")) not in POTENTIALS:
+            raise InputError(
+                f"The tagger in {folder} uses the potential {potential!r}, which is not "
+                "registered. Run its @register_potential first (in a command, --import MODULE)."
+            )
+        config = RunConfig(**saved.settings)
+        vectors = tensors.pop("pretrained_vectors")
+        lexicon = Lexicon(saved.vocabularies, saved.pretrained_words, vectors, saved.bert_size)
+        with torch.random.fork_rng([]):
+            model = TaggingModel(config, lexicon, len(saved.chain_labels))
+        try:
+            model.load_state_dict(tensors)
+        except RuntimeError as error:
+            cause = f"its weights do not fit its settings, or the class of {potential!r} changed"
+            raise saving.damaged(folder, cause) from error
+        source = str(folder.absolute() / saved.bert_folder) if saved.bert_folder else config.bert
+        tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
+        bert = Bert(source, chosen) if source else None
+        return cls(config, lexicon, tagset, model.to(chosen), saved.language, saved.synthetic, bert)
+
+    def _sentences_of(self, lines: Iterable[str]) -> Iterator[list[Token]]:
+        if self.needs_pos:
+            raise InputError(
+                "This tagger reads POS tags, which bare text lacks. Give it tokens with their "
+                "tags: tag(words, pos=...), or a token file with a POS column."
+            )
+        characters = self.config.task == "segmentation"
+        return tokenise(lines, language=self.language, characters=characters)
+
+    def _requests(
+        self, text: Text, pos: Sequence[str] | None, pinned: Mapping[int, str]
+    ) -> list[Request]:
+        sentences = list(self._sentences_of([text])) if isinstance(text, str) else [text]
+        words = sum(map(len, sentences))
+        for index, label in pinned.items():
+            if not 0 <= index < words:
+                raise InputError(f"Cannot pin word {index}: the text has {words} words.")
+            if label not in self.labels:
+                raise InputError(f"Cannot pin {label!r}. Choose from: {', '.join(self.labels)}.")
+        requests, before = [], 0
+        for sentence in filter(len, sentences):
+            own = {i - before: pinned[i] for i in pinned if before <= i < before + len(sentence)}
+            requests.append(request_for(sentence, pos if self.needs_pos else None, own))
+            before += len(sentence)
+        if self.needs_pos and not all(request.sentence.pos for request in requests):
+            raise InputError(
+                "This tagger reads POS tags, and these tokens have none. "
+                "Give them as pos=..., or in the file's POS column."
+            )
+        return requests
+
+    def _tag_chunk(self, chunk: list[tuple[Text, list[Request]]], n_best: int) -> Iterator[Tagged]:
+        answers = iter(self._answers([each for _, own in chunk for each in own], n_best))
+        for text, own in chunk:
+            yield _one_result(text, [next(answers) for _ in own], n_best)
+
+    @torch.no_grad()
+    def _answers(self, requests: list[Request], n_best: int) -> list[Tagged]:
+        if not 0 <= n_best <= MAX_N_BEST:
+            raise InputError(f"n_best must be from 0 to {MAX_N_BEST}, got {n_best}.")
+        answers: dict[int, Tagged] = {}
+        joiner = "" if self.config.task == "segmentation" else " "
+        for indexes, chain in self._chains(self._encode(requests)) if requests else ():
+            batch = [requests[index] for index in indexes]
+            decoded = decode(chain, batch, self._tagset, n_best, joiner)
+            answers.update(zip(indexes, decoded, strict=True))
+        return [answers[index] for index in range(len(requests))]
+
+    def _encode(self, requests: list[Request]) -> EncodedSentences:
+        sentences = [request.sentence for request in requests]
+        features = self._bert.features(s.words for s in sentences) if self._bert else None
+        return EncodedSentences(sentences, self._lexicon, features)
+
+    def _chains(
+        self, sentences: EncodedSentences, constrained: bool = True
+    ) -> Iterator[tuple[list[int], LinearChain]]:
+        device = next(self._model.eval().parameters()).device
+        constrained = constrained and self.config.constraints != "none"
+        for indexes in length_batches(sentences.lengths, _BATCH_SIZE, len(self.chain_labels)):
+            chain = self._model(sentences.batch(indexes, device))
+            yield indexes, self._tagset.constrain(chain) if constrained else chain
+
+
+def _one_result(text: Text, sentences: list[Tagged], n_best: int) -> Tagged:
+    if isinstance(text, str):
+        return join(sentences, n_best, text)
+    return sentences[0] if sentences else Tagged()

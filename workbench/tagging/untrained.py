@@ -1,0 +1,56 @@
+"""A new tagger for a corpus: its lexicon, its labels and its starting weights."""
+
+from collections.abc import Sequence
+
+import torch
+
+from workbench.data.corpus import Corpus
+from workbench.data.sentence import Sentence
+from workbench.data.vectors import load_vectors
+from workbench.encoders.bert import Bert
+from workbench.encoders.embeddings import INPUT_COLUMNS
+from workbench.encoders.lexicon import FIRST_ID, Lexicon, count_strings
+from workbench.potentials.table import potential_class
+from workbench.tagging.config import RunConfig
+from workbench.tagging.model import EXTRA_COLUMNS, TaggingModel
+from workbench.tagging.tagger import Tagger
+from workbench.tagging.tagset import TagSet
+
+COMMON_WORDS = 50_000
+"""The most frequent pretrained vectors stay in a tagger, for words that its corpus lacked."""
+
+
+def untrained_tagger(
+    config: RunConfig,
+    corpus: Corpus,
+    sentences: Sequence[Sentence],
+    bert_size: int,
+    bert: Bert | None,
+) -> Tagger:
+    """Only `sentences` are learned from. The rest of the corpus keeps its pretrained vectors."""
+    everything = (*corpus.train, *corpus.dev, *corpus.test)
+    needs = potential_class(config.potential).needs
+    columns = [column for kind in config.inputs.split("+") for column in INPUT_COLUMNS[kind]]
+    columns += [column for need, column in EXTRA_COLUMNS.items() if need in needs]
+    if "pos" in columns and not all(sentence.pos for sentence in everything):
+        columns.remove("pos")
+    vocabularies = {column: count_strings(column, sentences) for column in columns}
+
+    rows: dict[str, int] = {}
+    matrix = torch.empty(0, config.word_size)
+    if config.vectors:
+        words = {word for sentence in everything for word in sentence.words}
+        vectors = load_vectors(config.vectors, words, common=COMMON_WORDS)
+        rows = {word: row for row, word in enumerate(vectors.words)}
+        matrix = torch.tensor(vectors.matrix)
+    trained = vocabularies.get("word", [])
+    others = sorted(rows.keys() - set(trained), key=rows.__getitem__)
+    lexicon = Lexicon(vocabularies, others, matrix[[rows[word] for word in others]], bert_size)
+
+    tagset = TagSet.learn(sentences, corpus.scheme, config.scheme)
+    model = TaggingModel(config, lexicon, len(tagset.chain_labels))
+    if config.vectors:
+        sources = torch.tensor([rows.get(word, rows.get(word.lower(), -1)) for word in trained])
+        table = model.get_parameter("inputs.word.table.weight").detach()[FIRST_ID:]
+        table[sources >= 0] = matrix[sources[sources >= 0]]
+    return Tagger(config, lexicon, tagset, model, corpus.language, corpus.synthetic, bert)
