@@ -1,0 +1,7 @@
+# The runs on all of the data are those of the potentials study.
+corpora: conll2000:chunking
+fractions: [0.1, 0.3, 1.0]
+seeds: 5
+vectors: glove.6B.50d
+settings: {hidden_size: 200}
+out: figures/laptop/data_size

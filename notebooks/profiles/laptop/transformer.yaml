@@ -1,0 +1,7 @@
+# A tenth of CoNLL-2000, as in the data_size study, whose runs it shares.
+corpora: conll2000:chunking
+fraction: 0.1
+seeds: 5
+vectors: glove.6B.50d
+settings: {hidden_size: 200}
+out: figures/laptop/transformer

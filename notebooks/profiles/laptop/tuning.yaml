@@ -1,0 +1,10 @@
+# A tenth of CoNLL-2000, and the corners of the published grids.
+corpora: conll2000:chunking
+fraction: 0.1
+grids:
+  - {model: d-quadrilinear, label_size: [20, 100], rank: [64, 256]}
+  - {model: vanilla, hidden_size: [200, 512]}
+  - {model: [vanilla, d-quadrilinear], learning_rate: [0.002, 0.006, 0.018]}
+seeds: 3
+vectors: glove.6B.50d
+out: figures/laptop/tuning

@@ -1,0 +1,10 @@
+# Ma and Sun (2016), Table 3 and Figure 2. SENNA is licensed, and 50 wide.
+corpora:
+  - conll2000:chunking
+  - conll2000:np-chunking
+  - penn-treebank:xpos
+  - {corpus: nlpcc2016-weibo, task: segmentation, vectors: null}
+seeds: 5
+vectors: senna
+recipe: edges-paper
+out: figures/paper/edge_features

@@ -1,0 +1,14 @@
+# Hu et al. (2020), Table 3.
+corpora:
+  - conll2003-en:ner
+  - conll2003-de:ner
+  - conll2002-nl:ner
+  - conll2002-es:ner
+  - conll2003-en:chunking
+  - conll2003-de:chunking
+  - vi-chunk:chunking
+layers: [1, 2, 3]
+seeds: 5
+vectors: paper
+recipe: potentials-paper
+out: figures/paper/layers

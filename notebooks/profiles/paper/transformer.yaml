@@ -1,0 +1,10 @@
+# Hu et al. (2020), Table 7.
+corpora:
+  - conll2003-en:ner
+  - conll2003-de:ner
+  - conll2002-nl:ner
+  - conll2002-es:ner
+seeds: 5
+vectors: paper
+recipe: potentials-paper
+out: figures/paper/transformer

@@ -1,0 +1,235 @@
+"""Figures from a table of runs. Each function returns a matplotlib figure and saves nothing."""
+
+import math
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from workbench.study.claims import AVERAGE, Measured, gap, measure
+from workbench.study.runs import SYNTHETIC, evidence, with_datasets
+from workbench.study.tables import setting_text
+
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "0.9",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,
+}
+# From Okabe and Ito's and Paul Tol's colour-blind-safe palettes. Markers repeat the distinction.
+LOOKS = {
+    "softmax": ("#888888", "v"),
+    "vanilla": ("#000000", "o"),
+    "two-bilinear": ("#56B4E9", "<"),
+    "three-bilinear": ("#009E73", ">"),
+    "trilinear": ("#E69F00", "P"),
+    "d-trilinear": ("#0072B2", "^"),
+    "d-quadrilinear": ("#D55E00", "s"),
+    "d-pentalinear": ("#CC79A7", "p"),
+    "concat-1word": ("#999933", "X"),
+    "concat-2word": ("#882255", "D"),
+    "edge-1": ("#44AA99", "h"),
+    "edge-2": ("#332288", "d"),
+    "lan": ("#661100", "*"),
+    "rnn": ("#DDCC77", "8"),
+    "lstm": ("#CC6677", "H"),
+}
+SPARE_COLOURS = ("#117733", "#AA4499", "#6699CC", "#997700")
+MOST_PANELS = 6
+
+
+def look(model: str) -> dict[str, Any]:
+    """A model's colour and marker, the same in every figure."""
+    spare = SPARE_COLOURS[zlib.crc32(model.encode()) % len(SPARE_COLOURS)], "o"
+    return dict(zip(["color", "marker"], LOOKS.get(model, spare), strict=True))
+
+
+def _panels(
+    runs: pd.DataFrame, count: int, height: float, **share: Any
+) -> tuple[Figure, list[Axes]]:
+    columns = min(count, 2 if count == 4 else 3)
+    rows = math.ceil(count / columns)
+    size = (2.6 + 2.6 * columns, 0.7 + height * rows)
+    figure = Figure(figsize=size, dpi=110, layout="constrained")
+    axes = list(figure.subplots(rows, columns, squeeze=False, **share).flat)
+    for unused in axes[count:]:
+        unused.remove()
+    if runs["synthetic"].any():
+        figure.suptitle(SYNTHETIC, fontsize=8, color="0.35")
+    return figure, axes[:count]
+
+
+def _legend(figure: Figure) -> None:
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries.keys(), loc="outside right center")
+
+
+def _metric(runs: pd.DataFrame) -> str:
+    return " or ".join({"f1": "F1"}.get(name, name) for name in runs["metric"].unique())
+
+
+def _gaps(
+    runs: pd.DataFrame, baseline: str, value: str, ats: Sequence[dict[str, Any]]
+) -> dict[str, dict[tuple[str, int], Measured]]:
+    """Panel -> (model, index into `ats`) -> its gap to the baseline. Many datasets are averaged."""
+    panels: dict[str, dict[tuple[str, int], Measured]] = {}
+    for model in runs["model"].unique():
+        for index, at in enumerate(ats):
+            for one in measure(runs, gap(model, baseline, value=value, **at)):
+                panels.setdefault(one.scope, {})[model, index] = one
+    averages = {scope: gaps for scope, gaps in panels.items() if scope.startswith(AVERAGE)}
+    datasets = {scope: gaps for scope, gaps in panels.items() if scope not in averages}
+    if len(datasets) > MOST_PANELS:
+        return averages
+    pooled = with_datasets(evidence(runs), swept=ats[0])["dataset"].nunique()
+    return datasets | ({AVERAGE: panels[AVERAGE]} if pooled > 1 and AVERAGE in panels else {})
+
+
+def _baseline(runs: pd.DataFrame, wanted: str) -> str:
+    return wanted if (runs["model"] == wanted).any() else runs["model"].iloc[0]
+
+
+def _draw_gap(axes: Axes, one: Measured, place: float, model: str, *, upright: bool) -> None:
+    """Each seed as a small dot, beside the mean and its interval."""
+
+    def plot(values: Any, offset: float = 0.0, **style: Any) -> None:
+        places = np.full(len(values), place + offset)
+        axes.plot(*((places, values) if upright else (values, places)), **style)
+
+    colour = look(model)["color"]
+    plot(one.per_seed, 0.045 if upright else 0.25, color=colour, marker=".", ls="", ms=5, alpha=0.6)
+    plot(one.estimate.interval, color=colour, lw=1.5)
+    plot([one.estimate.value], ls="", ms=6, label=model, **look(model))
+
+
+@rc_context(STYLE)
+def difference_plot(
+    runs: pd.DataFrame, baseline: str = "vanilla", *, value: str = "test", label: str = ""
+) -> Figure | None:
+    """Each model's difference from the baseline; None if there is no other model."""
+    baseline = _baseline(runs, baseline)
+    if not (panels := _gaps(runs, baseline, value, [{}])):
+        return None
+    models = [model for model in runs["model"].unique() if model != baseline]
+    figure, all_axes = _panels(runs, len(panels), 0.6 + 0.3 * len(models), sharey=True)
+    for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
+        axes.axvline(0, color=look(baseline)["color"], lw=0.8)
+        for (model, _), one in gaps.items():
+            _draw_gap(axes, one, models.index(model), model, upright=False)
+        axes.set_yticks(range(len(models)), models)
+        axes.set(title=scope, ylim=(len(models) - 0.4, -0.6))
+        axes.grid(axis="x")
+    label = label or f"Test {_metric(runs)} minus that of {baseline}, in points"
+    figure.supxlabel(f"{label}\nMean and 95% interval; a dot is a seed", fontsize=9)
+    return figure
+
+
+@rc_context(STYLE)
+def trend_plot(
+    runs: pd.DataFrame, setting: str, label: str, baseline: str = "vanilla"
+) -> Figure | None:
+    """Each model's difference from the baseline at each value of a setting."""
+    baseline, values = _baseline(runs, baseline), sorted(runs[setting].unique())
+    if not (panels := _gaps(runs, baseline, "test", [{setting: value} for value in values])):
+        return None
+    models = [model for model in runs["model"].unique() if model != baseline]
+    figure, all_axes = _panels(runs, len(panels), 2.6)
+    for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
+        axes.axhline(0, color=look(baseline)["color"], lw=0.8, label=baseline)
+        for rank, model in enumerate(models):
+            shift = 0.5 * ((rank + 0.5) / len(models) - 0.5)
+            line = {index + shift: one for (name, index), one in gaps.items() if name == model}
+            means = [one.estimate.value for one in line.values()]
+            axes.plot(list(line), means, color=look(model)["color"], lw=0.8, ls=":")
+            for place, one in line.items():
+                _draw_gap(axes, one, place, model, upright=True)
+        ticks = [f"{100 * v:g}%" if setting == "fraction" else setting_text(v) for v in values]
+        axes.set_xticks(range(len(values)), ticks)
+        axes.set(title=scope, xlabel=label, xlim=(-0.5, len(values) - 0.5))
+        axes.grid(axis="y")
+    figure.supylabel(
+        f"Test {_metric(runs)} minus that of {baseline}, in points\n"
+        "Mean and 95% interval; a dot is a seed",
+        fontsize=9,
+        ha="center",
+    )
+    _legend(figure)
+    return figure
+
+
+@rc_context(STYLE)
+def time_plot(runs: pd.DataFrame, times: dict[str, str]) -> Figure:
+    """A bar a model for each of the columns in `times`, which maps them to axis labels."""
+    models = list(runs["model"].unique())
+    datasets = with_datasets(runs).groupby("dataset", sort=False)
+    cases = [(str(name), members, column) for name, members in datasets for column in times]
+    figure, all_axes = _panels(runs, len(cases), 0.6 + 0.3 * len(models), sharey=True)
+    for axes, (name, members, column) in zip(all_axes, cases, strict=True):
+        for model, cell in members.groupby("model"):
+            place, colour = models.index(model), look(str(model))["color"]
+            axes.barh(place, cell[column].mean(), 0.7, color=colour)
+            axes.plot(cell[column], [place] * len(cell), "o", ms=3.5, mfc="white", mec="black")
+        axes.set_yticks(range(len(models)), models)
+        axes.set(title=name, xlabel=times[column], ylim=(len(models) - 0.4, -0.6))
+        axes.grid(axis="x")
+    figure.supxlabel("Mean over seeds; a dot is a seed", fontsize=9)
+    return figure
+
+
+@rc_context(STYLE)
+def search_plot(searches: dict[str, pd.DataFrame]) -> Figure | None:
+    """The dev score against each searched setting; a dot is a seed's mean over all else."""
+    if not (searches := {name: evidence(runs) for name, runs in searches.items() if len(runs)}):
+        return None
+    everything = pd.concat(searches.values())
+    figure, all_axes = _panels(everything, len(searches), 2.3)
+    for axes, (setting, runs) in zip(all_axes, searches.items(), strict=True):
+        values = sorted(runs[setting].unique())
+        for model, members in runs.groupby("model", sort=False):
+            seeds = members.groupby([setting, "seed"])["dev"].mean().droplevel("seed")
+            means, style = seeds.groupby(level=0).mean(), look(str(model))
+            axes.plot(seeds.index.map(values.index), seeds, ".", color=style["color"], alpha=0.4)
+            axes.plot(means.index.map(values.index), means, label=model, lw=1, ms=5, **style)
+        axes.set_xticks(range(len(values)), map(setting_text, values))
+        axes.set(xlabel=setting, xlim=(-0.3, len(values) - 0.7))
+        axes.grid(axis="y")
+    figure.supylabel(f"Dev {_metric(everything)}; a dot is a seed", fontsize=9)
+    _legend(figure)
+    return figure
+
+
+@rc_context(STYLE)
+def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
+    """The dev score after each epoch: a thin line a seed, and a thick one for their mean."""
+    datasets = with_datasets(runs).groupby("dataset", sort=False)
+    figure, all_axes = _panels(runs, len(datasets), 2.6)
+    for axes, (name, members) in zip(all_axes, datasets, strict=True):
+        points = curves[["key", "epoch", "dev"]].merge(members[["key", "model"]])
+        for model, cell in points.groupby("model", sort=False):
+            seeds, style = cell.pivot(index="epoch", columns="key", values="dev"), look(str(model))
+            axes.plot(seeds, color=style["color"], lw=0.4, alpha=0.4)
+            means = seeds.mean(axis="columns", skipna=False)
+            axes.plot(means, label=model, lw=1.3, ms=4, markevery=len(means) // 10 + 1, **style)
+        # The first epochs would squeeze the differences that matter into a sliver.
+        late = points[points["epoch"] > points["epoch"].max() / 4]["dev"]
+        margin = 0.1 * (late.max() - late.min()) + 0.1
+        axes.set(title=name, xlabel="Epoch", ylabel=f"Dev {_metric(members)}")
+        axes.set_ylim(late.min() - margin, points["dev"].max() + margin)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.grid(axis="y")
+    _legend(figure)
+    return figure

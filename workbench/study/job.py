@@ -1,0 +1,125 @@
+"""One run, from taking its lock to writing its record. This is what a worker executes."""
+
+import os
+import platform
+import shutil
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from filelock import FileLock, Timeout
+
+from workbench.data.corpus import Corpus
+from workbench.errors import InputError
+from workbench.potentials.table import POTENTIALS
+from workbench.study.store import Record, Store
+from workbench.tagging.config import RunConfig
+from workbench.tagging.scoring import sentence_counts
+from workbench.tagging.training import TRAINING_REVISION, Diverged, fit
+
+# torch's random state belongs to the process, so the threads of a Dask worker take turns.
+ONE_AT_A_TIME = threading.Lock()
+
+
+class Job(NamedTuple):
+    """`row` is what is known of the run beforehand, and `potential` its class."""
+
+    row: dict[str, Any]
+    config: RunConfig
+    potential: type
+    store: Store
+    keep_weights: bool = False
+    wait: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return self.store.folder / self.row["key"]
+
+    @property
+    def progress_file(self) -> Path:
+        """While the run trains, this file has a byte for each finished epoch."""
+        return self.store.folder / ".progress" / self.row["key"]
+
+    def is_done(self) -> bool:
+        has_weights = not self.keep_weights or (self.folder / "tagger").exists()
+        return has_weights and self.store.record(self.row["key"]) is not None
+
+
+class Outcome(NamedTuple):
+    """`busy`: another study is training the run. `mistake`: the error is the user's to mend."""
+
+    busy: bool = False
+    error: str | None = None
+    mistake: bool = False
+
+
+def failure(error: BaseException) -> Outcome:
+    if isinstance(error, InputError):
+        return Outcome(error=str(error), mistake=not isinstance(error, Diverged))
+    return Outcome(error=f"{type(error).__name__}: {error}")
+
+
+def execute(job: Job, corpus: Corpus, tick: Callable[[], None] | None = None) -> Outcome:
+    """Train a run unless someone else has or is. A failure is returned, not raised."""
+    try:
+        job.folder.mkdir(parents=True, exist_ok=True)
+        with ONE_AT_A_TIME, FileLock(job.folder / "lock", timeout=-1 if job.wait else 0):
+            if not job.is_done():
+                _train(job, corpus, tick)
+    except Timeout:
+        return Outcome(busy=True)
+    except Exception as error:
+        return failure(error)
+    return Outcome()
+
+
+def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
+    for left in job.folder.glob(".partial-*"):  # by a killed run
+        shutil.rmtree(left) if left.is_dir() else left.unlink()
+    job.progress_file.parent.mkdir(exist_ok=True)
+
+    def mark(epoch: dict[str, Any]) -> None:
+        job.progress_file.write_bytes(b"." * epoch["epoch"])
+        if tick:
+            tick()
+
+    POTENTIALS[job.config.potential] = job.potential
+    checkpoint = job.folder / "checkpoint"
+    try:
+        result = fit(job.config, corpus, progress=False, checkpoint=checkpoint, on_epoch=mark)
+    finally:
+        job.progress_file.unlink(missing_ok=True)
+    if job.keep_weights:
+        result.tagger.save(job.folder / "tagger", overwrite=True)
+    predictions = None
+    if corpus.test:
+        gold = [sentence.labels for sentence in corpus.test]
+        counts = sentence_counts(gold, result.predictions, spans=corpus.scheme is not None)
+        predictions = {"labels": result.predictions, "counts": counts.tolist()}
+    row = {
+        **job.row,
+        **result.metrics,
+        "hardware": hardware(result.metrics["device"]),
+        "threads": torch.get_num_threads(),
+        "python_version": platform.python_version(),
+        **{f"{name}_version": version(name) for name in ("torch", "numba", "numpy")},
+        "workbench_version": version("crf-workbench"),
+        "training_revision": TRAINING_REVISION,
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
+    job.store.save(Record(row, list(result.history)), predictions)
+    checkpoint.unlink(missing_ok=True)
+
+
+def hardware(device: str) -> str:
+    if device.startswith("cuda"):
+        return torch.cuda.get_device_name(device)
+    name = platform.processor() or platform.machine()
+    if (info := Path("/proc/cpuinfo")).exists():
+        models = (line for line in info.read_text().splitlines() if line.startswith("model name"))
+        name = next(models, f":{name}").partition(":")[2].strip()
+    return f"{name}, {os.cpu_count()} logical cores"

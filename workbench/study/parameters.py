@@ -1,0 +1,107 @@
+"""A study notebook's parameters, in the forms that people type them."""
+
+import ast
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from workbench.errors import InputError, unknown_name
+
+
+def assigned_names(source: str) -> list[str]:
+    """The names that a parameters cell sets."""
+    steps = (step for step in ast.parse(source).body if isinstance(step, ast.Assign))
+    return [name.id for step in steps for name in step.targets if isinstance(name, ast.Name)]
+
+
+def check_names(given: Collection[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise unknown_name("parameter", name, known)
+
+
+def listed(name: str, value: Any) -> list[Any]:
+    """One value, a list, or comma-separated text, as a list with no repeats."""
+    if isinstance(value, str):
+        value = _parsed(name, value) if value.lstrip().startswith(("[", "{")) else value
+    if isinstance(value, str):
+        parts = [value] if _exists(value) else value.split(",")
+        value = [part.strip() for part in parts if part.strip()]
+    values = list(value) if isinstance(value, list | tuple | range) else [value]
+    if not values or value is None:
+        raise InputError(f"The parameter {name} needs at least one value.")
+    return [one for index, one in enumerate(values) if one not in values[:index]]
+
+
+def mapping(name: str, value: Any) -> dict[str, Any]:
+    value = _parsed(name, value) if isinstance(value, str) else value
+    if not isinstance(value, dict | None):
+        raise InputError(f"{name} must look like {{epochs: 10, dropout: 0.3}}, not {value!r}.")
+    return {str(key): one for key, one in (value or {}).items()}
+
+
+def number(name: str, value: Any) -> float:
+    if not isinstance(value, int | float) or not value > 0:
+        raise InputError(f"{name} must be a number above 0, not {value!r}.")
+    return value
+
+
+def search_grids(grids: Any) -> list[dict[str, Any]]:
+    found = [mapping("Each of grids", grid) for grid in listed("grids", grids)]
+    if not all("model" in grid for grid in found):
+        raise InputError(
+            "Each of grids needs a model, as in {model: d-trilinear, rank: [64, 128]}."
+        )
+    return found
+
+
+def _parsed(name: str, text: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError:
+        raise InputError(f"{name} is not valid YAML: {text[:80]!r}.") from None
+
+
+def seed_list(seeds: Any) -> list[Any]:
+    """A number n means the seeds 1 to n; a list gives the seeds themselves."""
+    if isinstance(seeds, bool | int | float) or (isinstance(seeds, str) and seeds.isdecimal()):
+        if not str(seeds).isdecimal() or not 1 <= int(seeds) <= 1000:
+            raise InputError(f"seeds is a count from 1 to 1000, or a list of seeds, not {seeds}.")
+        return list(range(1, int(seeds) + 1))
+    return listed("seeds", seeds)
+
+
+def corpus_entries(corpora: Any) -> list[dict[str, Any]]:
+    """Each corpus as settings: from "name", "name:task", a path, or a dict of its own settings."""
+    entries = []
+    for entry in listed("corpora", corpora):
+        if not isinstance(entry, dict):
+            name, _, task = str(entry).rpartition(":")
+            plain = not name or _exists(str(entry))
+            entry = {"corpus": str(entry)} if plain else {"corpus": name, "task": task}
+        if "corpus" not in entry:
+            raise InputError(f"An entry in corpora needs the key 'corpus': {entry!r}.")
+        entries.append(entry)
+    return entries
+
+
+def read_tuned(tuned: Any) -> list[dict[str, Any]]:
+    """The winners of the tuning study: its file's path, or the list in that file."""
+    if isinstance(tuned, str | Path):
+        try:
+            tuned = mapping(str(tuned), Path(tuned).read_text(encoding="utf-8")).get("tuned", "")
+        except (OSError, UnicodeError) as error:
+            raise InputError(f"Cannot read the tuned settings: {error}") from error
+    fields = {"corpus", "task", "model", "settings"}
+    if not isinstance(tuned, list | None) or any(
+        not isinstance(winner, dict) or not fields <= winner.keys() for winner in tuned or []
+    ):
+        raise InputError("tuned must be the tuned.yaml that the tuning study writes.")
+    return tuned or []
+
+
+def _exists(path: str) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on a long name)

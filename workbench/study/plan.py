@@ -1,0 +1,105 @@
+"""From a config to the run it stands for: its corpus, its resolved settings and its key."""
+
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workbench.data.corpus import Corpus, availability
+from workbench.data.locate import MissingData
+from workbench.data.vectors import vectors_availability, vectors_fingerprint
+from workbench.encoders.bert import bert_fingerprint
+from workbench.potentials.table import BUILT_IN, potential_class
+from workbench.study.keys import SOURCE, code_fingerprint, run_key
+from workbench.study.runs import model_name
+from workbench.tagging.config import RunConfig
+from workbench.tagging.setup import corpus_for, resolve, settings
+
+
+class Planned(NamedTuple):
+    """`row` is what is known before training. A run with no `corpus` has an `obstacle`."""
+
+    row: dict[str, Any]
+    config: RunConfig
+    corpus: Corpus | None = None
+    obstacle: Exception | None = None
+
+
+class NeedsDownload(Exception):
+    """Something is not on disk yet, and this plan may not fetch it."""
+
+
+class Planner:
+    """Plans many runs, reading each corpus and hashing each file once."""
+
+    def __init__(self, *, download: bool, conditions: str | None = None) -> None:
+        self.download, self.conditions = download, conditions
+        self._known: dict[Hashable, Any] = {}
+        self._names: dict[tuple[str, str | None], str] = {}
+
+    def plan(self, config: RunConfig) -> Planned:
+        row: dict[str, Any] = {}
+        try:
+            source = tuple(getattr(config, name) for name in ("task", *SOURCE))
+            corpus = self._once(source, lambda: self._corpus(config))
+            unseeded = config.model_copy(update={"seed": 0})
+            resolved = self._once(unseeded, lambda: resolve(unseeded, corpus))
+            config = resolved.model_copy(update={"seed": config.seed})
+            recorded = settings(config)
+            row = recorded | {"corpus": self._name(corpus)}
+            contents = {
+                "data": corpus.fingerprint,
+                "vectors_hash": self._hash(self._vectors, config.vectors),
+                "bert_hash": self._hash(bert_fingerprint, config.bert),
+                "code_hash": self._hash(_code, config.potential),
+            }
+        except (MissingData, NeedsDownload) as obstacle:
+            row = row or settings(config)
+            return Planned(row | {"key": None, "model": model_name(row)}, config, obstacle=obstacle)
+        row |= contents | {
+            "key": run_key(recorded, contents | {"conditions": self.conditions}),
+            "model": model_name(row),
+            "language": corpus.language,
+            "synthetic": corpus.synthetic,
+            "catalogued": bool(corpus.credit),
+        }
+        return Planned(row, _anchored(config), corpus)
+
+    def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._known:
+            try:
+                self._known[key] = make()
+            except (MissingData, NeedsDownload) as obstacle:
+                self._known[key] = obstacle
+        if isinstance(self._known[key], Exception):
+            raise self._known[key].with_traceback(None)
+        return self._known[key]
+
+    def _hash(self, function: Callable[[str], str | None], name: str | None) -> str | None:
+        return self._once((function, name), lambda: function(name)) if name else None
+
+    def _corpus(self, config: RunConfig) -> Corpus:
+        if not self.download and availability(config.corpus, config.task) == "download":
+            raise NeedsDownload(config.corpus)
+        return corpus_for(config)
+
+    def _vectors(self, name: str) -> str:
+        if not self.download and vectors_availability(name) == "download":
+            raise NeedsDownload(name)
+        return vectors_fingerprint(name)
+
+    def _name(self, corpus: Corpus) -> str:
+        """Two files with one name, such as a/train.txt and b/train.txt, are told apart."""
+        first = self._names.setdefault((corpus.name, corpus.task), corpus.fingerprint)
+        same = first == corpus.fingerprint
+        return corpus.name if same else f"{corpus.name} ({corpus.fingerprint[:6]})"
+
+
+def _code(potential: str) -> str | None:
+    return None if potential in BUILT_IN else code_fingerprint(potential_class(potential))
+
+
+def _anchored(config: RunConfig) -> RunConfig:
+    """Make paths absolute, for a worker that was started in another folder."""
+    paths = {name: getattr(config, name) for name in ("vectors", "bert")}
+    found = {name: str(Path(p).absolute()) for name, p in paths.items() if p and Path(p).exists()}
+    return config.model_copy(update=found)

@@ -1,0 +1,79 @@
+"""The papers' own scores, and how a run of ours differs from theirs.
+
+published.csv holds the scores in Tables 1, 3 and 6 to 10 of Hu, Jiang, Bach, Wang, Huang, Huang
+and Tu (2020), "An Investigation of Potential Function Designs for Neural CRF", and in Table 3 of
+Ma and Sun (2016), "A New Recurrent Neural CRF for Learning Non-linear Edge Features".
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from workbench.data.vectors import paper_vectors
+
+CREDIT = {"potential-functions": "Hu et al. (2020)", "edge-features": "Ma and Sun (2016)"}
+RECIPE = {"potential-functions": "potentials-paper", "edge-features": "edges-paper"}
+EDGE_PAPER_NAMES = {"bilstm": "softmax", "bilstm-crf": "vanilla"}
+
+
+class Published(NamedTuple):
+    paper: str
+    mean: float
+    sd: float
+
+
+@cache
+def _scores() -> pd.DataFrame:
+    scores = pd.read_csv(Path(__file__).with_name("published.csv"))
+    # Table 6 repeats five models of Table 8.
+    repeated = (scores["table"] == 6) & ~scores["model"].str.startswith("concat")
+    return scores[~repeated].replace({"model": EDGE_PAPER_NAMES})
+
+
+def published_score(runs: pd.DataFrame) -> Published | None:
+    """The paper's score for one model's runs, on one corpus or on exactly the paper's average."""
+    run, scores = runs.iloc[0], _scores()
+    if not runs["catalogued"].all() or runs["synthetic"].any():
+        return None
+    scores = scores[scores["task"] == run["task"]]
+    corpus, *others = runs["corpus"].unique()
+    if others:
+        averaged = scores[scores["paper"] == "potential-functions"]["corpus"]
+        if {corpus, *others, "average"} != set(averaged):
+            return None
+        corpus = "average"
+    found = scores[
+        (scores["corpus"] == corpus)
+        & (scores["inputs"] == run["inputs"])
+        & (scores["model"] == run["model"])
+        & (scores["encoder"].isna() | (scores["encoder"] == run["encoder"]))
+        & (scores["layers"].isna() | (scores["layers"] == run["layers"]))
+    ]
+    return Published(*found.iloc[0][["paper", "mean", "sd"]]) if len(found) else None
+
+
+def differences(run: Mapping[Any, Any], paper: str) -> list[str]:
+    """What sets a run apart from the paper's, in a few words each."""
+    first = paper == "potential-functions"
+    found = []
+    if run["fraction"] < 1:
+        found.append("only a part of the training data")
+    if run["corpus"] in ("vi-chunk", "conll2000", "nlpcc2016-weibo"):
+        found.append("our own held-out split")
+    if "word" in run["inputs"]:
+        ours = run["vectors"] if pd.notna(run["vectors"]) else "random"
+        theirs = paper_vectors(run["language"]) if first else "senna"
+        if ours != theirs and run["task"] != "segmentation":
+            found.append(f"{ours} vectors, not {theirs}")
+    if run["recipe"] != RECIPE[paper]:
+        found.append(f"the {run['recipe']} recipe")
+    hidden = 512 if first else 300 if "chunking" in run["task"] else 200
+    if run["hidden_size"] != hidden and run["model"] != "lan":
+        found.append(f"{run['hidden_size']} hidden units, not {hidden}")
+    found.append(
+        "the paper's tuned sizes are unknown" if first else "its models are read from its prose"
+    )
+    return found

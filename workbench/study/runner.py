@@ -1,0 +1,167 @@
+"""Execute a study's notebook with papermill, as `workbench study` does."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+import papermill
+import yaml
+import zmq
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbconvert import HTMLExporter
+
+from workbench.data.locate import MissingData
+from workbench.errors import InputError, unknown_name
+from workbench.study.formats import write_text
+from workbench.study.parameters import assigned_names, mapping
+
+STUDIES = (
+    *("potentials", "data_size", "layers", "concat", "transformer"),
+    *("edge_features", "tuning", "speed"),
+)
+PROFILES = ("quick", "laptop", "paper")
+
+
+def notebook_folder() -> Path:
+    """The notebooks: inside the package when it is installed, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
+
+
+class OwnKernel(AsyncKernelManager):
+    """Ignores installed kernelspecs, which leaves the kernel of this very Python."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+        self.transport_encryption = "auto" if zmq.has("curve") else "disabled"
+
+
+def run_study(
+    name: str,
+    *,
+    profile: str = "quick",
+    parameters: dict[str, Any] | None = None,
+    out: Path | None = None,
+    store: Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    dry_run: bool = False,
+) -> int:
+    """Run one study, or "all", and return 1 if any run failed. A mistake raises `InputError`."""
+    if name not in (*STUDIES, "all"):
+        raise unknown_name("study", name, [*STUDIES, "all"])
+    if profile not in PROFILES:
+        raise unknown_name("profile", profile, PROFILES)
+    notebooks = {
+        study: nbformat.read(notebook_folder() / f"{study}.ipynb", as_version=4)
+        for study in (STUDIES if name == "all" else [name])
+    }
+    known = {
+        study: assigned_names(notebook.cells[_tagged(notebook, "parameters")].source)
+        for study, notebook in notebooks.items()
+    }
+    flags = {"out": out, "store": store, "jobs": jobs, "scheduler": scheduler}
+    given = (parameters or {}) | {key: value for key, value in flags.items() if value is not None}
+    given = _gather_settings(
+        given, list(dict.fromkeys(n for names in known.values() for n in names))
+    )
+    status = 0
+    for study, notebook in notebooks.items():
+        file = notebook_folder() / "profiles" / profile / f"{study}.yaml"
+        values = yaml.safe_load(file.read_text(encoding="utf-8"))
+        settings = values.get("settings", {}) | given["settings"]
+        values |= {key: given[key] for key in given if key in known[study]} | {"settings": settings}
+        for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():
+            values[folder] = Path(str(given[folder]), study)
+        values = {key: str(v) if isinstance(v, Path) else v for key, v in values.items()}
+        print(f"Study {study}, {profile} profile", flush=True)
+        try:
+            status |= _execute(study, notebook, values, dry_run)
+        except MissingData as missing:
+            if name != "all":
+                raise
+            print(f"Left out, for want of data: the study {study}. {missing}\n", file=sys.stderr)
+    return status
+
+
+def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:
+    """Refuse unknown names, and move those of run settings, such as `epochs`, into `settings`."""
+    settings = mapping("settings", given.get("settings"))
+    for name in given:
+        if name not in known:
+            from workbench.tagging.config import RunConfig  # slow to import, and seldom needed
+
+            if name not in RunConfig.model_fields or f"{name}s" in known or name == "corpus":
+                raise InputError(
+                    f"{unknown_name('parameter', name, known)} "
+                    "A run setting, such as epochs, works too."
+                )
+            settings[name] = given[name]
+    return given | {"settings": settings}
+
+
+def _tagged(notebook: Any, tag: str) -> int:
+    return [tag in cell.metadata.get("tags", ()) for cell in notebook.cells].index(True)
+
+
+def _execute(study: str, notebook: Any, values: dict[str, Any], dry_run: bool) -> int:
+    if dry_run:
+        del notebook.cells[_tagged(notebook, "plan") + 1 :]
+    error = None
+    # In a folder of its own, so that a mistake or an interrupt spoils no earlier result.
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch, f"{study}.ipynb")
+        nbformat.write(notebook, file)
+        try:
+            papermill.execute_notebook(
+                file,
+                file,
+                values,
+                kernel_manager_class=OwnKernel,
+                extra_arguments=["--log-level=CRITICAL"],  # it logs its own shutdown as an error
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                coalesce_streams=True,
+                stdout_file=sys.stdout,
+                stderr_file=sys.stderr,
+            )
+        except papermill.PapermillExecutionError as raised:
+            error = raised
+        except DeadKernelError:
+            print("The notebook's kernel died. Run this again to go on.", file=sys.stderr)
+            return 1
+        executed = nbformat.read(file, as_version=4)
+    for kind in (InputError, MissingData):
+        if error and error.ename == kind.__name__:
+            raise kind(error.evalue)
+    if not dry_run:
+        _publish(study, executed, Path(str(values["out"])).expanduser())
+    if error:
+        expected = error.ename == "RunsFailed"
+        print(error.evalue if expected else "\n".join(error.traceback), file=sys.stderr)
+    return 1 if error else 0
+
+
+def _publish(study: str, notebook: Any, out: Path) -> None:
+    """Print the tables that the notebook marked for the terminal, and save it with its HTML."""
+    figures = []
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
+        marks = output.get("metadata", {})
+        if marks.get("terminal"):
+            print(f"\n{output.data['text/plain']}", end="")
+        figures += [out / marks["figure"]] if "figure" in marks else []
+    for path in ("input_path", "output_path"):
+        del notebook.metadata.papermill[path]
+    write_text(out / f"{study}.ipynb", nbformat.writes(notebook))
+    page, _ = HTMLExporter().from_notebook_node(notebook, {"metadata": {"name": study}})
+    write_text(out / f"{study}.html", page)
+    print(f"\nNotebook: {out / study}.ipynb (and .html)")
+    for figure in figures:
+        print(f"Figure:   {figure} (and .pdf)")
+    print(f"Runs:     {out / 'runs.csv'}, beside each table as .csv, .md and .tex\n", flush=True)

@@ -1,0 +1,138 @@
+"""The run store, a folder with one subfolder a run, and the CSV files that a study exports.
+
+    <key>/record.json        settings, scores, times, versions, hardware and the learning curve
+    <key>/predictions.json   the test labels, and each sentence's counts for a bootstrap
+    <key>/tagger/            the weights, if they were asked for
+    <key>/checkpoint         the last finished epoch, while the run is unfinished
+
+The record is written last and atomically: a run is finished exactly when it has one.
+"""
+
+import json
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from workbench.errors import InputError
+from workbench.study.formats import read_csv, write_csv, write_text
+
+FORMAT_VERSION = 1
+LEADING = (
+    "corpus",
+    "task",
+    "inputs",
+    "model",
+    "encoder",
+    "layers",
+    "potential",
+    "fraction",
+    "seed",
+)
+SCORES = ("parameters", "dev", "test", "precision", "recall", "seconds", "synthetic", "error")
+TEXT = ("key", "data", "corpus", "task", "model", "potential", "vectors", "error")
+CURVE = ("key", "epoch", "loss", "dev")
+log = logging.getLogger("workbench")
+
+
+class Record(NamedTuple):
+    """`run` is a row of the table of runs, and `curve` has a row an epoch."""
+
+    run: dict[str, Any]
+    curve: list[dict[str, Any]]
+
+
+class Store:
+    def __init__(self, folder: str | Path = "runs") -> None:
+        self.folder = Path(folder).expanduser().absolute()
+
+    def record(self, key: str) -> Record | None:
+        """A run's record, or None if it is not finished."""
+        content = self._read(key, "record.json")
+        return Record(content["run"], content["curve"]) if content else None
+
+    def records(self) -> list[Record]:
+        keys = sorted(path.parent.name for path in self.folder.glob("*/record.json"))
+        return [record for key in keys if (record := self.record(key))]
+
+    def runs(self) -> pd.DataFrame:
+        """Every finished run, a row each."""
+        return run_table(self.records())
+
+    def curves(self) -> pd.DataFrame:
+        """Every finished run's learning curve, a row an epoch."""
+        return curve_table(self.records())
+
+    def predictions(self, key: str) -> dict[str, Any]:
+        """A run's test `labels` and its `counts` (correct, predicted, gold), by sentence."""
+        if content := self._read(key, "predictions.json"):
+            return content
+        raise InputError(
+            f"{self.folder} has no test predictions for the run {key!r}. It is not finished, "
+            "has no test split, or came from a CSV file."
+        )
+
+    def save(self, record: Record, predictions: dict[str, Any] | None = None) -> None:
+        key = record.run["key"]
+        for name, content in [("predictions.json", predictions), ("record.json", record._asdict())]:
+            if content:
+                text = json.dumps({"format_version": FORMAT_VERSION, **content})
+                write_text(self.folder / key / name, text)
+
+    def _read(self, key: str, name: str) -> dict[str, Any] | None:
+        path = self.folder / key / name
+        try:
+            content = json.loads(path.read_bytes())
+            newer = content["format_version"] > FORMAT_VERSION
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (ValueError, KeyError, TypeError):
+            log.warning("%s is damaged, and is ignored.", path)
+            return None
+        if newer:
+            raise InputError(f"{path} was written by a newer crf-workbench. Upgrade to read it.")
+        return content
+
+
+def run_table(records: Iterable[Record]) -> pd.DataFrame:
+    runs = pd.DataFrame([record.run for record in records])
+    front = [*LEADING, *SCORES, "key"]
+    return runs.reindex(columns=[*front, *(name for name in runs if name not in front)])
+
+
+def curve_table(records: Iterable[Record]) -> pd.DataFrame:
+    rows = [{"key": run["key"], **epoch} for run, curve in records for epoch in curve]
+    return pd.DataFrame(rows, columns=None if rows else CURVE)
+
+
+def write_exports(folder: Path, runs: pd.DataFrame, curves: pd.DataFrame) -> None:
+    names = runs[["key", "corpus", "task", "model", "seed", "synthetic"]]
+    write_csv(folder / "curves.csv", names.merge(curves, on="key"))
+    write_csv(folder / "runs.csv", runs)
+
+
+def read_exports(folder: str | Path) -> list[Record]:
+    """The records of the finished runs in a study's `runs.csv` and `curves.csv`."""
+    folder = Path(folder).expanduser()
+    folder = folder.parent if folder.is_file() else folder
+    try:
+        runs, curves = (read_csv(folder / name, text=TEXT) for name in ("runs.csv", "curves.csv"))
+        runs = runs.loc[runs["error"].isna(), [*LEADING, *SCORES, "key", "data", *runs]]
+        runs = runs.loc[:, ~runs.columns.duplicated()]
+        curves = curves.drop(columns=["corpus", "task", "model", "seed", "synthetic"])
+        epochs: dict[str, list[dict[str, Any]]] = {key: [] for key in runs["key"]}
+        for row in _rows(curves):
+            epochs.get(row.pop("key"), []).append(row)
+    except (OSError, ValueError, KeyError) as error:
+        raise InputError(
+            f"{folder} does not hold the runs.csv and curves.csv that a study writes: {error}"
+        ) from error
+    return [Record(run, epochs[run["key"]]) for run in _rows(runs)]
+
+
+def _rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    # A column of whole numbers with a gap in it was read as floats.
+    frame = frame.convert_dtypes(convert_floating=False, convert_string=False).astype(object)
+    return frame.where(frame.notna(), None).to_dict("records")

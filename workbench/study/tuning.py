@@ -1,0 +1,80 @@
+"""Choosing settings on dev, and writing them down for the other studies."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from workbench.study.claims import Contrast, effect
+from workbench.study.formats import Table, write_text
+from workbench.study.runs import along, with_datasets
+from workbench.study.tables import caveats, mean_sd, name_datasets_once, setting_text
+from workbench.tagging.config import RunConfig
+
+CELL = ["dataset", "corpus", "task", "inputs", "synthetic", "model"]
+
+
+def searched_settings(runs: pd.DataFrame) -> list[str]:
+    """The settings that take several values for one model on one dataset."""
+    names = [
+        name for name in RunConfig.model_fields if name in runs and name not in ("seed", "device")
+    ]
+    cells = with_datasets(runs)[["dataset", "model"]]
+    counts = runs[names].map(setting_text).groupby([cells["dataset"], cells["model"]]).nunique()
+    return [name for name in names if counts[name].max() > 1]
+
+
+def search_table(runs: pd.DataFrame, searched: Sequence[str]) -> Table:
+    """Every candidate's dev score, and for each model the best of those with the most seeds.
+
+    Test scores are not looked at.
+    """
+    cells = with_datasets(runs).groupby([*CELL, *searched], sort=False, dropna=False)
+    data = cells.agg(
+        parameters=("parameters", "max"),
+        dev=("dev", "mean"),
+        sd=("dev", "std"),
+        seeds=("dev", "size"),
+    ).reset_index()
+    ranked = data.sort_values(["seeds", "dev", "parameters"], ascending=[False, False, True])
+    data["chosen"] = ~ranked.duplicated(["dataset", "model"])
+    text = data[["dataset", "model", *searched]].map(setting_text)
+    text["parameters"] = data["parameters"].map("{:,.0f}".format)
+    text["dev"] = list(map(mean_sd, data["dev"], data["sd"]))
+    text["each seed"] = [" ".join(f"{score:.2f}" for score in cell["dev"]) for _, cell in cells]
+    text["chosen"] = ["yes" if chosen else "" for chosen in data["chosen"]]
+    return name_datasets_once(Table("Dev scores", text, data, caveats(runs)))
+
+
+def write_winners(search: Table, searched: Sequence[str], path: Path) -> None:
+    """Write a papermill parameter file whose one parameter, `tuned`, the other studies take."""
+    chosen = search.data[search.data["chosen"]].convert_dtypes()
+    winners = [
+        {name: row[name] for name in CELL[1:]}
+        | {"settings": {name: row[name] for name in searched if row[name] is not None}}
+        for row in chosen.to_dict("records")
+    ]
+    write_text(path, yaml.safe_dump({"tuned": winners}, sort_keys=False, allow_unicode=True))
+
+
+def one_at_a_time(runs: pd.DataFrame, searched: Sequence[str]) -> dict[str, pd.DataFrame]:
+    """For each setting, the dev scores of the runs that vary it, averaged over the others."""
+    cell = ["corpus", "task", "inputs", "fraction", "synthetic", "metric", "model", "seed"]
+    return {
+        name: along(runs, name, searched)
+        .groupby([*cell, name], sort=False, dropna=False, as_index=False)[["dev"]]
+        .mean()
+        for name in searched
+    }
+
+
+def rivals(slices: Mapping[str, pd.DataFrame], setting: str) -> list[Contrast]:
+    """For each model but LAN, its middle value of `setting` (or the larger) minus each other."""
+    contrasts = []
+    for model, members in slices[setting].groupby("model", sort=False) if setting in slices else ():
+        values = sorted(members[setting].unique())
+        middle = values.pop(len(values) // 2)
+        if model != "lan":
+            contrasts += [effect(str(model), setting, middle, v, value="dev") for v in values]
+    return contrasts

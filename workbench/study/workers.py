@@ -1,0 +1,156 @@
+"""Three places to execute jobs: this process, worker processes, and a Dask cluster.
+
+Each yields `(job, outcome)` as jobs end, and calls `tick` now and then in between.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import cloudpickle
+import joblib
+import torch
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from workbench.data.corpus import Corpus
+from workbench.errors import InputError
+from workbench.files import cache_folder
+from workbench.study.job import Job, Outcome, execute, failure
+from workbench.study.keys import is_users
+
+MOST_DEFAULT_JOBS = 8  # each takes a gigabyte or two
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+Work = Sequence[tuple[Job, Corpus]]
+Outcomes = Iterator[tuple[Job, Outcome]]
+
+
+class Slot(NamedTuple):
+    """One job's share of the machine."""
+
+    threads: int
+    gpu: str | None
+
+
+def slots(jobs: int | None) -> list[Slot]:
+    """Share out the cores and GPUs. `jobs=None` means one a GPU, or else one a core."""
+    cores, count = joblib.cpu_count(), torch.cuda.device_count()
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    gpus = (visible.split(",") if visible else list(map(str, range(count))))[:count]
+    jobs = min(jobs or len(gpus) or MOST_DEFAULT_JOBS, cores)
+    threads = min(cores // jobs, torch.get_num_threads())
+    return [Slot(threads, gpus[job % len(gpus)] if gpus else None) for job in range(jobs)]
+
+
+def in_this_process(work: Work, tick: Callable[[], None], slot: Slot) -> Outcomes:
+    before = torch.get_num_threads()
+    torch.set_num_threads(slot.threads)
+    try:
+        for job, corpus in work:
+            yield job, execute(job, corpus, tick)
+    finally:
+        torch.set_num_threads(before)
+
+
+def in_processes(work: Work, tick: Callable[[], None], shares: Sequence[Slot]) -> Outcomes:
+    """Each worker has a pool of its own, so one that crashes takes only its own run with it."""
+    pools = [_start(slot) for slot in shares]
+    waiting, idle = list(reversed(work)), list(range(len(pools)))
+    running: dict[Future[Outcome], tuple[int, Job]] = {}
+    try:
+        while waiting or running:
+            while waiting and idle:
+                worker, (job, corpus) = idle.pop(), waiting.pop()
+                running[pools[worker].submit(_execute_packed, _pack(job), corpus)] = worker, job
+            for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+                worker, job = running.pop(future)
+                idle.append(worker)
+                if isinstance(error := future.exception(), BrokenProcessPool):
+                    pools[worker].shutdown(kill_workers=True)
+                    pools[worker] = _start(shares[worker])
+                    yield job, Outcome(error="Its process died: it crashed, or ran out of memory.")
+                else:
+                    yield job, failure(error) if error else future.result()
+            tick()
+    finally:
+        for pool in pools:
+            pool.shutdown(kill_workers=True)
+
+
+def _start(slot: Slot) -> ProcessPoolExecutor:
+    environment = dict.fromkeys(THREAD_VARIABLES, str(slot.threads))
+    if slot.gpu is not None:
+        environment["CUDA_VISIBLE_DEVICES"] = slot.gpu
+    # loky starts a fresh interpreter, without running the user's script again.
+    return ProcessPoolExecutor(1, env=environment, initializer=_follow, initargs=(os.getpid(),))
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it ends, however that happens."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def on_cluster(work: Work, tick: Callable[[], None], address: str) -> Outcomes:
+    """Dask gives a lost worker's job to another, which resumes from the checkpoint."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("A scheduler needs Dask: pip install 'crf-workbench[cluster]'") from None
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
+    with client:
+        # As tasks, not scattered: the scheduler can then give a corpus again to a new worker.
+        distinct = {id(corpus): corpus for _, corpus in work}
+        sent = {key: client.submit(pickle.loads, pickle.dumps(c)) for key, c in distinct.items()}
+        running = {
+            client.submit(_execute_packed, _pack(job), sent[id(corpus)], pure=False): job
+            for job, corpus in work
+        }
+        while running:
+            with suppress(TimeoutError):
+                distributed.wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
+            for future in [future for future in running if future.done()]:
+                job = running.pop(future)
+                try:
+                    yield job, future.result()
+                except Exception as error:
+                    yield job, failure(error)
+            tick()
+
+
+def _pack(job: Job) -> bytes:
+    """A job with the code of a user's potential, and the folders that this process would search."""
+    home = job.potential.__module__
+    module = sys.modules.get(home) if is_users(home, home) else None
+    folders = {"WORKBENCH_CACHE": str(cache_folder().absolute())}
+    if data := os.environ.get("WORKBENCH_DATA"):
+        folders["WORKBENCH_DATA"] = str(Path(data).expanduser().absolute())
+    if module:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps((job, folders))
+    finally:
+        if module:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _execute_packed(packed: bytes, corpus: Corpus) -> Outcome:
+    job, folders = pickle.loads(packed)
+    os.environ.update(folders)
+    return execute(job, corpus)
