@@ -1,0 +1,162 @@
+"""Which column, or JSON field, holds the words, the labels and the POS tags."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from workbench.data.lines import LineError, shown
+from workbench.data.schemes import are_span_tags, is_stray
+from workbench.data.sentence import POS_TASKS
+
+# Header names in order of preference, with case, punctuation and a plural s removed.
+WORD_NAMES = ("token", "word", "form", "text")
+SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent", "sentenceno", "sentencenumber")
+SENTENCE_NAMES += ("sentenceidx", "sentenceindex", "sentencenum", "sentidx", "sid")
+DOCUMENT_NAMES = ("documentid", "docid", "document", "doc")
+_ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob")
+_ENTITY = ("nertag", "ner", "nerlabel", "entity")
+_CHUNK = ("chunktag", "chunk")
+POS_NAMES = ("postag", "po", "upo", "xpo")
+_LABEL_NAMES = {
+    None: _ENTITY + _ANY_LABEL + _CHUNK + POS_NAMES,
+    "ner": _ENTITY + _ANY_LABEL,
+    "chunking": _CHUNK + _ANY_LABEL,
+    "np-chunking": _CHUNK + _ANY_LABEL,
+    "upos": ("upo", "postag", "po", *_ANY_LABEL),
+    "xpos": ("xpo", "postag", "po", *_ANY_LABEL),
+    "segmentation": _ANY_LABEL + POS_NAMES,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What the caller has said about a file."""
+
+    task: str | None = None
+    word_column: int | str | None = None
+    label_column: int | str | None = None
+    labelled: bool = True
+
+
+class Columns(NamedTuple):
+    word: int
+    label: int | None
+    pos: int | None
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold()).removesuffix("s")
+
+
+def find(header: Sequence[str], names: Sequence[str]) -> int | None:
+    plain = [_plain(cell) for cell in header]
+    return next((plain.index(name) for name in names if name in plain), None)
+
+
+def is_header(cells: Sequence[str], reading: Reading) -> bool:
+    """Whether a row names two of: the words, the labels, the sentence."""
+    given = [c for c in (reading.word_column, reading.label_column) if isinstance(c, str)]
+    kinds = [WORD_NAMES, _LABEL_NAMES[None], SENTENCE_NAMES, *([_plain(c)] for c in given)]
+    return len({find(cells, names) for names in kinds} - {None}) >= 2
+
+
+def _given(column: int | str, option: str, width: int, header: Sequence[str], number: int) -> int:
+    if isinstance(column, int):
+        if -width <= column < width:
+            return column % width
+    elif column in header:
+        return header.index(column)
+    elif (found := find(header, [_plain(column)])) is not None:
+        return found
+    choices = f"one of {_listed(header)} or " if header else ""
+    raise LineError(
+        number, f"no column {column!r}. Give {option} {choices}a number from 0 to {width - 1}."
+    )
+
+
+def _listed(header: Sequence[str]) -> str:
+    return ", ".join(map(shown, header[:12]))
+
+
+def by_name(header: Sequence[str], reading: Reading, number: int) -> Columns:
+    """Choose columns from the header on line `number`."""
+
+    def choose(given: int | str | None, option: str, names: Sequence[str]) -> int:
+        if given is not None:
+            return _given(given, option, len(header), header, number)
+        if (found := find(header, names)) is None:
+            raise LineError(number, f"say with {option} which of {_listed(header)} to read.")
+        return found
+
+    word = choose(reading.word_column, "--word-column", WORD_NAMES)
+    label = None
+    if reading.labelled:
+        label = choose(reading.label_column, "--label-column", _LABEL_NAMES[reading.task])
+    return _distinct(Columns(word, label, find(header, POS_NAMES)), number)
+
+
+def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> Columns:
+    """Choose columns from a file's first rows, which start on line `number` and have no header."""
+    columns = list(zip(*rows, strict=True))
+    counts = [Counter(column) for column in columns]
+    width = len(columns)
+    word = _given(reading.word_column or 0, "--word-column", width, (), number)
+    others = [i for i in range(width) if i != word]
+    spans = [i for i in others if are_span_tags(counts[i])]
+    tags = [i for i in others if i not in spans and _looks_like_pos(columns[i], columns[word])]
+    pos = tags[-1] if tags else None
+    if reading.word_column is None and width > 2 and all(map(str.isdigit, counts[word])):
+        raise LineError(number, "column 0 holds numbers, not words. Give --word-column 1.")
+    if not reading.labelled:
+        return Columns(word, None, pos)
+    if reading.label_column is not None:
+        label = _given(reading.label_column, "--label-column", width, (), number)
+        return _distinct(Columns(word, label, pos), number)
+
+    label = width - 1
+    chunks = [i for i in spans if any(tag.upper().endswith("-NP") for tag in counts[i])]
+    if reading.task in POS_TASKS:
+        label = pos if label in spans and pos is not None else label
+    elif reading.task in ("chunking", "np-chunking"):
+        label = (chunks or spans or [label])[-1]
+    elif reading.task == "ner":
+        label = (spans or [label])[-1]
+    if label not in spans and _labels_stand_first(counts[word], counts[label]):
+        raise LineError(
+            number,
+            f"the labels seem to stand before the words. "
+            f"Give --word-column {label} --label-column {word}.",
+        )
+    if reading.task is None and spans and label not in spans:
+        raise LineError(
+            number,
+            f"column {spans[-1]} holds span tags, but the last column does not. "
+            f"Give --label-column {spans[-1]} or --label-column {label}.",
+        )
+    return _distinct(Columns(word, label, pos), number)
+
+
+def _looks_like_pos(values: Sequence[str], words: Sequence[str]) -> bool:
+    """Tell POS tags from lemmas, offsets and placeholders."""
+    likely = sum(v[:1].isupper() and v != word for v, word in zip(values, words, strict=True))
+    return 2 * likely >= len(values)
+
+
+def _labels_stand_first(words: Counter[str], labels: Counter[str]) -> bool:
+    if are_span_tags(words) and len(words) > 1:
+        return True
+    like_a_tag_set = all(not is_stray(word) or word == word.upper() for word in words)
+    return like_a_tag_set and len(labels) > len(words) and any(map(str.islower, labels))
+
+
+def _distinct(columns: Columns, number: int) -> Columns:
+    word, label, pos = columns
+    if word == label:
+        raise LineError(
+            number,
+            f"column {word} cannot hold both words and labels. "
+            "Give --word-column and --label-column.",
+        )
+    return Columns(word, label, None if pos in (word, label) else pos)

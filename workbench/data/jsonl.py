@@ -1,0 +1,147 @@
+"""JSON Lines: lists of tokens and tags, or text with spans given by character offsets."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from workbench.data import columns
+from workbench.data.columns import Reading
+from workbench.data.lines import Line, LineError, shown
+from workbench.data.schemes import from_spans
+from workbench.data.tables import Record
+from workbench.data.text import Token, tokenise
+
+_SPAN_FIELDS = ("label", "entitie", "span", "annotation")
+
+
+def read_jsonl(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
+    chosen_for: dict[tuple[str, ...], columns.Columns] = {}
+    for number, line in lines:
+        if not line.strip():
+            continue
+        record = _parse(number, line)
+        fields, values = tuple(record), list(record.values())
+        text = _raw_text(record, reading)
+        if text is not None:
+            yield from _read_text(number, text, record, reading)
+            continue
+        if fields not in chosen_for:
+            chosen_for = {fields: columns.by_name(fields, reading, number)}
+        word, label, pos = chosen_for[fields]
+        words = _strings(number, fields[word], values[word])
+        labels = None if label is None else _strings(number, fields[label], values[label])
+        if labels is not None and len(labels) != len(words):
+            counts = f"{len(words)} words but {len(labels)} labels"
+            raise LineError(number, f"{counts}. Give each word one label.")
+        tags = (
+            None if pos is None or not values[pos] else _strings(number, fields[pos], values[pos])
+        )
+        if tags is not None and len(tags) != len(words):
+            counts = f"{len(words)} words but {len(tags)} POS tags"
+            raise LineError(number, f"{counts}. Give each word one tag.")
+        if words:
+            yield Record(number, words, labels, tags)
+
+
+def _parse(number: int, line: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        problem = f"not JSON ({getattr(error, 'msg', 'too large or too deep')})"
+    else:
+        if isinstance(record, dict):
+            return record
+        problem = "not a JSON object"
+    raise LineError(number, f"{problem}. Write one whole {{...}} on each line.")
+
+
+def _strings(number: int, field: str, values: Any) -> list[str]:
+    if not isinstance(values, list):
+        raise LineError(
+            number, f"{field!r} is {shown(values)}. Give a list, an item for each word."
+        )
+    for value in values:
+        if type(value) not in (str, int, float) or value == "":
+            raise LineError(number, f"{field!r} holds {shown(value)}. Give text for each word.")
+    strings = list(map(str, values))
+    return strings
+
+
+def _raw_text(record: dict[str, Any], reading: Reading) -> str | None:
+    """The record's text, unless it comes as tokens with a tag each."""
+    if reading.word_column is not None:
+        text = record.get(str(reading.word_column))
+        return text if isinstance(text, str) else None
+    fields, values = list(record), list(record.values())
+    tokens = columns.find(fields, ("token", "word"))
+    # Prodigy lists its tokens as objects, beside the text and the spans.
+    if tokens is not None and not (
+        isinstance(values[tokens], list)
+        and values[tokens][:1]
+        and isinstance(values[tokens][0], dict)
+    ):
+        return None
+    found = columns.find(fields, ("text", "data"))
+    return values[found] if found is not None and isinstance(values[found], str) else None
+
+
+def _read_text(
+    number: int, text: str, record: dict[str, Any], reading: Reading
+) -> Iterator[Record]:
+    """Tokenise `text` so that no token, and no sentence end, straddles the edge of a span."""
+    sentences = tokenise(text.splitlines(keepends=True))
+    if not reading.labelled:
+        yield from (Record(number, [token.text for token in tokens]) for tokens in sentences)
+        return
+    spans = _character_spans(number, text, record, reading)
+    edges = sorted({edge for start, end, _ in spans for edge in (start, end)})
+    tokens: list[Token] = []
+    ends = []
+    for sentence in sentences:
+        for _, start, end in sentence:
+            cuts = edges[bisect_left(edges, start + 1) : bisect_left(edges, end)]
+            tokens += [Token(text[a:b], a, b) for a, b in pairwise([start, *cuts, end])]
+        ends.append(len(tokens))
+    starts = [token.start for token in tokens]
+    ranges = [(bisect_left(starts, a), bisect_left(starts, b), kind) for a, b, kind in spans]
+    if any(start == end for start, end, _ in ranges):
+        raise LineError(number, "a span covers only white space. Mend its offsets.")
+    labels = from_spans(ranges, len(tokens), "iob2")
+    ends = [end for end in ends if end == len(tokens) or not labels[end].startswith("I")]
+    for start, end in pairwise([0, *ends]):
+        yield Record(number, [token.text for token in tokens[start:end]], labels[start:end])
+
+
+def _character_spans(
+    number: int, text: str, record: dict[str, Any], reading: Reading
+) -> list[tuple[int, int, str]]:
+    fields = list(record)
+    found = columns.find(fields, _SPAN_FIELDS)
+    field = reading.label_column or (None if found is None else fields[found])
+    items = record.get(str(field))
+    if not isinstance(items, list):
+        cure = 'Add "label": [[start, end, type], ...], or name the field with --label-column.'
+        raise LineError(number, f"text with no list of spans. {cure}")
+    spans = set()
+    for item in items:
+        match item:
+            case (
+                [int(start), int(end), str(kind)]
+                | {"start_offset": int(start), "end_offset": int(end), "label": str(kind)}
+                | {"start": int(start), "end": int(end), "label": str(kind)}
+            ) if 0 <= start < end <= len(text) and kind[:1].isalnum():
+                spans.add((start, end, kind))
+            case _:
+                raise LineError(
+                    number,
+                    f"{shown(item)} is not a span of these {len(text)} characters. "
+                    "Write [start, end, type], with the end exclusive and the type a name.",
+                )
+    ordered = sorted(spans)
+    for before, after in pairwise(ordered):
+        if after[0] < before[1]:
+            cure = "A token has one label: keep one of them."
+            raise LineError(number, f"the spans {list(before)} and {list(after)} overlap. {cure}")
+    return ordered

@@ -1,0 +1,75 @@
+"""A file as numbered lines of text, and errors that name the file and the line."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from workbench.data.sentence import MAX_LINE_CHARACTERS
+from workbench.errors import InputError
+
+Line = tuple[int, str]  # its number, from 1, and its text with the line end
+
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_ENCODING_CURE = "Save the file as UTF-8, or give its --encoding, such as cp1252 or utf-16."
+
+
+class LineError(InputError):
+    """A fault on one line. `open_text` adds the file's name."""
+
+    def __init__(self, number: int, message: str) -> None:
+        super().__init__(number, message)
+
+    def __str__(self) -> str:
+        return "line {}: {}".format(*self.args)
+
+
+def shown(text: object) -> str:
+    """A user's value, quoted and short enough for a message."""
+    quoted = repr(text)
+    return quoted if len(quoted) <= 60 else quoted[:59] + "…"
+
+
+def numbered(lines: Iterable[str]) -> Iterator[Line]:
+    for number, line in enumerate(lines, 1):
+        yield number, line.removeprefix("\ufeff")
+
+
+def _checked(lines: Iterable[str], encoding: str) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
+            raise LineError(number, f"this is not {encoding} text. {_ENCODING_CURE}")
+        if len(line) > MAX_LINE_CHARACTERS and len(line.rstrip("\r\n")) > MAX_LINE_CHARACTERS:
+            raise LineError(
+                number,
+                f"longer than the limit of {MAX_LINE_CHARACTERS:,} characters. Break it up.",
+            )
+        yield line
+
+
+@contextmanager
+def open_text(path: str | Path, encoding: str = "utf-8") -> Iterator[Iterator[str]]:
+    """Stream the lines of a file, gzipped or not, with their line ends as they stand."""
+    opener = gzip.open if str(path).lower().endswith(".gz") else open
+    try:
+        "".encode(encoding)
+        # Undecodable bytes are let through so that the error can give their line.
+        file = opener(
+            Path(path).expanduser(), "rt", encoding=encoding, errors="surrogateescape", newline=""
+        )
+    except LookupError:
+        raise InputError(f"Unknown --encoding {encoding!r}. Try utf-8 or cp1252.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    try:
+        with file:
+            yield _checked(iter(partial(file.readline, MAX_LINE_CHARACTERS + 2), ""), encoding)
+    except LineError as error:
+        raise InputError(f"{path}, {error}") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not {encoding} text. {_ENCODING_CURE}") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file ({error}). Copy it again.") from None

@@ -1,0 +1,77 @@
+"""Raw text to sentences of tokens that keep their character offsets."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from workbench.data.sentence import MAX_SENTENCE_TOKENS
+
+# Chinese and Japanese put no spaces between words, so their characters and signs stand alone.
+_UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uffef\U00020000-\U0003ffff"
+# spaCy's time is quadratic in the length of an unbroken run, so long runs bypass it.
+_LONG_RUN = r"(?<!\S)\S{500,}"
+_SPACED_TEXT = re.compile(rf"(?P<alone>[{_UNSPACED}])|[^{_UNSPACED}]+")
+_ENDS_SENTENCE = re.compile(r"[.!?]+|[。！？।؟]+")
+_CLOSERS = frozenset("\"')]}’”»」』）")
+# For these languages spaCy needs a separate segmenter, so its language-neutral rules serve.
+_NEEDS_SEGMENTER = ("ja", "ko", "th", "vi", "zh")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int  # exclusive
+
+
+@cache
+def _pipeline(language: str | None) -> Any:
+    import spacy
+
+    try:
+        return spacy.blank("xx" if language in _NEEDS_SEGMENTER else language or "en")
+    except ImportError:
+        return spacy.blank("xx")
+
+
+def _words(line: str, language: str | None) -> Iterator[tuple[int, int]]:
+    pipeline = _pipeline(language)
+    for match in _SPACED_TEXT.finditer(line):
+        if match["alone"]:
+            yield match.span()
+            continue
+        with pipeline.memory_zone():
+            found = [(t.idx, len(t)) for t in pipeline.tokenizer(match[0]) if not t.is_space]
+        for start, length in found:
+            yield match.start() + start, match.start() + start + length
+
+
+def tokenise(
+    lines: Iterable[str], *, language: str | None = None, characters: bool = False
+) -> Iterator[list[Token]]:
+    """Stream sentences. Offsets count from the start of the first line, line ends included."""
+    offset = 0
+    for whole in lines:
+        for line in whole.splitlines(keepends=True):
+            clean = line.replace("\ufeff", " ")
+            if characters:
+                ranges: Iterable[tuple[int, int]] = (m.span() for m in re.finditer(r"\S", clean))
+            else:
+                ranges = _words(clean, language)
+            yield from _sentences(Token(line[a:b], offset + a, offset + b) for a, b in ranges)
+            offset += len(line)
+
+
+def _sentences(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+    sentence: list[Token] = []
+    ended = False
+    for token in tokens:
+        stop = bool(_ENDS_SENTENCE.fullmatch(token.text))
+        trails = ended and (stop or (token.text in _CLOSERS and token.start == sentence[-1].end))
+        if (ended and not trails) or len(sentence) == MAX_SENTENCE_TOKENS:
+            yield sentence
+            sentence = []
+        sentence.append(token)
+        ended = stop or trails
+    if sentence:
+        yield sentence
