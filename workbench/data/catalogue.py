@@ -23,7 +23,7 @@ class Entry:
     sentences: tuple[int, int, int] | None = None
     # task -> a training file in another format, read only if it is on disk and the real one is not
     stand_ins: Mapping[str, str] = field(default_factory=dict)
-    encoding: str = "utf-8"
+    encoding: str = "utf-8"  # of the files that have their first name; copies are UTF-8
 
 
 def remote(name: str, split: str) -> Remote | None:
@@ -36,11 +36,11 @@ def remote(name: str, split: str) -> Remote | None:
     return Remote(f"{entry.url}/{file}", checksums.get(f"{name}/{file}"))
 
 
-def _conll_files(prefix: str, *, copies: bool = False) -> dict[str, tuple[str, ...]]:
+def _conll_files(prefix: str) -> dict[str, tuple[str, ...]]:
     return {
-        "train": (f"{prefix}.train", *["train.txt"] * copies),
-        "dev": (f"{prefix}.testa", *["valid.txt", "dev.txt"] * copies),
-        "test": (f"{prefix}.testb", *["test.txt"] * copies),
+        "train": (f"{prefix}.train", "train.txt"),
+        "dev": (f"{prefix}.testa", "valid.txt", "dev.txt"),
+        "test": (f"{prefix}.testb", "test.txt"),
     }
 
 
@@ -99,15 +99,15 @@ CATALOGUE = {
     "conll2003-en": Entry(
         language="en",
         tasks={"ner": -1, "chunking": -2, "np-chunking": -2, "xpos": -3},
-        files=_conll_files("eng", copies=True),
+        files=_conll_files("eng"),
         source=f"{_CONLL_2003}, with the Reuters corpus from NIST",
         licence="The Reuters text needs a signed agreement",
         credit="Tjong Kim Sang and De Meulder (2003)",
     ),
     "conll2003-de": Entry(
         language="de",
-        tasks={"ner": -1, "chunking": -2, "np-chunking": -2, "xpos": -3},
-        files=_conll_files("deu", copies=True),
+        tasks={"ner": -1, "chunking": -2, "xpos": -3},
+        files=_conll_files("deu"),
         source=f"{_CONLL_2003}, with the ECI Multilingual Text corpus from the LDC",
         encoding="latin-1",
         licence="The ECI text needs a paid licence",

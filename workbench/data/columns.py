@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.data.lines import LineError, shown
 from workbench.data.schemes import are_span_tags, is_stray
 from workbench.data.sentence import POS_TASKS
 
-# Header names in order of preference, with case, punctuation and a plural s removed.
+# Header names in order of preference. Case, punctuation and a plural s are ignored.
 WORD_NAMES = ("token", "word", "form", "text")
 SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent", "sentenceno", "sentencenumber")
 SENTENCE_NAMES += ("sentenceidx", "sentenceindex", "sentencenum", "sentidx", "sid")
@@ -18,14 +19,14 @@ DOCUMENT_NAMES = ("documentid", "docid", "document", "doc")
 _ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob")
 _ENTITY = ("nertag", "ner", "nerlabel", "entity")
 _CHUNK = ("chunktag", "chunk")
-POS_NAMES = ("postag", "po", "upo", "xpo")
+POS_NAMES = ("postag", "pos", "upos", "xpos")
 _LABEL_NAMES = {
     None: _ENTITY + _ANY_LABEL + _CHUNK + POS_NAMES,
     "ner": _ENTITY + _ANY_LABEL,
     "chunking": _CHUNK + _ANY_LABEL,
     "np-chunking": _CHUNK + _ANY_LABEL,
-    "upos": ("upo", "postag", "po", *_ANY_LABEL),
-    "xpos": ("xpo", "postag", "po", *_ANY_LABEL),
+    "upos": ("upos", "postag", "pos", *_ANY_LABEL),
+    "xpos": ("xpos", "postag", "pos", *_ANY_LABEL),
     "segmentation": _ANY_LABEL + POS_NAMES,
 }
 
@@ -46,19 +47,20 @@ class Columns(NamedTuple):
     pos: int | None
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold()).removesuffix("s")
 
 
 def find(header: Sequence[str], names: Sequence[str]) -> int | None:
     plain = [_plain(cell) for cell in header]
-    return next((plain.index(name) for name in names if name in plain), None)
+    return next((plain.index(name) for name in map(_plain, names) if name in plain), None)
 
 
 def is_header(cells: Sequence[str], reading: Reading) -> bool:
     """Whether a row names two of: the words, the labels, the sentence."""
     given = [c for c in (reading.word_column, reading.label_column) if isinstance(c, str)]
-    kinds = [WORD_NAMES, _LABEL_NAMES[None], SENTENCE_NAMES, *([_plain(c)] for c in given)]
+    kinds = [WORD_NAMES, _LABEL_NAMES[None], SENTENCE_NAMES, *([c] for c in given)]
     return len({find(cells, names) for names in kinds} - {None}) >= 2
 
 
@@ -68,7 +70,7 @@ def _given(column: int | str, option: str, width: int, header: Sequence[str], nu
             return column % width
     elif column in header:
         return header.index(column)
-    elif (found := find(header, [_plain(column)])) is not None:
+    elif (found := find(header, [column])) is not None:
         return found
     choices = f"one of {_listed(header)} or " if header else ""
     raise LineError(
@@ -116,7 +118,7 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
         return _distinct(Columns(word, label, pos), number)
 
     label = width - 1
-    chunks = [i for i in spans if any(tag.upper().endswith("-NP") for tag in counts[i])]
+    chunks = [i for i in spans if any(tag.upper().endswith(("-NP", "-NC")) for tag in counts[i])]
     if reading.task in POS_TASKS:
         label = pos if label in spans and pos is not None else label
     elif reading.task in ("chunking", "np-chunking"):

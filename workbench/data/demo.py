@@ -21,13 +21,14 @@ _RULES = {
     "S": "clause ./. | clause ./. | clause ./. | opener ,/, clause ./. | clause and/CC clause ./."
     "| NP:person VP:said/VBD clause ./. | clause SBAR:because/IN clause ./.",
     "clause": "subject VP:verb object | subject VP:verb object extra | subject VP:verb object extra"
-    "| subject VP:went PP:to/IN NP:place | subject VP:went extra | subject VP:BE ADJP:quality"
+    "| subject VP:went PP:to/IN NP:place | subject VP:went extra | subject VP:was/VBD ADJP:quality"
     "| subject VP:GAVE NP:person NP:thing | subject VP:GAVE NP:person NP:company"
-    "| NP:PRP VP:saw/VBD two-ways | subject VP:BE being",
-    # Each pair of alternatives gives the same words with different labels.
+    "| NP:PRP VP:saw/VBD two-ways | subject VP:was/VBD being",
+    # These alternatives give the same text with different labels.
     "two-ways": "NP:her-thing | NP:her/PRP VP:BOTH/VB",
     "her-thing": "her/PRP$ BOTH/NN",
     "being": "ADJP:STATE/JJ | VP:STATE/VBN",
+    "compound": "notebook/NN | note/NN book/NN | workshop/NN | work/NN shop/NN",
     "anyone": "PER:SHARED | LOC:SHARED | ORG:SHARED",
     "opener": "ADVP:RB | PP:IN NP:place | PP:on/IN NP:DAY | PP:in/IN NP:YEAR",
     "extra": "opener | PP:with/IN NP:person | PP:IN NP:thing | NP:DAY | PP:for/IN NP:company",
@@ -35,12 +36,12 @@ _RULES = {
     "object": "NP:thing | NP:thing | NP:person | NP:company | NP:place | NP:anyone"
     "| NP:person NP:owned",
     "owned": "'s/POS noun",
-    "verb": "VBD | VBD | VBZ | MD VB | MD BOTH/VB | has/AUX VBD/VBN | did/AUX n't/RB VB",
+    "verb": "VBD | VBD | VBZ | MD VB | MD BOTH/VB | has/VBZ VBD/VBN | did/VBD n't/RB VB",
     "went": "WENT | WENT | MD move/VB",
     "quality": "JJ | very/RB JJ",
     "thing": "DT noun | DT JJ noun | the/DT MISC:NATION noun | CD NNS | JJ NNS | DT noun noun"
     "| the/DT LOC:TOWN noun | the/DT ORG:firm NNS",
-    "noun": "NN | NN | BOTH/NN",
+    "noun": "NN | NN | NN | NN | BOTH/NN | BOTH/NN | compound",
     "person": "PER:GIVEN | PER:full-name | PER:full-name | TITLE PER:FAMILY"
     "| the/DT LOC:TOWN JOB PER:full-name | ORG:firm JOB PER:FAMILY | ORG:firm 's/POS PER:GIVEN",
     "full-name": "GIVEN FAMILY | GIVEN FAMILY | GIVEN SHARED",
@@ -94,7 +95,6 @@ _LEXICON = {
     "VBZ": ("VBZ", "likes visits plans reports needs books offers ships owns admires inspects"),
     "WENT": ("VBD", "moved went returned travelled walked sailed hurried"),
     "GAVE": ("VBD", "gave showed offered sold promised"),
-    "BE": ("AUX", "was"),
     "MD": ("MD", "will can may must should"),
     "RB": ("RB", "again early yesterday often quietly later soon gladly suddenly proudly"),
     "IN": ("IN", "in near from at behind outside"),
@@ -105,9 +105,10 @@ _LEXICON = {
 _COARSE = {
     "NNP": "PROPN", "NN": "NOUN", "NNS": "NOUN", "JJ": "ADJ", "RB": "ADV", "IN": "ADP",
     "DT": "DET", "PRP": "PRON", "PRP$": "PRON", "CD": "NUM", "CC": "CCONJ", "POS": "PART",
-    "MD": "AUX", "AUX": "AUX", ".": "PUNCT", ",": "PUNCT",
+    "MD": "AUX", ".": "PUNCT", ",": "PUNCT",
     "VB": "VERB", "VBD": "VERB", "VBN": "VERB", "VBZ": "VERB",
 }  # fmt: skip
+_COARSE_BY_WORD = {"has": "AUX", "did": "AUX", "was": "AUX", "n't": "PART", "because": "SCONJ"}
 
 
 class _Draft(NamedTuple):
@@ -121,18 +122,20 @@ def _pick(options: Sequence[T], share: float) -> T:
     return options[int(share * len(options))]
 
 
-def _expand(symbol: str, draft: _Draft, rng: random.Random) -> None:
+def _expand(symbol: str, draft: _Draft, rng: random.Random, training: bool) -> None:
     kind, _, symbol = symbol.rpartition(":")
     start = len(draft.words)
     if symbol in _RULES:
         for part in _pick(_RULES[symbol].split("|"), rng.random()).split():
-            _expand(part, draft, rng)
+            _expand(part, draft, rng, training)
     else:
         word, _, tag = symbol.partition("/")
         if word in _LEXICON:
-            usual_tag, words = _LEXICON[word]
-            # A product of two draws has a long tail, which leaves some words to the test split.
-            word, tag = _pick(words.split(), rng.random() * rng.random()), tag or usual_tag
+            usual_tag, listed = _LEXICON[word]
+            words = listed.split()
+            if training and len(words) > 12:  # an open class keeps its rarer words for dev and test
+                words = words[: len(words) * 3 // 5]
+            word, tag = _pick(words, rng.random() * rng.random()), tag or usual_tag
         draft.words.append(word)
         draft.tags.append(tag)
     if kind:
@@ -145,22 +148,19 @@ def _drafts() -> list[_Draft]:
     drafts: dict[tuple[str, ...], _Draft] = {}
     while len(drafts) < sum(SIZES.values()):
         draft = _Draft([], [], [])
-        _expand("S", draft, rng)
+        _expand("S", draft, rng, training=len(drafts) < SIZES["train"])
         draft.words[0] = draft.words[0][0].upper() + draft.words[0][1:]
         drafts.setdefault(tuple(draft.words), draft)
     return list(drafts.values())
 
 
 def _sentence(draft: _Draft, task: str) -> Sentence:
-    fine = tuple(
-        {"has": "VBZ"}.get(w, "VBD") if t == "AUX" else t
-        for w, t in zip(draft.words, draft.tags, strict=True)
-    )
-    words = tuple(draft.words)
+    words, fine = tuple(draft.words), tuple(draft.tags)
     if task in ("xpos", "segmentation"):
         return Sentence(words, fine)
     if task == "upos":
-        return Sentence(words, tuple(_COARSE[tag] for tag in draft.tags))
+        pairs = zip(words, fine, strict=True)
+        return Sentence(words, tuple(_COARSE_BY_WORD.get(w, _COARSE[tag]) for w, tag in pairs))
     spans = [span for span in draft.spans if (span[2] in _ENTITY_TYPES) == (task == "ner")]
     return Sentence(words, tuple(from_spans(spans, len(words), "iob2")), fine)
 
@@ -171,3 +171,9 @@ def demo_sentences(task: str) -> dict[str, list[Sentence]]:
     return {
         split: [_sentence(next(drafts), task) for _ in range(size)] for split, size in SIZES.items()
     }
+
+
+def is_demo(sentences: Sequence[Sentence]) -> bool:
+    """Whether these are the demo's own sentences, as when it has been saved to a file."""
+    texts = {"".join(draft.words) for draft in _drafts()}
+    return all("".join(sentence.words) in texts for sentence in sentences[:20])

@@ -13,7 +13,7 @@ from workbench.data.schemes import from_spans
 from workbench.data.tables import Record
 from workbench.data.text import Token, tokenise
 
-_SPAN_FIELDS = ("label", "entitie", "span", "annotation")
+_SPAN_FIELDS = ("label", "entities", "span", "annotation")
 
 
 def read_jsonl(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
@@ -29,27 +29,26 @@ def read_jsonl(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
             continue
         if fields not in chosen_for:
             chosen_for = {fields: columns.by_name(fields, reading, number)}
-        word, label, pos = chosen_for[fields]
-        words = _strings(number, fields[word], values[word])
-        labels = None if label is None else _strings(number, fields[label], values[label])
-        if labels is not None and len(labels) != len(words):
-            counts = f"{len(words)} words but {len(labels)} labels"
-            raise LineError(number, f"{counts}. Give each word one label.")
-        tags = (
-            None if pos is None or not values[pos] else _strings(number, fields[pos], values[pos])
-        )
-        if tags is not None and len(tags) != len(words):
-            counts = f"{len(words)} words but {len(tags)} POS tags"
-            raise LineError(number, f"{counts}. Give each word one tag.")
+        lists = [
+            None if i is None else _strings(number, fields[i], values[i])
+            for i in chosen_for[fields]
+        ]
+        words, labels, pos = lists[0] or [], lists[1], lists[2] or None
+        for name, tags in (("labels", labels), ("POS tags", pos)):
+            if tags is not None and len(tags) != len(words):
+                counts = f"{len(words)} words but {len(tags)} {name}"
+                raise LineError(number, f"{counts}. Give one for each word.")
         if words:
-            yield Record(number, words, labels, tags)
+            yield Record(number, words, labels, pos)
 
 
 def _parse(number: int, line: str) -> dict[str, Any]:
     try:
         record = json.loads(line)
+        if "\\ud" in line.lower():  # JSON can spell half a character, which nothing could print
+            json.dumps(record, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
-        problem = f"not JSON ({getattr(error, 'msg', 'too large or too deep')})"
+        problem = f"not JSON ({getattr(error, 'msg', 'broken text, or too deep')})"
     else:
         if isinstance(record, dict):
             return record
@@ -58,6 +57,8 @@ def _parse(number: int, line: str) -> dict[str, Any]:
 
 
 def _strings(number: int, field: str, values: Any) -> list[str]:
+    if values is None:
+        return []
     if not isinstance(values, list):
         raise LineError(
             number, f"{field!r} is {shown(values)}. Give a list, an item for each word."
@@ -65,8 +66,7 @@ def _strings(number: int, field: str, values: Any) -> list[str]:
     for value in values:
         if type(value) not in (str, int, float) or value == "":
             raise LineError(number, f"{field!r} holds {shown(value)}. Give text for each word.")
-    strings = list(map(str, values))
-    return strings
+    return list(map(str, values))
 
 
 def _raw_text(record: dict[str, Any], reading: Reading) -> str | None:
@@ -76,12 +76,7 @@ def _raw_text(record: dict[str, Any], reading: Reading) -> str | None:
         return text if isinstance(text, str) else None
     fields, values = list(record), list(record.values())
     tokens = columns.find(fields, ("token", "word"))
-    # Prodigy lists its tokens as objects, beside the text and the spans.
-    if tokens is not None and not (
-        isinstance(values[tokens], list)
-        and values[tokens][:1]
-        and isinstance(values[tokens][0], dict)
-    ):
+    if tokens is not None and ("spans" not in record or "text" not in record):
         return None
     found = columns.find(fields, ("text", "data"))
     return values[found] if found is not None and isinstance(values[found], str) else None

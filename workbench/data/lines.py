@@ -1,12 +1,15 @@
 """A file as numbered lines of text, and errors that name the file and the line."""
 
 import gzip
+import io
 import re
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
 from workbench.data.sentence import MAX_LINE_CHARACTERS
 from workbench.errors import InputError
@@ -38,38 +41,43 @@ def numbered(lines: Iterable[str]) -> Iterator[Line]:
         yield number, line.removeprefix("\ufeff")
 
 
-def _checked(lines: Iterable[str], encoding: str) -> Iterator[str]:
-    for number, line in enumerate(lines, 1):
-        if ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
-            raise LineError(number, f"this is not {encoding} text. {_ENCODING_CURE}")
-        if len(line) > MAX_LINE_CHARACTERS and len(line.rstrip("\r\n")) > MAX_LINE_CHARACTERS:
-            raise LineError(
-                number,
-                f"longer than the limit of {MAX_LINE_CHARACTERS:,} characters. Break it up.",
-            )
-        yield line
+def _checked(file: IO[str], name: str, encoding: str, strict: bool) -> Iterator[str]:
+    lines = iter(partial(file.readline, MAX_LINE_CHARACTERS + 2), "")
+    try:
+        for number, line in enumerate(lines, 1):
+            if strict and ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
+                raise LineError(number, f"this is not {encoding} text. {_ENCODING_CURE}")
+            if len(line) > MAX_LINE_CHARACTERS and len(line.rstrip("\r\n")) > MAX_LINE_CHARACTERS:
+                limit = f"{MAX_LINE_CHARACTERS:,} characters"
+                raise LineError(number, f"longer than the limit of {limit}. Break it up.")
+            yield line
+    except UnicodeError:
+        raise InputError(f"{name} is not {encoding} text. {_ENCODING_CURE}") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{name} is not a whole gzip file ({error}). Copy it again.") from None
 
 
 @contextmanager
-def open_text(path: str | Path, encoding: str = "utf-8") -> Iterator[Iterator[str]]:
-    """Stream the lines of a file, gzipped or not, with their line ends as they stand."""
-    opener = gzip.open if str(path).lower().endswith(".gz") else open
-    try:
-        "".encode(encoding)
-        # Undecodable bytes are let through so that the error can give their line.
-        file = opener(
-            Path(path).expanduser(), "rt", encoding=encoding, errors="surrogateescape", newline=""
-        )
-    except LookupError:
-        raise InputError(f"Unknown --encoding {encoding!r}. Try utf-8 or cp1252.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    try:
-        with file:
-            yield _checked(iter(partial(file.readline, MAX_LINE_CHARACTERS + 2), ""), encoding)
-    except LineError as error:
-        raise InputError(f"{path}, {error}") from None
-    except UnicodeError:
-        raise InputError(f"{path} is not {encoding} text. {_ENCODING_CURE}") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is not a whole gzip file ({error}). Copy it again.") from None
+def open_text(
+    path: str | Path, encoding: str = "utf-8", *, strict: bool = True
+) -> Iterator[Iterator[str]]:
+    """Stream a file, gzipped or not, or standard input for `-`. Line ends stay as they are."""
+    name = "standard input" if str(path) == "-" else str(path)
+    with ExitStack() as stack:
+        try:
+            raw: Any = sys.stdin.buffer if str(path) == "-" else None
+            raw = raw or stack.enter_context(Path(path).expanduser().open("rb"))
+            if name.lower().endswith(".gz"):
+                raw = stack.enter_context(gzip.open(raw))
+            # Undecodable bytes are let through so that the error can give their line.
+            errors = "surrogateescape" if strict else "replace"
+            file = io.TextIOWrapper(raw, encoding, errors, newline="")
+        except LookupError:
+            raise InputError(f"Unknown --encoding {encoding!r}. Try utf-8 or cp1252.") from None
+        except OSError as error:
+            raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+        stack.callback(file.detach)
+        try:
+            yield _checked(file, name, encoding, strict)
+        except LineError as error:
+            raise InputError(f"{name}, {error}") from None

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
 
 # Chinese and Japanese put no spaces between words, so their characters and signs stand alone.
-_UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uffef\U00020000-\U0003ffff"
-# spaCy's time is quadratic in the length of an unbroken run, so long runs bypass it.
-_LONG_RUN = r"(?<!\S)\S{500,}"
-_SPACED_TEXT = re.compile(rf"(?P<alone>[{_UNSPACED}])|[^{_UNSPACED}]+")
+_UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uffef\U00020000-\U0003ffff"
+# spaCy gets a few hundred words at a time, and no long unbroken run, which takes it quadratic time.
+_PIECES = re.compile(
+    rf"(?P<whole>[{_UNSPACED}]|[^\s{_UNSPACED}]{{200,}})"
+    rf"|(?:[^\s{_UNSPACED}]{{1,199}}+(?![^\s{_UNSPACED}])\s*){{1,500}}"
+)
 _ENDS_SENTENCE = re.compile(r"[.!?]+|[。！？।؟]+")
+_HASHTAG = re.compile(r"#[^\W\d]\w*")
 _CLOSERS = frozenset("\"')]}’”»」』）")
 # For these languages spaCy needs a separate segmenter, so its language-neutral rules serve.
 _NEEDS_SEGMENTER = ("ja", "ko", "th", "vi", "zh")
@@ -29,18 +32,21 @@ def _pipeline(language: str | None) -> Any:
     import spacy
 
     try:
-        return spacy.blank("xx" if language in _NEEDS_SEGMENTER else language or "en")
+        pipeline = spacy.blank("xx" if language in _NEEDS_SEGMENTER else language or "en")
     except ImportError:
-        return spacy.blank("xx")
+        pipeline = spacy.blank("xx")
+    tokenizer: Any = pipeline.tokenizer
+    tokenizer.token_match = tokenizer.token_match or _HASHTAG.fullmatch
+    return pipeline
 
 
 def _words(line: str, language: str | None) -> Iterator[tuple[int, int]]:
-    pipeline = _pipeline(language)
-    for match in _SPACED_TEXT.finditer(line):
-        if match["alone"]:
+    for match in _PIECES.finditer(line):
+        if match["whole"]:
             yield match.span()
             continue
-        with pipeline.memory_zone():
+        pipeline = _pipeline(language)
+        with pipeline.memory_zone():  # or its vocabulary would grow with the input
             found = [(t.idx, len(t)) for t in pipeline.tokenizer(match[0]) if not t.is_space]
         for start, length in found:
             yield match.start() + start, match.start() + start + length
@@ -58,15 +64,17 @@ def tokenise(
                 ranges: Iterable[tuple[int, int]] = (m.span() for m in re.finditer(r"\S", clean))
             else:
                 ranges = _words(clean, language)
-            yield from _sentences(Token(line[a:b], offset + a, offset + b) for a, b in ranges)
+            tokens = (Token(line[a:b], offset + a, offset + b) for a, b in ranges)
+            yield from _sentences(tokens, characters)
             offset += len(line)
 
 
-def _sentences(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+def _sentences(tokens: Iterable[Token], characters: bool) -> Iterator[list[Token]]:
     sentence: list[Token] = []
     ended = False
     for token in tokens:
-        stop = bool(_ENDS_SENTENCE.fullmatch(token.text))
+        # Among bare characters, a full stop may as well be a decimal point.
+        stop = bool(_ENDS_SENTENCE.fullmatch(token.text)) and not (characters and token.text == ".")
         trails = ended and (stop or (token.text in _CLOSERS and token.start == sentence[-1].end))
         if (ended and not trails) or len(sentence) == MAX_SENTENCE_TOKENS:
             yield sentence

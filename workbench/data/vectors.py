@@ -25,6 +25,8 @@ _FASTTEXT_NAME = re.compile(r"cc\.[a-z]{2,3}\.300")
 _SENNA_VALUES = ("embeddings.txt", "embeddings/embeddings.txt")
 _SENNA_WORDS = ("words.lst", "words.lst.gz", "../hash/words.lst", "../hash/words.lst.gz")
 
+Stamps = tuple[tuple[Path, int, int], ...]  # files, each with its size and time of change
+
 
 class Vectors(NamedTuple):
     words: list[str]
@@ -70,7 +72,7 @@ def _locate(name: str) -> Path:
         return download(remote, "vectors")
     if name == "senna":
         raise MissingData(
-            "SENNA's licence does not let us fetch it. Get it from https://ronan.collobert.com/"
+            "SENNA is not downloaded. Accept its licence at https://ronan.collobert.com/"
             f"senna/ and put embeddings.txt and words.lst in {cache_folder() / 'vectors/senna'}."
         )
     raise MissingData(
@@ -88,16 +90,19 @@ def _word_list(path: Path) -> Path | None:
 
 def vectors_fingerprint(name: str | Path) -> str:
     """A hash of the content, the same for a file and for its gzipped copy."""
-    path = _locate(str(name)).resolve()
-    files = [file for file in (path, _word_list(path)) if file]
-    return _digest(tuple((file, file.stat().st_size, file.stat().st_mtime_ns) for file in files))
+    return _digest(_stamps(_locate(str(name))))
+
+
+def _stamps(path: Path) -> Stamps:
+    files = [file.absolute() for file in (path, _word_list(path)) if file]
+    return tuple((file, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
 
 
 @lru_cache
-def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
+def _digest(files: Stamps) -> str:
     digest = hashlib.sha256()
     for path, _, _ in files:
-        with open_text(path) as lines:
+        with open_text(path, strict=False) as lines:
             for line in lines:
                 digest.update(line.encode())
     return digest.hexdigest()
@@ -118,12 +123,27 @@ def load_vectors(name: str | Path, words: Collection[str], *, common: int = 0) -
     Only the lines that are kept are parsed. Where a word is listed twice, the first stands.
     """
     path = _locate(str(name))
-    wanted = {form for word in words for form in (word, word.lower())}
+    distinct = set(words)
+    wanted = frozenset(distinct | {word.lower() for word in distinct})
+    kept = _read(_stamps(path), wanted, common)
+    found = set(kept.words)
+    if distinct:
+        covered = sum(word in found or word.lower() in found for word in distinct)
+        log.info(
+            f"{path.name} has vectors for {covered:,} of {len(distinct):,} distinct words "
+            f"({covered / len(distinct):.1%})."
+        )
+    return Vectors(kept.words.copy(), kept.matrix.copy())
+
+
+@lru_cache(maxsize=1)  # the runs of a study ask for the same words again and again
+def _read(files: Stamps, wanted: frozenset[str], common: int) -> Vectors:
+    path = files[0][0]
     openings = {word.partition(" ")[0] for word in wanted}
     kept: dict[str, np.ndarray] = {}
     size = count = 0
     promised = None
-    with open_text(path) as text:
+    with open_text(path, strict=False) as text:
         lines = numbered(text)
         if word_list := _word_list(path):
             lines = _with_words(lines, word_list)
@@ -147,12 +167,6 @@ def load_vectors(name: str | Path, words: Collection[str], *, common: int = 0) -
         raise InputError(f"{path} holds no vectors. Check that it is the right file.")
     if promised is not None and count < promised:
         log.warning(f"{path} announces {promised:,} words but holds {count:,}.")
-    if distinct := set(words):
-        covered = sum(word in kept or word.lower() in kept for word in distinct)
-        log.info(
-            f"{path.name} has vectors for {covered:,} of {len(distinct):,} distinct words "
-            f"({covered / len(distinct):.1%})."
-        )
     return Vectors(list(kept), np.array(list(kept.values()), np.float32).reshape(-1, size))
 
 

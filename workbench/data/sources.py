@@ -1,0 +1,158 @@
+"""Where a corpus's splits come from: the catalogue, a registered name, a folder or a file."""
+
+import logging
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from workbench.data.catalogue import CATALOGUE, remote
+from workbench.data.demo import demo_sentences
+from workbench.data.locate import MissingData, download, find
+from workbench.data.readers import read_split
+from workbench.data.sentence import Sentence
+from workbench.data.splits import Split, check_task, split_from_memory
+from workbench.errors import InputError
+from workbench.files import cache_folder
+
+log = logging.getLogger("workbench")
+
+Source = str | Path | Iterable[Sentence | tuple[Sequence[str], Sequence[str]]]
+
+_SPLIT_WORDS = {
+    "train": r".*train(ing)?",
+    "dev": r"dev|devel|development|val|valid|validation|testa",
+    "test": r"test|testb|testing",
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A corpus that has been found but not yet read."""
+
+    name: str
+    sources: Mapping[str, Source]
+    options: Mapping[str, Any] = field(default_factory=dict)  # for `read_split`
+    split: bool = False
+    language: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+    sentences: tuple[int, ...] | None = None  # how many each split should have
+
+    def reading(self, **options: Any) -> "Plan":
+        """A copy that reads with these options too, where they are not the defaults."""
+        given = {key: value for key, value in options.items() if value not in (None, "utf-8")}
+        return replace(self, options={**self.options, **given})
+
+
+REGISTERED: dict[str, Plan] = {}
+
+
+def find_corpus(name: str | Path, task: str | None) -> Plan:
+    check_task(task)
+    path = Path(name).expanduser()
+    if name == "demo":
+        task = task or "ner"
+        plan = Plan("demo", demo_sentences(task), language="en", licence="MIT", credit="Generated")
+    elif name in CATALOGUE:
+        plan = _from_catalogue(str(name), task)
+    elif name in REGISTERED:
+        plan = REGISTERED[str(name)]
+    elif path.is_dir():
+        plan = Plan(path.resolve().name, _folder_files(path))
+    elif path.exists():
+        plan = Plan(path.name, {"train": path})
+    else:
+        known = ", ".join(["demo", *CATALOGUE, *REGISTERED])
+        raise InputError(f"No file, folder or corpus named {str(name)!r}. The names are: {known}.")
+    return plan.reading(task=task)
+
+
+def _folder_files(folder: Path) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in sorted(p for p in folder.glob("[!.]*") if p.is_file()):
+        words = re.findall("[a-z]+", path.name.lower())
+        for part, pattern in _SPLIT_WORDS.items():
+            if any(re.fullmatch(pattern, word) for word in words):
+                if part in found:
+                    raise InputError(
+                        f"{folder} has two {part} files, {found[part].name} and {path.name}. "
+                        "Name the files one by one."
+                    )
+                found[part] = path
+                break
+    if "train" not in found:
+        raise InputError(f"{folder} has no file with `train` in its name. Name the file itself.")
+    return found
+
+
+def _on_disk(name: str, task: str | None) -> dict[str, Path | None]:
+    entry, folder = CATALOGUE[name], f"corpora/{name}"
+    paths = {part: find(folder, files) for part, files in entry.files.items()}
+    if paths["train"] is None and task in entry.stand_ins:
+        paths["train"] = find(folder, [entry.stand_ins[task]])
+    return paths
+
+
+def _from_catalogue(name: str, task: str | None) -> Plan:
+    entry, folder = CATALOGUE[name], f"corpora/{name}"
+    task = task or next(iter(entry.tasks))
+    if task not in entry.tasks:
+        raise InputError(f"{name} has no labels for {task}. Choose from: {', '.join(entry.tasks)}.")
+    paths = {}
+    for part, path in _on_disk(name, task).items():
+        if path is None:
+            address = remote(name, part)
+            if address is None:
+                files = ", ".join(names[0] for names in entry.files.values())
+                raise MissingData(
+                    f"{name} is licensed, so it cannot be downloaded. Get it from {entry.source} "
+                    f"and put {files} in {cache_folder() / folder}."
+                )
+            log.info(f"The licence of {name}: {entry.licence}.")
+            path = download(address, folder)
+        paths[part] = path
+    original = paths["train"].name.removesuffix(".gz") == entry.files["train"][0]
+    plan = Plan(
+        name,
+        paths,
+        split=True,
+        language=entry.language,
+        licence=entry.licence,
+        credit=entry.credit,
+        sentences=entry.sentences,
+    )
+    encoding = entry.encoding if original else None
+    return plan.reading(
+        task=task, format=entry.format, encoding=encoding, label_column=entry.tasks[task]
+    )
+
+
+def availability(name: str | Path, task: str | None = None) -> str:
+    """`present`, `download` or `missing`, without touching the network."""
+    if name in CATALOGUE:
+        if all(_on_disk(str(name), task).values()):
+            return "present"
+        return "download" if CATALOGUE[str(name)].url else "missing"
+    known = name == "demo" or name in REGISTERED
+    return "present" if known or Path(name).expanduser().exists() else "missing"
+
+
+def read_splits(plan: Plan) -> dict[str, Split]:
+    """The splits that a plan names, before any is held out of train."""
+    splits: dict[str, Split] = {}
+    for part in ("train", "dev", "test"):
+        source, options = plan.sources.get(part), dict(plan.options)
+        if isinstance(source, str | Path):
+            # Options meant for a training file of another format would misread a treebank.
+            if splits and splits["train"].format != "conllu" and ".conllu" in Path(source).suffixes:
+                options = {"task": options.get("task") or splits["train"].task}
+            splits[part] = read_split(source, **options)
+        elif source is not None:
+            name = f"{plan.name} {part}"
+            splits[part] = split_from_memory(source, task=options.get("task"), name=name)
+    counts = tuple(len(split.sentences) for split in splits.values())
+    if plan.sentences and counts != plan.sentences:
+        log.warning(f"{plan.name} should have {plan.sentences} sentences, but has {counts}.")
+    return splits

@@ -1,0 +1,142 @@
+"""What a format has read becomes a split: within the limits, fitted to its task, faults told."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from workbench.data import schemes
+from workbench.data.lines import LineError, shown
+from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, TASKS, Sentence
+from workbench.data.tables import Record, too_long
+from workbench.errors import InputError, unknown_name
+
+log = logging.getLogger("workbench")
+
+
+@dataclass(frozen=True)
+class Split:
+    """The sentences of one file or list, with what was understood about them."""
+
+    name: str
+    sentences: tuple[Sentence, ...]
+    labels: Counter[str]
+    task: str | None
+    format: str | None
+    scheme: str | None
+    repairs: int
+
+
+def check_task(task: str | None) -> None:
+    if task is not None and task not in TASKS:
+        raise unknown_name("task", task, TASKS)
+
+
+def within_limits(records: Iterable[Record]) -> Iterator[Record]:
+    seen: set[str] = set()
+    for record in records:
+        if len(record.words) > MAX_SENTENCE_TOKENS:
+            raise too_long(record.line)
+        seen.update(record.labels or ())
+        if len(seen) > MAX_LABELS:
+            raise LineError(
+                record.line,
+                f"past the limit of {MAX_LABELS:,} different labels. That usually means the wrong "
+                "column: choose it with --label-column.",
+            )
+        yield record
+
+
+def split_from_memory(items: Iterable[Any], *, task: str | None, name: str) -> Split:
+    """Check a list of `Sentence` or of (words, labels), as a file's sentences are checked."""
+    check_task(task)
+    try:
+        records = list(within_limits(_record(*numbered) for numbered in enumerate(items, 1)))
+        if not records:
+            raise InputError(f"{name} holds no sentences.")
+        return build_split(records, task=task, format=None, name=name)
+    except LineError as error:
+        raise InputError("{}, sentence {}: {}".format(name, *error.args)) from None
+
+
+def _record(number: int, item: Any) -> Record:
+    try:
+        if isinstance(item, str | dict):
+            raise TypeError
+        sentence = item if isinstance(item, Sentence) else Sentence(*item)
+    except TypeError:
+        raise LineError(number, "give a list of words and a list of labels.") from None
+    except InputError as error:
+        raise LineError(number, str(error)) from None
+    values = (*sentence.words, *sentence.labels, *(sentence.pos or ()))
+    if not values or not all(isinstance(value, str) and value for value in values):
+        raise LineError(number, "words and labels must be strings, and none may be empty.")
+    return Record(number, sentence.words, sentence.labels, sentence.pos)
+
+
+def build_split(records: list[Record], *, task: str | None, format: str | None, name: str) -> Split:
+    scheme = None if task in POS_TASKS else schemes.detect_scheme(r.labels or () for r in records)
+    if task == "segmentation" and (scheme is None or any(len(w) > 1 for w in records[0].words)):
+        records, scheme = list(within_limits(map(_characters, records))), "bmes"
+    if scheme is None and task not in (None, *POS_TASKS):
+        raise InputError(
+            f"{name}: {task} needs span tags such as B-PER, but the labels are like "
+            f"{shown((records[0].labels or '')[0])}. Give --label-column, or drop --task."
+        )
+    if len(records) > 3 and all(len(record.words) == 1 for record in records):
+        log.warning(f"{name}: every sentence is one token. Only a sentence's end needs a break.")
+    repairs = 0
+    if scheme is not None:
+        repairs = _tell_faults(
+            records, scheme, name, "the sentence at line" if format else "sentence"
+        )
+        if task in ("np-chunking", "segmentation"):
+            scheme = "bmes" if task == "segmentation" else scheme
+            records = [_task_spans(record, task, scheme) for record in records]
+    sentences = tuple(
+        Sentence(
+            tuple(words), tuple(labels or ()), tuple(pos) if pos and task not in POS_TASKS else None
+        )
+        for _, words, labels, pos in records
+    )
+    labels = Counter(chain.from_iterable(sentence.labels for sentence in sentences))
+    if scheme is None and task is None and 2 * labels["O"] > labels.total():
+        log.warning(f"{name}: the labels are not span tags such as B-PER, so accuracy scores them.")
+    return Split(name, sentences, labels, task, format, scheme, repairs)
+
+
+def _characters(record: Record) -> Record:
+    words = [word.replace(" ", "") for word in record.words if word.strip(" ")]
+    labels = [tag for w in words for tag in schemes.from_spans([(0, len(w), "")], len(w), "bmes")]
+    return Record(record.line, list("".join(words)), labels)
+
+
+def _task_spans(record: Record, task: str, scheme: str) -> Record:
+    spans = schemes.to_spans(record.labels or ())
+    if task == "np-chunking":
+        spans = [span for span in spans if span.type.upper() == "NP"]
+    else:
+        spans = [span._replace(type="") if span.type else span for span in spans]
+    return record._replace(labels=schemes.from_spans(spans, len(record.words), scheme))
+
+
+def _tell_faults(records: list[Record], scheme: str, name: str, place: str) -> int:
+    """Warn of stray tags and ill-formed spans, and return the number of the latter."""
+    labels = Counter(chain.from_iterable(record.labels or () for record in records))
+    strays = Counter({label: n for label, n in labels.items() if schemes.is_stray(label)})
+    if strays:
+        first = next(r.line for r in records if strays.keys() & set(r.labels or ()))
+        examples = ", ".join(shown(label) for label, _ in strays.most_common(5))
+        log.warning(
+            f"{name}: {strays.total():,} stray tag(s) count as O ({examples}), "
+            f"the first in {place} {first}."
+        )
+    repairs = [r.line for r in records for _ in schemes.ill_formed_spans(r.labels or (), scheme)]
+    if repairs:
+        log.warning(
+            f"{name}: repaired {len(repairs):,} ill-formed {scheme.upper()} span(s) as conlleval "
+            f"does, the first in {place} {repairs[0]}."
+        )
+    return len(repairs)
