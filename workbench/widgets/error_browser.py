@@ -1,0 +1,172 @@
+"""Two runs' mistakes side by side, and the sentences on which they disagree."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from workbench.data.corpus import Corpus
+from workbench.errors import InputError
+from workbench.study.parameters import listed
+from workbench.study.store import Store
+from workbench.widgets import markup
+from workbench.widgets.live import chips
+from workbench.widgets.markup import Page, tag
+from workbench.widgets.mistakes import KINDS, Mistakes, Run, count_mistakes, differing, find_corpus
+from workbench.widgets.results import NO_RUNS
+
+MOST_CLASSES = 12
+ON_A_PAGE = 4
+
+
+class Comparison(NamedTuple):
+    corpus: Corpus
+    mistakes: dict[str, Mistakes]
+    sentences: list[int]
+    """Where the two runs disagree or, for a run alone, where it is wrong."""
+
+    @property
+    def pages(self) -> int:
+        return max(1, -(-len(self.sentences) // ON_A_PAGE))
+
+
+def named_runs(runs: pd.DataFrame) -> dict[str, Run]:
+    """Seed by seed, so that the first two are different models."""
+    runs = runs.sort_values(["seed", "dev"], ascending=[True, False]).astype(object)
+    rows = runs.where(runs.notna(), None).to_dict("records")
+    return {f"{run['model']}, seed {run['seed']}": run for run in rows}
+
+
+class Examiner:
+    """Compares the runs of a store, reading each corpus and counting each run's mistakes once."""
+
+    def __init__(self, store: Store, data_folders: Any = None) -> None:
+        self.store = store
+        given = listed("data_folders", data_folders) if data_folders else []
+        paths = [Path(str(one)).expanduser() for one in given]
+        self.folders = [path.parent if path.is_file() else path for path in paths]
+        self._corpora: dict[str, Corpus] = {}
+        self._mistakes: dict[str, Mistakes] = {}
+
+    def compare(self, runs: Mapping[str, Run]) -> Comparison:
+        """One run, or two on the same corpus. `InputError` says why they cannot be examined."""
+        if not runs:
+            raise InputError(NO_RUNS)
+        mistakes = {name: self._examine(run) for name, run in runs.items()}
+        corpus = self._corpora[next(iter(runs.values()))["data"]]
+        labels = [*(own.predicted for own in mistakes.values()), [s.labels for s in corpus.test]]
+        return Comparison(corpus, mistakes, differing(corpus, *labels[:2]))
+
+    def _examine(self, run: Run) -> Mistakes:
+        if run["test"] is None:
+            raise InputError("This run has no test split, so there are no mistakes to show.")
+        if not (self.store.folder / run["key"] / "predictions.json").exists():
+            raise InputError(
+                "An exported run has scores and curves, but no predictions. "
+                "Run its study here to see its mistakes."
+            )
+        if run["data"] not in self._corpora:
+            self._corpora[run["data"]] = find_corpus(run, self.folders)
+        if run["key"] not in self._mistakes:
+            labels = self.store.predictions(run["key"])["labels"]
+            self._mistakes[run["key"]] = count_mistakes(run, self._corpora[run["data"]], labels)
+        return self._mistakes[run["key"]]
+
+
+def errors_html(examiner: Examiner, runs: pd.DataFrame) -> Page:
+    """The error browser as it opens: the two best models on dev, at their first seed."""
+    try:
+        comparison = examiner.compare(dict(list(named_runs(runs).items())[:2]))
+    except InputError as error:
+        return markup.page(markup.warning(error))
+    return Page(mistakes_html(comparison) + sentences_html(comparison))
+
+
+def mistakes_html(comparison: Comparison) -> Page:
+    counts = sum((own.confusion for own in comparison.mistakes.values()), Counter())
+    involved = Counter[str]()
+    for (gold, predicted), count in counts.items():
+        for name in (gold, predicted):
+            involved[name] += count * (gold != predicted)
+    shown = [name for name, _ in involved.most_common(MOST_CLASSES)]
+    shown.sort(key=lambda name: (name != "O", name))
+    some = f", for the {len(shown)} most confused of {len(involved)}" * (len(shown) < len(involved))
+    cards = [
+        markup.card(
+            name,
+            markup.heading(f"Words: gold down, predicted across{some}"),
+            _confusion(
+                own.confusion,
+                shown,
+                max(n for (a, b), n in [*counts.items(), (("", "O"), 1)] if a != b),
+            ),
+            *_kinds(own.kinds),
+            *_seen(own.seen, spans=comparison.corpus.scheme is not None),
+            synthetic=comparison.corpus.synthetic,
+        )
+        for name, own in comparison.mistakes.items()
+    ]
+    return markup.page(markup.columns(cards))
+
+
+def _confusion(confusion: Counter[tuple[str, str]], classes: list[str], worst: int) -> Markup:
+    counts = np.array([[confusion[gold, given] for given in classes] for gold in classes])
+    shades = -np.sqrt(counts / worst)
+    np.fill_diagonal(shades, 0.25)
+    texts = [[f"{count:,}" if count else "" for count in row] for row in counts.tolist()]
+    return markup.heat_map(classes, classes, shades, texts)
+
+
+def _kinds(kinds: Counter[str]) -> list[Markup]:
+    if not kinds:
+        return []
+    wrong = max(1, kinds.total() - kinds["correct"])
+    rows = [(kind, markup.bar(kinds[kind] / wrong, f"{kinds[kind]:,}")) for kind in KINDS[1:]]
+    return [markup.heading(f"Spans: {kinds['correct']:,} correct"), markup.table([], rows)]
+
+
+def _seen(seen: Counter[tuple[bool, bool]], *, spans: bool) -> list[Markup]:
+    rows = []
+    names = ("all words seen", "an unseen word") if spans else ("seen", "unseen")
+    for was_seen, name in zip((True, False), names, strict=True):
+        if total := seen[was_seen, True] + seen[was_seen, False]:
+            share = seen[was_seen, True] / total
+            rows.append((name, markup.bar(share, f"{100 * share:.2f} of {total:,}")))
+    measure = "Recall of spans" if spans else "Accuracy of words"
+    return [markup.heading(f"{measure}, by what training saw"), markup.table([], rows)]
+
+
+def sentences_html(comparison: Comparison, page: int = 1) -> Page:
+    corpus, mistakes, indexes = comparison
+    spans = corpus.scheme is not None
+    colours = markup.colours_of(
+        name for own in mistakes.values() for pair in own.confusion for name in pair if name != "O"
+    )
+    blocks = []
+    for index in indexes[(page - 1) * ON_A_PAGE : page * ON_A_PAGE]:
+        words, gold = corpus.test[index].words, corpus.test[index].labels
+        rows = [("gold", _sentence(words, gold, gold, spans, colours))]
+        for name, own in mistakes.items():
+            rows.append((name, _sentence(words, own.predicted[index], gold, spans, colours)))
+        blocks += [markup.heading(f"Test sentence {index + 1}"), markup.table([], rows)]
+    what = "The two runs disagree on" if len(mistakes) > 1 else "The run is wrong on"
+    title = f"{what} {len(indexes):,} of {len(corpus.test):,} sentences"
+    card = markup.card(title, *blocks, synthetic=corpus.synthetic)
+    return markup.page(markup.columns([card]), markup.note("What differs from gold is in bold."))
+
+
+def _sentence(
+    words: Sequence[str],
+    labels: Sequence[str],
+    gold: Sequence[str],
+    spans: bool,
+    colours: Mapping[str, str],
+) -> Markup:
+    own = chips(labels, spans=spans)
+    wrong = set(own) ^ set(chips(gold, spans=spans))
+    marked = {index for chip in wrong for index in range(chip.start, chip.end)}
+    return tag("div", markup.sentence(words, own, colours, marked))

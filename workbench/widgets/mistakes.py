@@ -1,0 +1,113 @@
+"""What a run gets wrong on its test split: plain counts, with no HTML."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workbench.data.catalogue import CATALOGUE
+from workbench.data.corpus import Corpus, availability, load_corpus, subset
+from workbench.data.schemes import SpanRange, convert, to_spans
+from workbench.errors import InputError
+from workbench.tagging.setup import READER_SETTINGS
+
+KINDS = ("correct", "wrong type", "wrong boundary", "wrong type and boundary", "missed", "spurious")
+
+Run = Mapping[Any, Any]
+"""A row of the table of runs, with None where it has no value."""
+
+
+class Mistakes(NamedTuple):
+    predicted: Sequence[Sequence[str]]
+    confusion: Counter[tuple[str, str]]
+    """Words, by gold and predicted class: their span's type if it has one, else their label."""
+    kinds: Counter[str]
+    """Spans, by KINDS. It is empty if the labels are not span tags."""
+    seen: Counter[tuple[bool, bool]]
+    """Gold spans (or words), by whether training had all their words and whether they are found."""
+
+
+def find_corpus(run: Run, folders: Iterable[Path] = ()) -> Corpus:
+    """The very data of a run, by its hash. A record names files, but never their folder."""
+    name = run["corpus"].removesuffix(f" ({run['data'][:6]})")
+    options = {
+        key: run[key] for key in ("task", "split", *READER_SETTINGS) if run.get(key) is not None
+    }
+    places: list[tuple[str | Path, Path]] = [(name, Path())]
+    for folder in () if name in CATALOGUE else folders:
+        places += [(folder / name, folder), (folder, folder)]
+    for source, folder in places:
+        files = {part: folder / file for part in ("dev", "test") if (file := run[f"{part}_file"])}
+        with suppress(InputError):
+            if availability(source, run["task"]) == "present":
+                corpus = load_corpus(source, **options, **files)
+                if corpus.fingerprint == run["data"]:
+                    return corpus
+    cure = "Give the folder that holds it in `data_folders`"
+    if name in CATALOGUE:
+        cure = f"Call load_corpus({name!r}) to fetch it, or set WORKBENCH_DATA"
+    raise InputError(f"The corpus {name} is not at hand, or has changed since this run. {cure}.")
+
+
+def count_mistakes(run: Run, corpus: Corpus, predicted: Sequence[Sequence[str]]) -> Mistakes:
+    trained_on = subset(corpus.train, run["fraction"], run["seed"])
+    known = {word for sentence in trained_on for word in sentence.words}
+    found = Mistakes(predicted, Counter(), Counter(), Counter())
+    if corpus.task == "segmentation":  # every character is seen: what counts is the word
+        known = {"".join(s.words[a:b]) for s in trained_on for a, b, _ in to_spans(s.labels)}
+    for sentence, labels in zip(corpus.test, predicted, strict=True):
+        words, gold = sentence.words, sentence.labels
+        if corpus.scheme is None:
+            found.confusion.update(zip(gold, labels, strict=True))
+            found.seen.update(
+                zip(map(known.__contains__, words), map(str.__eq__, gold, labels), strict=True)
+            )
+            continue
+        wanted, given = to_spans(gold), to_spans(labels)
+        found.confusion.update(zip(_classes(gold, wanted), _classes(labels, given), strict=True))
+        kinds = list(span_kinds(wanted, given))
+        found.kinds.update(kinds)
+        for (start, end, _), kind in zip(wanted, kinds, strict=False):
+            own = ["".join(words[start:end])] if corpus.task == "segmentation" else words[start:end]
+            found.seen[known.issuperset(own), kind == "correct"] += 1
+    return found
+
+
+def _classes(labels: Sequence[str], spans: Sequence[SpanRange]) -> list[str]:
+    classes = ["O"] * len(labels)
+    for start, end, kind in spans:
+        classes[start:end] = [kind] * (end - start) if kind else labels[start:end]
+    return classes
+
+
+def span_kinds(gold: Sequence[SpanRange], predicted: Sequence[SpanRange]) -> Iterator[str]:
+    """What became of each gold span, and then "spurious" for each prediction that meets none."""
+    owner = {index: span for span in predicted for index in range(span.start, span.end)}
+    untouched = set(predicted)
+    for span in gold:
+        met = {owner[index] for index in range(span.start, span.end) if index in owner}
+        untouched -= met
+        if span in met:
+            yield "correct"
+        elif not met:
+            yield "missed"
+        elif any(other[:2] == span[:2] for other in met):
+            yield "wrong type"
+        elif any(other.type == span.type for other in met):
+            yield "wrong boundary"
+        else:
+            yield "wrong type and boundary"
+    yield from ["spurious"] * len(untouched)
+
+
+def differing(
+    corpus: Corpus, first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]
+) -> list[int]:
+    """The test sentences that two lists of labels read differently."""
+    pairs = enumerate(zip(first, second, strict=True))
+    unequal = [index for index, (one, other) in pairs if list(one) != list(other)]
+    if corpus.scheme is None:
+        return unequal
+    # Gold labels may be ill-formed, and so differ from a prediction of the very same spans.
+    return [i for i in unequal if convert(first[i], "iob2") != convert(second[i], "iob2")]

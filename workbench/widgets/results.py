@@ -1,0 +1,147 @@
+"""Finished runs from every source, as a table of scores and a picture of learning curves."""
+
+import logging
+from base64 import b64encode
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+from markupsafe import Markup
+from matplotlib import font_manager, rc_context
+from matplotlib.figure import Figure
+
+from workbench.errors import InputError
+from workbench.study.figures import STYLE, curve_plot, look
+from workbench.study.keys import PLACES
+from workbench.study.runner import notebook_folder
+from workbench.study.runs import with_datasets
+from workbench.study.store import Record, Store, curve_table, read_exports, run_table
+from workbench.study.tables import score_table, setting_text
+from workbench.tagging.config import RunConfig
+from workbench.widgets import markup
+from workbench.widgets.markup import Page, tag
+
+STORE = "your store"
+NO_RUNS = "There are no finished runs yet. Run start_here, or `workbench study potentials`."
+PLOT_INCHES = 7
+CJK_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
+    *("PingFang SC", "Hiragino Sans", "Microsoft YaHei", "Yu Gothic", "Arial Unicode MS"),
+)
+_NAMED_ELSEWHERE = {*PLACES, "task", "fraction", "inputs", "potential", "seed"}
+_SETTINGS = [name for name in RunConfig.model_fields if name not in _NAMED_ELSEWHERE]
+_SETTINGS += ["vectors", "bert", "code_hash", "training_revision"]
+log = logging.getLogger("workbench")
+
+
+class Results(NamedTuple):
+    """`runs` has a row for each run and `source` that holds it, and names its `dataset`."""
+
+    runs: pd.DataFrame
+    curves: pd.DataFrame
+    store: Store
+
+    @property
+    def stored(self) -> pd.DataFrame:
+        """The runs in the store: only these have predictions."""
+        return self.runs[self.runs["source"] == STORE] if len(self.runs) else self.runs
+
+
+def load_results(store: str | Path = "runs", figures: str | Path = "figures") -> Results:
+    """The store, the studies exported under `figures`, and those that come with the package."""
+    own, theirs = (
+        Path(figures).expanduser().resolve(),
+        notebook_folder().resolve().parent / "figures",
+    )
+    records = [(STORE, record) for record in Store(store).records()]
+    for root, prefix in {theirs: "shipped: ", own: ""}.items():
+        for file in sorted(root.glob("**/runs.csv")):
+            name = file.parent.relative_to(root if file.parent != root else root.parent).as_posix()
+            try:
+                if root == own or not name.startswith("quick/"):
+                    records += [(prefix + name, record) for record in read_exports(file)]
+            except InputError as error:
+                log.warning("Left out: %s", error)
+    runs = run_table(Record(run | {"source": source}, []) for source, (run, _) in records)
+    if len(runs):
+        runs = with_datasets(runs, swept=["inputs"]).sort_values("synthetic", kind="stable")
+        shared_name = runs.groupby("dataset")["data"].transform("nunique") > 1
+        runs.loc[shared_name, "dataset"] += " [" + runs["data"].str[:6] + "]"
+    curves = curve_table({record.run["key"]: record for _, record in records}.values())
+    return Results(runs, curves, Store(store))
+
+
+def comparable(runs: pd.DataFrame) -> pd.DataFrame:
+    """Runs on one dataset and input, with `model` extended so that only seeds share a name."""
+    values = runs.reindex(columns=_SETTINGS).fillna({"vectors": "none"}).map(_setting_text)
+    # A user's potentials all differ in code: that says something only within one of them.
+    several = values["code_hash"].groupby(runs["model"]).transform("nunique") > 1
+    values["code_hash"] = values["code_hash"].str[:6].where(several, "")
+    # The most common value goes unsaid. An empty one is a setting that the model ignores.
+    usual = {
+        name: max(filter(None, own), key=own.count, default="") for name, own in _lists(values)
+    }
+    unusual = [
+        ", ".join(
+            f"{name}={value}" for name, value in run.items() if value not in ("", usual[name])
+        )
+        for run in values.to_dict("records")
+    ]
+    names = [f"{m} ({more})" if more else m for m, more in zip(runs["model"], unusual, strict=True)]
+    scores = dict.fromkeys(["dev", "test"], float)
+    return runs.assign(model=names).drop_duplicates(["model", "seed"]).astype(scores)
+
+
+def _setting_text(value: Any) -> str:
+    return str(value) if isinstance(value, dict) else setting_text(value)
+
+
+def _lists(values: pd.DataFrame) -> list[tuple[Any, list[str]]]:
+    return [(name, column.tolist()) for name, column in values.items()]
+
+
+def first_selection(runs: pd.DataFrame) -> pd.DataFrame:
+    """What a browser opens on: the first dataset and input, real data before synthetic."""
+    for column in ("dataset", "inputs") if len(runs) else ():
+        runs = runs[runs[column] == runs[column].iloc[0]]
+    return comparable(runs) if len(runs) else runs
+
+
+def results_html(runs: pd.DataFrame) -> Page:
+    """Each model's scores over its seeds, best first."""
+    if runs.empty:
+        return markup.page(markup.note(NO_RUNS))
+    scores = score_table(runs.astype({"dev": float, "test": float}))
+    text, notes = scores.text.copy(), list(scores.notes)
+    if runs["test"].isna().all():
+        text = text.drop(columns=["test", "each seed"]).loc[scores.data["dev"].argsort()[::-1]]
+        notes.append("These runs have no test split.")
+    text["model"] = text["model"].astype(object).map(_with_colour)
+    table = markup.table(text.columns, text.to_numpy().tolist())
+    title, synthetic = scores.title.partition(": ")[2] or "Scores", runs["synthetic"].any()
+    card = markup.card(title, table, *map(markup.note, notes), synthetic=bool(synthetic))
+    return markup.page(markup.columns([card]))
+
+
+def _with_colour(model: str) -> str:
+    return tag("span", kind="dot", style=f"background:{look(model)['color']}") + model
+
+
+def picture(plot: Callable[..., Figure | None], *arguments: Any, **options: Any) -> Page:
+    """What `plot` draws, on white so that it reads in either theme, with a CJK font at hand."""
+    installed = font_manager.get_font_names()
+    fonts = ["DejaVu Sans", *(font for font in CJK_FONTS if font in installed)]
+    with rc_context(STYLE | {"font.family": fonts}), BytesIO() as file:
+        if (figure := plot(*arguments, **options)) is None:
+            return markup.page(markup.note("These runs hold nothing to draw."))
+        figure.set_figwidth(max(figure.get_figwidth(), PLOT_INCHES))
+        figure.savefig(file, format="png", dpi=200, facecolor="white")
+        source = f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
+    image = Markup('<img src="{}" width="{:.0f}" alt="{}">')
+    return markup.page(image.format(source, 110 * figure.get_figwidth(), plot.__doc__))
+
+
+def curves_picture(runs: pd.DataFrame, curves: pd.DataFrame) -> Page:
+    return picture(curve_plot, runs, curves) if len(runs) else markup.page()
