@@ -52,8 +52,6 @@ def study(
     NAME is potentials, data_size, layers, transformer, concat, edge_features, speed or tuning.
     Each -p sets one of the notebook's parameters.
     """
-    from workbench.study.runner import run_study
-
     # typer has no repeated option of two values.
     words, parameters = list(context.args), {}
     while "-p" in words[:-2]:
@@ -62,6 +60,8 @@ def study(
         del words[at : at + 3]
     if len(words) != 1:
         raise InputError(f"Expected one study's name and any -p KEY VALUE, got {words or 'none'}.")
+    from workbench.study.runner import run_study
+
     status = run_study(
         words[0],
         profile=profile,

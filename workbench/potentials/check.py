@@ -33,7 +33,7 @@ def check_potential(potential: type[Potential] | str, **options: Any) -> None:
         module = potential(_INPUT_SIZE, _LABELS, **sizes | options).eval()
         with torch.no_grad():  # a weight that starts at zero would hide what lies behind it
             for parameter in module.parameters():
-                parameter += 0.1 * torch.randn_like(parameter)
+                parameter.add_(0.1 * torch.randn_like(parameter))
         inputs = _random_inputs(potential)
         _check_independence(module, inputs)
         _check_gradients(module, inputs)
@@ -63,7 +63,7 @@ def _chain(module: Potential, inputs: Inputs, lengths: tuple[int, ...]) -> Linea
         raise _broken(module, f"expected (unary, pairwise), got {type(scores).__name__}.")
     unary, pairwise = scores
     batch, length, _ = inputs["states"].shape
-    allowed = {
+    allowed: dict[str, list[tuple[int, ...] | None]] = {
         "unary": [(batch, length, _LABELS)],
         "pairwise": [(_LABELS, _LABELS), (batch, length - 1, _LABELS, _LABELS), None],
     }

@@ -34,7 +34,8 @@ def request_for(
             "Split it into sentences."
         )
     if isinstance(tokens, Sentence):
-        tokens, pos = tokens.words, pos or tokens.pos
+        pos = tokens.pos if pos is None else pos
+        tokens = tokens.words
     offsets = [(token.start, token.end) for token in tokens if isinstance(token, Token)]
     words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
     for word in words:

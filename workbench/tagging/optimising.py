@@ -10,6 +10,8 @@ from workbench.tagging.config import RunConfig
 
 WARM_UP = 0.05
 LOWEST_PLATEAU_RATE = 1e-4
+TABLE_RATE = 5.0
+"""Under Adam, how much faster embedding tables learn: a row moves only when it is seen."""
 _BETAS = (0.9, 0.98)
 
 
@@ -79,7 +81,8 @@ class Optimiser:
         for gradient in gradients:
             gradient.mul_(shrink)
         for part in self.parts:
-            part.param_groups[0]["lr"] = rate
+            speed = TABLE_RATE if isinstance(part, optim.SparseAdam) else 1
+            part.param_groups[0]["lr"] = speed * rate
             with torch.sparse.check_sparse_tensor_invariants(enable=False):
                 part.step()
             part.zero_grad()

@@ -79,7 +79,9 @@ def settings(config: RunConfig) -> dict[str, Any]:
         "patience": config.schedule == "plateau",
         "rate_decay": config.schedule == "inverse",
     }
-    recorded = {name: value if used.get(name, True) else None for name, value in config}
+    recorded: dict[str, Any] = {
+        name: value if used.get(name, True) else None for name, value in config
+    }
     for name in ("corpus", "dev_file", "test_file", "vectors", "bert"):
         if recorded[name] and (name != "bert" or Path(recorded[name]).is_dir()):
             recorded[name] = Path(recorded[name]).absolute().name

@@ -26,7 +26,7 @@ def read_texts(
     format: str | None = None,
     word_column: str | None = None,
 ) -> Iterator[Text]:
-    """One sentence at a time. With no `format`, the choice between text and tokens is said aloud."""
+    """One sentence at a time. With no `format`, it says whether it found text or tokens."""
     lines = iter(lines)
     head = list(islice(lines, 50))
     is_text = format == "text"

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import perf_counter
@@ -70,9 +71,13 @@ def fit(
             run.state.resume(checkpoint)
         if progress:
             log.info(f"Training {config.potential} on {device}, with the {run.backend} back end.")
-        done = len(run.state.history)
-        shape = "{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]"
-        with tqdm(total=config.epochs, initial=done, bar_format=shape, disable=not progress) as bar:
+        with tqdm(
+            total=config.epochs,
+            initial=len(run.state.history),
+            bar_format="{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]",
+            mininterval=0.2 if sys.stderr.isatty() else 2,  # a log file keeps every redraw
+            disable=not progress,
+        ) as bar:
             while not finished(config, run.state.dev_scores):
                 row = run.epoch(lambda epochs_done: bar.update(epochs_done - bar.n))
                 bar.update(row["epoch"] - bar.n)

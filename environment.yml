@@ -1,0 +1,33 @@
+# From the checkout: conda env create -f environment.yml && conda activate crf-workbench
+name: crf-workbench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - cloudpickle>=3.0
+  - filelock>=3.13
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbconvert>=7.16
+  - numba>=0.61
+  - numpy>=1.26
+  - pandas>=2.2
+  - papermill>=2.6
+  - pooch>=1.8
+  - pydantic>=2.8
+  - pytorch>=2.6
+  - pyyaml>=6.0
+  - safetensors>=0.4
+  - scipy>=1.13
+  - seqeval>=1.2.2
+  - spacy>=3.8
+  - tabulate>=0.9
+  - tqdm>=4.66
+  - typer>=0.15
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,127 @@
+import pytest
+import torch
+from torch import nn
+
+from workbench import CRFHead, InputError
+from workbench.potentials.table import BUILT_IN, POTENTIALS
+
+ON_STATES = [name for name in BUILT_IN if not POTENTIALS[name].needs]
+MASK = torch.tensor(
+    [[0, 1, 0, 1, 1, 0], [1, 1, 1, 1, 1, 1], [0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 1]]
+)
+
+
+def example(width=6, labels=4):
+    torch.manual_seed(0)
+    return torch.randn(4, 6, width), torch.randint(labels, (4, 6)).masked_fill(MASK == 0, -100)
+
+
+@pytest.mark.parametrize("potential", ON_STATES)
+def test_holes_give_the_result_of_the_kept_tokens_alone(potential):
+    states, tags = example()
+    head = CRFHead(6, 4, potential=potential, rank=5)
+    states[MASK == 0] = float("nan")
+    losses, best = head.nll(states, tags, MASK, reduction="none"), head.decode(states, MASK)
+    marginals = head.chain(states, MASK).marginals()
+    for row in (0, 1, 3):
+        kept = MASK[row].bool()
+        alone = states[row, kept][None]
+        torch.testing.assert_close(losses[row], head.nll(alone, tags[row, kept][None]))
+        torch.testing.assert_close(marginals[row, kept], head.chain(alone).marginals()[0])
+        assert best[row, kept].tolist() == head.decode(alone)[0].tolist()
+    assert losses[2] == 0
+    assert (best[MASK == 0] == -1).all()
+    losses.sum().backward()
+    assert all(parameter.grad.isfinite().all() for parameter in head.parameters())
+
+
+def test_reductions():
+    (states, tags), head = example(), CRFHead(6, 4)
+    total = head.nll(states, tags, MASK, reduction="none").sum()
+    for reduction, divisor in {"sum": 1, "mean": 4, "token_mean": 10}.items():
+        loss = head.nll(states, tags, MASK, reduction=reduction)
+        torch.testing.assert_close(loss, total / divisor)
+
+
+@pytest.mark.parametrize("potential", ["softmax", "vanilla", "d-quadrilinear"])
+def test_named_labels_decode_to_well_formed_spans(potential):
+    labels = ["O", "B-X", "I-X"]
+    torch.manual_seed(0)
+    states, head = 3 * torch.randn(50, 8, 6), CRFHead(6, 3, potential=potential, labels=labels)
+    free = CRFHead(6, 3, potential=potential)
+    free.load_state_dict(head.state_dict())
+
+    def opens_inside(tags):
+        return ((tags == 2) & (nn.functional.pad(tags, (1, -1)) == 0)).any()
+
+    assert opens_inside(free.decode(states))
+    tags = head.decode(states)
+    assert not opens_inside(tags)
+    assert head.nll(states, tags) == free.nll(states, tags)
+    head.constraints = "train"
+    assert head.nll(states, tags) < free.nll(states, tags)
+
+
+@pytest.mark.parametrize("potential", ["trilinear", "d-quadrilinear", "d-pentalinear"])
+@pytest.mark.parametrize("width", [32, 768])
+def test_starting_scores_are_mild_at_any_width(potential, width):
+    torch.manual_seed(0)
+    chain = CRFHead(width, 9, potential=potential).chain(torch.randn(8, 20, width))
+    assert 0.05 < chain.pairwise.std() < 2
+
+
+def test_it_learns_on_wide_states():
+    torch.manual_seed(0)
+    tags, centres = torch.randint(5, (320, 8)), torch.randn(5, 768)
+    states = 0.3 * centres[tags] + 0.5 * torch.randn(768) + 0.5 * torch.randn(320, 8, 768)
+    head = CRFHead(768, 5, rank=32)
+    optimiser = torch.optim.AdamW(head.parameters(), lr=1e-3)
+    for rows in torch.arange(288).repeat(6).split(16):
+        optimiser.zero_grad()
+        head.nll(states[rows], tags[rows]).backward()
+        optimiser.step()
+    assert (head.decode(states[288:]) == tags[288:]).float().mean() > 0.95
+
+
+@pytest.mark.parametrize("potential", ["vanilla", "d-quadrilinear", "concat-1word"])
+def test_autocast_and_double(potential):
+    (states, tags), head = example(), CRFHead(6, 4, potential=potential)
+    with torch.autocast("cpu", torch.bfloat16):
+        loss = head.nll(states, tags, MASK)
+    loss.backward()
+    exact = head.double().nll(states.double(), tags, MASK)
+    assert (loss.dtype, exact.dtype) == (torch.float32, torch.float64)
+    assert loss.item() == pytest.approx(exact.item(), rel=0.03)
+
+
+class Model(nn.Module):
+    def __init__(self, potential):
+        super().__init__()
+        self.encoder, self.head = nn.Linear(6, 6), CRFHead(6, 4, potential=potential, rank=5)
+
+    def forward(self, inputs, tags, mask):
+        states = self.encoder(inputs).tanh()
+        return self.head.nll(states, tags, mask), self.head.decode(states, mask)
+
+
+@pytest.mark.parametrize("potential", ["d-quadrilinear", "concat-2word"])
+def test_a_model_that_holds_it_runs_under_compile(potential):
+    (inputs, tags), model = example(), Model(potential)
+    results = []
+    for run in (model, torch.compile(model, backend="aot_eager")):
+        loss, best = run(inputs, tags, MASK)
+        results.append((loss, best, torch.autograd.grad(loss, list(model.parameters()))))
+    torch.testing.assert_close(*results)
+
+
+def test_mistakes_are_named():
+    with pytest.raises(InputError, match="needs embeddings"):
+        CRFHead(6, 4, potential="edge-2")
+    with pytest.raises(InputError, match="Choose from: softmax, vanilla"):
+        CRFHead(6, 4, potential="vanila")
+    with pytest.raises(TypeError, match="rnak"):
+        CRFHead(6, 4, rnak=3)
+    with pytest.raises(ValueError, match=r"6\], got \[2, 3, 7\]"):
+        CRFHead(6, 4).decode(torch.zeros(2, 3, 7))
+    with pytest.raises(ValueError, match=r"\[2, 3\], got \[3, 2\]"):
+        CRFHead(6, 4).decode(torch.zeros(2, 3, 6), torch.ones(3, 2))

@@ -1,0 +1,81 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from workbench import InputError, RunConfig, load_corpus
+from workbench.tagging.setup import choose_device, resolve, settings
+
+
+def test_it_is_frozen_hashable_and_json_safe():
+    config = RunConfig(corpus=Path("mine.conll"), inputs="char + word", recipe="edges-paper")
+    again = RunConfig(**json.loads(config.model_dump_json()))
+    assert (again.corpus, again.inputs) == ("mine.conll", "word+char")
+    assert len({config, again}) == 1
+    with pytest.raises(ValueError, match="frozen"):
+        config.seed = 2
+
+
+def test_settings_left_out_follow_the_recipe():
+    config = RunConfig(dropout=0.2).replace(recipe="potentials-paper")
+    assert (config.optimizer, config.learning_rate, config.epochs) == ("sgd", 0.1, 300)
+    assert (config.hidden_size, config.dropout) == (512, 0.2)
+    assert config.replace(recipe="fast") == RunConfig(dropout=0.2)
+    lan = config.replace(encoder="lan")
+    assert (lan.potential, lan.layers, lan.momentum, lan.batch_size) == ("softmax", 2, 0.9, 10)
+    assert RunConfig(encoder="transformer").layers == 6
+
+
+def test_the_second_papers_width_follows_the_task():
+    for task, width in {"chunking": 300, "upos": 200}.items():
+        config = resolve(RunConfig(recipe="edges-paper"), load_corpus("demo", task=task))
+        assert (config.hidden_size, config.optimizer, config.epochs) == (width, "adagrad", 40)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"potential": "quadrilinear"}, "Choose from: softmax"),
+        ({"encoder": "gru"}, "Choose from: bilstm"),
+        ({"task": "pos"}, "Choose from: ner"),
+        ({"inputs": "word+elmo"}, "Choose from: word"),
+        ({"recipe": "slow"}, "Choose from: fast"),
+        ({"epoch": 3}, "Unknown setting 'epoch'"),
+        ({"epochs": 0}, "epochs=0"),
+        ({"fraction": 10}, "fraction=10"),
+        ({"learning_rate": float("nan")}, "learning_rate=nan"),
+        ({"criterion": "hinge"}, "'likelihood' or 'margin'"),
+        ({"encoder": "lan", "potential": "vanilla"}, "implies softmax"),
+        ({"encoder": "lan", "layers": 1}, "layers=2"),
+        ({"potential": "edge-1", "encoder": "transformer"}, "no node encoder"),
+        ({"potential": "vanilla", "emission": True}, "emission=True"),
+        ({"potential": "vanilla", "edge_embedding": "bigram"}, "edge models"),
+        ({"potential_options": {"depth": 2}}, "no option"),
+        ({"inputs": "char", "vectors": "glove.6B.50d"}, "word input"),
+        ({"bert": "some/model"}, "bert input"),
+        ({"momentum": 0.9}, "sgd"),
+    ],
+)
+def test_bad_settings_are_refused_with_the_reason(changes, reason):
+    with pytest.raises(InputError, match=reason) as caught:
+        RunConfig(**changes)
+    assert "\n" not in str(caught.value)
+
+
+def test_recorded_settings_hold_no_folder_and_nothing_ignored(tmp_path):
+    corpus = load_corpus("demo")
+    config = RunConfig(potential="vanilla", corpus=tmp_path / "a.conll", vectors=tmp_path / "v.txt")
+    recorded = settings(resolve(config, corpus))
+    assert (recorded["corpus"], recorded["vectors"], recorded["rank"]) == ("a.conll", "v.txt", None)
+    assert recorded == settings(resolve(config.replace(rank=7, word_size=9), corpus))
+    assert recorded != settings(resolve(config.replace(hidden_size=7), corpus))
+
+
+def test_a_device_that_is_absent_is_refused():
+    with pytest.raises(InputError, match="Choose from: auto, cpu"):
+        choose_device("cuda:99")
+
+
+def test_the_manual_explains_every_setting():
+    manual = (Path(__file__).parents[2] / "docs" / "training.md").read_text(encoding="utf-8")
+    assert [name for name in RunConfig.model_fields if f"`{name}`" not in manual] == []

@@ -1,0 +1,200 @@
+import logging
+
+import pytest
+import torch
+from seqeval.metrics import f1_score, precision_score, recall_score
+
+from workbench import (
+    CRFHead,
+    InputError,
+    Potential,
+    RunConfig,
+    Tagger,
+    load_corpus,
+    register_corpus,
+    register_potential,
+    train,
+)
+from workbench.data.schemes import convert
+from workbench.data.sentence import TASKS
+from workbench.potentials.table import BUILT_IN, POTENTIALS
+from workbench.tagging.optimising import finished, learning_rate
+from workbench.tagging.scoring import score
+from workbench.tagging.setup import corpus_for, resolve
+from workbench.tagging.training import Diverged, fit
+
+VARIANTS = [
+    *({"potential": name} for name in BUILT_IN),
+    *({"encoder": name} for name in ("lstm", "rnn", "transformer", "lan")),
+    *({"inputs": kind} for kind in ("word", "char", "features", "bert", "word+char+features+bert")),
+    *({"corpus": "demo", "fraction": 0.1, "task": task, "inputs": "features"} for task in TASKS),
+    {"layers": 3, "emission": True, "constraints": "train"},
+    {"potential": "edge-1", "edge_embedding": "bigram", "recipe": "edges-paper"},
+    {"potential": "edge-2", "edge_embedding": "feedforward", "encoder": "lstm"},
+    {"recipe": "potentials-paper", "constraints": "none", "potential": "vanilla"},
+]
+
+
+def losses(result):
+    return [row["loss"] for row in result.history]
+
+
+@pytest.mark.parametrize(
+    "changes", VARIANTS, ids=lambda changes: "-".join(map(str, changes.values()))
+)
+def test_it_trains_saves_loads_and_predicts_the_same(small, changes, tmp_path, request):
+    if "bert" in changes.get("inputs", ""):
+        changes = changes | {"bert": request.getfixturevalue("tiny_bert")}
+    config = small.replace(**changes)
+    result = train(config, progress=False)
+    assert losses(result)[-1] < losses(result)[0]
+    result.tagger.save(tmp_path / "here")
+    loaded = Tagger.load((tmp_path / "here").rename(tmp_path / "there"), device="cpu")
+    test = corpus_for(config).test[:12]
+    tagged = list(loaded.tag_many(test))
+    assert tagged == list(result.tagger.tag_many(test))
+    for each, predicted, sentence in zip(tagged, result.predictions, test, strict=False):
+        scheme = loaded.scheme
+        assert each.labels == predicted or convert(each.labels, scheme) == predicted
+        assert loaded.tag(sentence).confidences == pytest.approx(each.confidences, abs=2e-3)
+
+
+@pytest.mark.parametrize("potential", BUILT_IN)
+def test_every_potential_trains_by_the_margin_too(small, potential):
+    result = train(small.replace(potential=potential, criterion="margin"), progress=False)
+    assert 0 < losses(result)[-1] < losses(result)[0]
+
+
+def test_scores_are_seqevals_on_the_best_dev_epoch(trained):
+    demo = load_corpus("demo")
+    gold = [convert(sentence.labels, "iob2") for sentence in demo.test]
+    predicted = [convert(labels, "iob2") for labels in trained.predictions]
+    for name, oracle in {
+        "test": f1_score,
+        "precision": precision_score,
+        "recall": recall_score,
+    }.items():
+        assert trained.metrics[name] == pytest.approx(100 * oracle(gold, predicted))
+    assert 50 < trained.metrics["test"] < 100
+
+
+def test_the_tagger_has_the_weights_of_the_best_dev_epoch(small, monkeypatch):
+    """The rate leaps in the last epoch, which ruins it."""
+    rates = lambda config, done, dev: 0.03 if done < 7 else 30.0  # noqa: E731
+    monkeypatch.setattr("workbench.tagging.training.learning_rate", rates)
+    result = train(small.replace(potential="vanilla", epochs=8), progress=False)
+    dev, scores = corpus_for(small).dev, [row["dev"] for row in result.history]
+    predicted = [each.labels for each in result.tagger.tag_many(dev)]
+    again = score([sentence.labels for sentence in dev], predicted, spans=True).value
+    assert again == result.metrics["dev"] == max(scores) > scores[-1]
+
+
+def test_pos_tags_are_scored_whole():
+    assert score([["VBZ", "NN"]], [["RBZ", "NN"]], spans=False) == (50, None, None)
+
+
+def test_one_seed_gives_one_result_and_leaves_the_callers_generator_alone(small):
+    before = torch.get_rng_state()
+    first, again, other = (train(small.replace(seed=seed), progress=False) for seed in (1, 1, 2))
+    assert losses(first) == losses(again) != losses(other)
+    assert torch.equal(before, torch.get_rng_state())
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"recipe": "edges-paper"}, {"recipe": "potentials-paper", "encoder": "lan"}],
+    ids=["adam", "adagrad", "sgd-momentum"],
+)
+def test_a_resumed_run_ends_as_an_unbroken_one(small, changes, tmp_path):
+    corpus = corpus_for(small)
+    config, file = resolve(small.replace(epochs=4, **changes), corpus), tmp_path / "checkpoint"
+
+    def stop(row):
+        if row["epoch"] == 2:
+            raise KeyboardInterrupt
+
+    file.write_bytes(b"damaged")
+    with pytest.raises(KeyboardInterrupt):
+        fit(config, corpus, progress=False, checkpoint=file, on_epoch=stop)
+    seen = []
+    resumed = fit(config, corpus, progress=False, checkpoint=file, on_epoch=seen.append)
+    unbroken = fit(config, corpus, progress=False)
+    assert [row["epoch"] for row in seen] == [3, 4]
+    assert losses(resumed) == losses(unbroken)
+    assert resumed.tagger.tag(corpus.test[0]) == unbroken.tagger.tag(corpus.test[0])
+
+
+def test_a_label_seen_only_in_test_is_an_error_and_no_crash(small):
+    seen = [(["a", "b"], ["DET", "NOUN"])] * 40
+    register_corpus("novel", seen, seen, [(["a", "b"], ["DET", "VERB"])])
+    config = small.replace(corpus="novel", epochs=10, potential="vanilla", learning_rate=0.05)
+    metrics = train(config, progress=False).metrics
+    assert (metrics["dev"], metrics["test"], metrics["metric"]) == (100, 50, "accuracy")
+
+
+def test_with_no_test_split_there_is_no_test_score(small):
+    register_corpus("untested", [(["a", "b"], ["B-X", "I-X"])] * 20)
+    result = train(small.replace(corpus="untested"), progress=False)
+    assert (result.metrics["test"], result.predictions) == (None, [])
+    assert result.tagger.tag(["a"]).labels == ["O"]
+
+
+@pytest.mark.parametrize("criterion", ["likelihood", "margin"])
+def test_divergence_is_reported(small, criterion):
+    config = small.replace(optimizer="sgd", learning_rate=1e30, criterion=criterion)
+    with pytest.raises(Diverged, match="Lower learning_rate"):
+        train(config, progress=False)
+
+
+def test_it_says_which_device_and_back_end_it_chose(small, caplog):
+    with caplog.at_level(logging.INFO, "workbench"):
+        train(small.replace(epochs=1))
+    assert "on cpu, with the numba back end" in caplog.text
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
+@pytest.mark.parametrize("potential", ["vanilla", "d-quadrilinear", "edge-2"])
+def test_it_trains_on_a_card_and_loads_on_the_cpu(small, potential, tmp_path):
+    result = train(small.replace(potential=potential, device="auto"), progress=False)
+    assert result.metrics["device"] == "cuda"
+    result.tagger.save(tmp_path)
+    sentence = corpus_for(small).test[0]
+    on_cpu = Tagger.load(tmp_path, device="cpu").tag(sentence)
+    assert on_cpu.confidences == pytest.approx(result.tagger.tag(sentence).confidences, abs=1e-2)
+
+
+def test_schedules():
+    fast, paper = RunConfig(epochs=20, learning_rate=1), RunConfig(recipe="potentials-paper")
+    assert [learning_rate(fast, done, []) for done in (0.5, 1, 10.5, 20)] == [0.5, 1, 0.5, 0]
+    assert [learning_rate(paper, 0, [90] * epochs) for epochs in (11, 12, 23)] == [0.1, 0.05, 0.025]
+    assert learning_rate(paper, 0, list(range(40))) == 0.1
+    assert [finished(paper, [90] * epochs) for epochs in (110, 111)] == [False, True]
+    lan = paper.replace(encoder="lan")
+    assert learning_rate(lan, 10.5, []) == pytest.approx(0.01 / 1.35)
+
+
+def test_a_users_potential_trains_and_loads_once_registered(small, tmp_path, monkeypatch):
+    monkeypatch.setitem(POTENTIALS, "lexical", None)  # so that the name is gone afterwards
+
+    @register_potential("lexical")
+    class Lexical(Potential):
+        needs = ("word_ids",)
+
+        def __init__(self, input_size, num_labels, *, num_words, gain=1.0):
+            super().__init__(input_size, num_labels)
+            self.emit, self.gain = torch.nn.Linear(input_size, num_labels), gain
+            self.moves = torch.nn.Embedding(num_words, num_labels**2)
+
+        def forward(self, states, lengths, *, word_ids):
+            moves = self.gain * self.moves(word_ids[:, 1:])
+            return self.emit(states), moves.unflatten(-1, (self.num_labels, -1))
+
+    config = small.replace(potential="lexical", potential_options={"gain": 0.1}, inputs="char")
+    tagger = train(config, progress=False).tagger
+    tagger.save(tmp_path)
+    assert Tagger.load(tmp_path, device="cpu").tag(["New", "words"]) == tagger.tag(["New", "words"])
+    with pytest.raises(InputError, match="needs word_ids"):
+        CRFHead(4, 3, potential="lexical")
+    del POTENTIALS["lexical"]
+    with pytest.raises(InputError, match="'lexical', which is not registered"):
+        Tagger.load(tmp_path)

@@ -1,0 +1,122 @@
+import json
+import logging
+import subprocess
+import sys
+
+import pytest
+
+from workbench import Tagger, load_corpus
+from workbench.cli import main
+
+SMALL = ("--epochs", "6", "--set", "hidden_size=20", "--set", "learning_rate=2e-2")
+
+
+def run(*arguments):
+    log = logging.getLogger("workbench")
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
+        patch.setattr(sys, "argv", ["workbench", *map(str, arguments)])
+        patch.setattr(log, "handlers", [])
+        main()
+    log.setLevel(logging.NOTSET)
+    return ended.value.code
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    home, demo = tmp_path_factory.mktemp("home"), load_corpus("demo")
+    for name, split in {"train": demo.train[:300], "test": demo.test[:40]}.items():
+        blocks = ("".join(map("{} {}\n".format, s.words, s.labels)) for s in split)
+        (home / f"{name}.txt").write_text("\n".join(blocks), encoding="utf-8")
+    files = ("--train", home / "train.txt", "--test", home / "test.txt")
+    assert run("train", *files, "--out", home / "model", "--potential", "vanilla", *SMALL) == 0
+    return home
+
+
+def test_train_writes_a_tagger_and_the_score_that_evaluate_finds(home, capsys):
+    metrics = json.loads((home / "model" / "metrics.json").read_text())
+    assert Tagger.load(home / "model").config.hidden_size == 20
+    outputs = ("--predictions", home / "predicted.txt", "--plot", home / "plot.png")
+    assert run("evaluate", home / "model", home / "test.txt", "--json", *outputs) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["score"] == metrics["test"] > 0
+    assert len((home / "predicted.txt").read_text().split()) == 3 * report["tokens"]
+    assert (home / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("content", "sentences"),
+    [
+        ("Owls hunt. Mice don't.\n", [["Owls", "hunt", "."], ["Mice", "do", "n't", "."]]),
+        ("Owls hunt\n" * 3, [["Owls", "hunt"]] * 3),
+        ("Owls\nhunt\n\nMice\n", [["Owls", "hunt"], ["Mice"]]),
+        ("Owls O\nhunt O\n\nOslo B-LOC\n", [["Owls", "hunt"], ["Oslo"]]),
+        ('{"tokens": ["New York", "."]}\n', [["New York", "."]]),
+        ("", []),
+    ],
+)
+def test_tag_tells_text_from_tokens(home, tmp_path, capsys, content, sentences):
+    (tmp_path / "input.txt").write_text(content)
+    assert run("tag", home / "model", tmp_path / "input.txt", "--json") == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert [json.loads(line)["words"] for line in lines] == sentences
+
+
+def test_tag_reads_standard_input_and_prints_columns(home):
+    command = [sys.executable, "-m", "workbench", "tag", home / "model", "--n-best", "2"]
+    done = subprocess.run(command, input="Café opens.", capture_output=True, encoding="utf-8")
+    rows = [line.split("\t") for line in done.stdout.strip().splitlines()]
+    expected = Tagger.load(home / "model").tag("Café opens.", n_best=2)
+    words, labels, confidences, _, second = map(list, zip(*rows, strict=True))
+    assert (words, labels, second) == (expected.words, expected.labels, expected.alternatives[1][0])
+    assert list(map(float, confidences)) == pytest.approx(expected.confidences, abs=1e-4)
+
+
+def test_inspect(home, capsys):
+    assert run("inspect", home / "test.txt", "--json") == 0
+    found, first = json.loads(capsys.readouterr().out), load_corpus("demo").test[0]
+    assert (found["sentences"], found["first"]["words"]) == (40, list(first.words))
+
+
+def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
+    from workbench.potentials.table import POTENTIALS
+
+    monkeypatch.setitem(POTENTIALS, "plain", None)  # so that the name is gone afterwards
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "my_potential.py").write_text(
+        "from workbench import register_potential\n"
+        "from workbench.potentials.additive import Softmax\n"
+        "register_potential('plain')(type('Plain', (Softmax,), {}))\n"
+    )
+    mine = ("--import", tmp_path / "my_potential.py", "--potential", "plain")
+    assert run("train", "--train", home / "test.txt", "--out", tmp_path / "m", *mine, *SMALL) == 0
+    assert json.loads((tmp_path / "m" / "metrics.json").read_text())["test"] is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ("train --out new", "either --corpus"),
+        ("train --train train.txt --out model", "--overwrite"),
+        ("train --train train.txt --out train.txt/model", "is a file"),
+        ("train --train absent.txt --out new", "absent.txt"),
+        ("train --corpus conll2003-en --out new", "licensed"),
+        ("train --corpus demo --out new --set dropout", "KEY=VALUE"),
+        ("train --corpus demo --out new --set dropout=2", "dropout=2"),
+        ("train --corpus demo --out new --import absent", "Cannot import"),
+        ("tag absent test.txt", "No tagger in"),
+        ("tag model absent.txt", "absent.txt"),
+        ("evaluate model test.txt --predictions test.txt", "would replace"),
+        ("study potentials -p seeds", "-p KEY VALUE"),
+        ("study potentials -p sedes 3", "seeds"),
+        ("study potential", "Choose from: potentials"),
+    ],
+)
+def test_a_mistake_exits_with_2_and_a_line_or_two(home, monkeypatch, capsys, arguments, reason):
+    monkeypatch.chdir(home)
+    monkeypatch.delenv("WORKBENCH_DATA", raising=False)
+    assert run(*arguments.split()) == 2
+    printed = capsys.readouterr()
+    assert reason in printed.err
+    assert len(printed.err.splitlines()) <= 2
+    assert not printed.out
+    assert not (home / "new").exists()
