@@ -1,26 +1,58 @@
-"""Which back end runs where. Each is imported on first use."""
+"""Which back end runs where. The compiled ones are imported on first use."""
 
+import os
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 import torch
 
 from workbench.crf import torch_backend
+from workbench.crf.fused import Fused
 from workbench.crf.scores import Backend
 
 BACKENDS = ("auto", "torch", "numba", "triton")
+TRITON_MAX_LABELS = 256
 
 
 def choose_backend(device: torch.device | str, num_labels: int) -> str:
     """The back end that `backend="auto"` means for scores on this device."""
+    device = torch.device(device)
+    if device.type == "cpu":
+        return "numba"
+    if device.type == "cuda" and num_labels <= TRITON_MAX_LABELS and _has_triton():
+        # Triton compiles for nothing older than Volta.
+        return "triton" if torch.cuda.get_device_capability(device) >= (7, 0) else "torch"
     return "torch"
 
 
 def resolve(name: str, device: torch.device, num_labels: int) -> str:
+    """The back end to use for this name. One that was asked for and cannot run is an error."""
     if name not in BACKENDS:
         raise ValueError(f"backend must be one of {', '.join(BACKENDS)}, got {name!r}")
-    return "torch"
+    if name == "numba" and device.type != "cpu":
+        raise ValueError(f"the numba back end takes scores on the CPU, got them on {device}")
+    if name == "triton":
+        if num_labels > TRITON_MAX_LABELS:
+            raise ValueError(
+                f"the triton back end takes up to {TRITON_MAX_LABELS} labels, got {num_labels}"
+            )
+        if device.type != "cuda" and os.environ.get("TRITON_INTERPRET") != "1":
+            raise ValueError(f"the triton back end takes scores on CUDA, got them on {device}")
+        if not _has_triton():
+            raise ValueError("the triton back end needs Triton: pip install triton")
+    return choose_backend(device, num_labels) if name == "auto" else name
 
 
+@cache
 def load(name: str) -> Backend:
-    return torch_backend
+    if name == "torch":
+        return torch_backend
+    kernels: Any = import_module(f"workbench.crf.{name}_backend")
+    return Fused(kernels)
+
+
+@cache
+def _has_triton() -> bool:
+    return find_spec("triton") is not None
