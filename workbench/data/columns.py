@@ -13,8 +13,11 @@ from workbench.data.sentence import POS_TASKS
 
 # Header names in order of preference. Case, punctuation and a plural s are ignored.
 WORD_NAMES = ("token", "word", "form", "text")
-SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent", "sentenceno", "sentencenumber")
-SENTENCE_NAMES += ("sentenceidx", "sentenceindex", "sentencenum", "sentidx", "sid")
+SENTENCE_NAMES = tuple(
+    f"{stem} {ending}"
+    for ending in ("id", "", "no", "num", "number", "idx", "index")
+    for stem in ("sentence", "sent")
+)
 DOCUMENT_NAMES = ("documentid", "docid", "document", "doc")
 _ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob")
 _ENTITY = ("nertag", "ner", "nerlabel", "entity")

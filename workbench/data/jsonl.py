@@ -53,6 +53,8 @@ def _parse(number: int, line: str) -> dict[str, Any]:
         if isinstance(record, dict):
             return record
         problem = "not a JSON object"
+    if line.lstrip().startswith("["):
+        problem = "a JSON array, not JSON Lines"
     raise LineError(number, f"{problem}. Write one whole {{...}} on each line.")
 
 

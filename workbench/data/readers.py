@@ -47,7 +47,7 @@ FORMATS: dict[str, Callable[[Iterable[Line], Reading], Iterator[Record]]] = {
 
 
 def _recognise(head: Sequence[Line], suffixes: Sequence[str], reading: Reading) -> str:
-    lines = [line.strip() for _, line in head if line.strip() and not line.startswith("#")]
+    lines = [line.strip(" \t\r\n") for _, line in head if line.strip() and line[0] != "#"]
     if {".jsonl", ".json"} & set(suffixes) or (lines and re.match(r'\[?\{\s*"\w', lines[0])):
         return "jsonl"
     if ".conllu" in suffixes or (lines and re.fullmatch(r"1(-\d+)?(\t[^\t]+){9}", lines[0])):
@@ -110,7 +110,7 @@ def read_sentences(
     Raises:
         InputError: naming the file, the line and the cure.
     """
-    return read_split(
+    split = read_split(
         path,
         task=task,
         format=format,
@@ -118,7 +118,8 @@ def read_sentences(
         word_column=word_column,
         label_column=label_column,
         label_names=label_names,
-    ).sentences
+    )
+    return list(split.sentences)
 
 
 def read_split(

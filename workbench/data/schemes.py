@@ -5,9 +5,9 @@ Every tag is first given a role, in BIOES's letters, so one decoder reads all fi
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 from workbench.errors import unknown_name
@@ -80,7 +80,7 @@ def to_spans(labels: Sequence[str]) -> list[SpanRange]:
 
 def from_spans(spans: Iterable[tuple[int, int, str]], length: int, scheme: str) -> list[str]:
     """Tag `length` tokens with spans that do not overlap."""
-    first, middle, last, only = _letters(scheme)
+    first, middle, last, only = tuple(_letters(scheme))
     labels = ["O"] * length
     previous = None
     for start, end, kind in sorted(spans):
@@ -97,12 +97,38 @@ def convert(labels: Sequence[str], scheme: str) -> list[str]:
     return from_spans(to_spans(labels), len(labels), scheme)
 
 
+def _moves(labels: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each label with the next. Beyond either end of a sentence stands an `O`."""
+    return pairwise(("O", *labels, "O"))
+
+
+def _is_open(previous: _Tag, tag: _Tag) -> bool:
+    """Whether `previous` leaves open a span of `tag`'s type."""
+    return previous.role in "BI" and previous.type == tag.type
+
+
+def _may_follow(previous: _Tag, tag: _Tag, scheme: str | None) -> bool:
+    if scheme is None:
+        return True
+    if scheme == "iob1":
+        return tag.role != "B" or _is_open(previous, tag)
+    if scheme == "iob2":
+        return tag.role != "I" or _is_open(previous, tag)
+    return _is_open(previous, tag) if tag.role in "IE" else previous.role not in "BI"
+
+
+@lru_cache(maxsize=8192)
+def _is_proper(move: tuple[str, str], scheme: str) -> bool:
+    previous, tag = map(_parse, move)
+    return tag.letter in _letters(scheme) + "BO?" and _may_follow(previous, tag, scheme)
+
+
 def ill_formed_spans(labels: Sequence[str], scheme: str) -> list[SpanRange]:
     """The spans of `to_spans` that `scheme` would have tagged otherwise."""
+    if all(map(_is_proper, _moves(labels), repeat(scheme))):
+        return []
     spans = to_spans(labels)
     proper = from_spans(spans, len(labels), scheme)
-    if proper == list(labels):
-        return []
     return [
         span
         for span in spans
@@ -129,34 +155,32 @@ def are_span_tags(counts: Counter[str]) -> bool:
     return marks_spans and strays <= 0.05 * counts.total()
 
 
-def _closed_scheme(tags: Counter[_Tag]) -> str:
+def _closed_scheme(counts: Counter[str]) -> str:
     """Which of the schemes that mark a span's end has most of these tags."""
-    bare = not any(tag.type for tag in tags)
+    tags = [(_parse(label), count) for label, count in counts.items()]
+    typed = any(tag.type for tag, _ in tags)
     return max(
-        ("bmes", "bioes", "bilou") if bare else ("bioes", "bilou", "bmes"),
-        key=lambda scheme: sum(n for tag, n in tags.items() if tag.letter in SCHEMES[scheme]),
+        ("bioes", "bilou", "bmes") if typed else ("bmes", "bioes", "bilou"),
+        key=lambda scheme: sum(count for tag, count in tags if tag.letter in SCHEMES[scheme]),
     )
 
 
 def detect_scheme(label_sequences: Iterable[Sequence[str]]) -> str | None:
     """The scheme that most spans follow, or None where the labels are not span tags."""
     sequences = list(label_sequences)
-    if not are_span_tags(Counter(chain.from_iterable(sequences))):
+    counts = Counter(chain.from_iterable(sequences))
+    if not are_span_tags(counts):
         return None
-    tags = Counter(map(_parse, chain.from_iterable(sequences)))
     spans = closed = opened_inside = opened_apart = 0
-    for labels in sequences:
-        previous = None
-        for start, end, kind in to_spans(labels):
-            spans += 1
-            closed += _parse(labels[end - 1]).role in "ES"
-            if _parse(labels[start]).role == "I":
-                opened_inside += 1
-            elif previous != (start, kind):
-                opened_apart += 1
-            previous = (end, kind)
+    for move, count in Counter(chain.from_iterable(map(_moves, sequences))).items():
+        previous, tag = map(_parse, move)
+        closed += count * (tag.role in "ES")
+        if tag.role in "BS" or (tag.role in "IE" and not _is_open(previous, tag)):
+            spans += count
+            opened_inside += count * (tag.role == "I")
+            opened_apart += count * (tag.role == "B" and not _is_open(previous, tag))
     if 2 * closed > spans:
-        return _closed_scheme(tags)
+        return _closed_scheme(counts)
     return "iob1" if opened_inside > opened_apart else "iob2"
 
 
@@ -172,19 +196,9 @@ def legal_moves(labels: Sequence[str], scheme: str | None = None) -> LegalMoves:
         roles = {tag.role for tag in tags}
         scheme = "bioes" if roles & {"E", "S"} else "iob2" if "B" in roles else "iob1"
 
-    def may_follow(previous: _Tag, tag: _Tag) -> bool:
-        same_type = previous.role in "BI" and previous.type == tag.type
-        if scheme is None:
-            return True
-        if scheme == "iob1":
-            return same_type or tag.role != "B"
-        if scheme == "iob2":
-            return same_type or tag.role != "I"
-        return same_type if tag.role in "IE" else previous.role not in "BI"
-
     outside = _parse("O")
     return LegalMoves(
-        first=[may_follow(outside, tag) for tag in tags],
-        transitions=[[may_follow(previous, tag) for tag in tags] for previous in tags],
-        last=[may_follow(tag, outside) for tag in tags],
+        first=[_may_follow(outside, tag, scheme) for tag in tags],
+        transitions=[[_may_follow(previous, tag, scheme) for tag in tags] for previous in tags],
+        last=[_may_follow(tag, outside, scheme) for tag in tags],
     )

@@ -90,7 +90,7 @@ def _folder_files(folder: Path) -> dict[str, Path]:
 def _on_disk(name: str, task: str | None) -> dict[str, Path | None]:
     entry, folder = CATALOGUE[name], f"corpora/{name}"
     paths = {part: find(folder, files) for part, files in entry.files.items()}
-    if paths["train"] is None and task in entry.stand_ins:
+    if paths["train"] is None and task is not None and task in entry.stand_ins:
         paths["train"] = find(folder, [entry.stand_ins[task]])
     return paths
 

@@ -78,7 +78,7 @@ def _record(number: int, item: Any) -> Record:
 
 def build_split(records: list[Record], *, task: str | None, format: str | None, name: str) -> Split:
     scheme = None if task in POS_TASKS else schemes.detect_scheme(r.labels or () for r in records)
-    if task == "segmentation" and (scheme is None or any(len(w) > 1 for w in records[0].words)):
+    if task == "segmentation" and not (scheme and _tag_characters(records)):
         records, scheme = list(within_limits(map(_characters, records))), "bmes"
     if scheme is None and task not in (None, *POS_TASKS):
         raise InputError(
@@ -102,9 +102,17 @@ def build_split(records: list[Record], *, task: str | None, format: str | None, 
         for _, words, labels, pos in records
     )
     labels = Counter(chain.from_iterable(sentence.labels for sentence in sentences))
+    if task == "np-chunking" and format and labels.keys() == {"O"}:
+        raise InputError(f"{name} has no NP chunks. Give --label-column, or another --task.")
     if scheme is None and task is None and 2 * labels["O"] > labels.total():
         log.warning(f"{name}: the labels are not span tags such as B-PER, so accuracy scores them.")
     return Split(name, sentences, labels, task, format, scheme, repairs)
+
+
+def _tag_characters(records: list[Record]) -> bool:
+    """Whether span tags mark words among characters, and not entities or chunks among words."""
+    bare = all(len(label) == 1 for record in records for label in record.labels or ())
+    return bare or all(len(word) == 1 for record in records for word in record.words)
 
 
 def _characters(record: Record) -> Record:
@@ -118,7 +126,7 @@ def _task_spans(record: Record, task: str, scheme: str) -> Record:
     if task == "np-chunking":
         spans = [span for span in spans if span.type.upper() == "NP"]
     else:
-        spans = [span._replace(type="") if span.type else span for span in spans]
+        spans = [span._replace(type="") for span in spans]
     return record._replace(labels=schemes.from_spans(spans, len(record.words), scheme))
 
 

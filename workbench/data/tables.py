@@ -1,6 +1,7 @@
 """The formats with a token on each row: CoNLL columns, CSV and CoNLL-U."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,12 +15,16 @@ from workbench.data.columns import Columns, Reading
 from workbench.data.lines import Line, LineError, shown
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
 
+log = logging.getLogger("workbench")
+
 Row = tuple[int, list[str]]  # a line's number and its cells; none for a blank line
 T = TypeVar("T")
 
 SAMPLE_LINES = 1000  # how much of a file decides its layout; the rest is streamed
 _TITLE_ROWS = 20
 _CONLLU_HEADER = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_COMMENT = re.compile(r"#\s+\S")
+_METADATA = re.compile(r"# (?:[\w. -]+ = |id .*=)")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
@@ -48,6 +53,12 @@ def split_spaces(line: str) -> list[str]:
 def _split_tabs(line: str) -> list[str]:
     cells = line.rstrip(" \t\r\n").split("\t")
     return [cell.strip(" ") for cell in cells] if " " in line else cells
+
+
+def _split_quoted_tabs(line: str) -> list[str]:
+    """As a spreadsheet writes them. A lone `"` is still a word."""
+    matches = ((cell, _QUOTED.fullmatch(cell)) for cell in _split_tabs(line))
+    return [match[1].replace('""', '"') if match else cell for cell, match in matches]
 
 
 def _splitter(head: Sequence[Line]) -> Callable[[str], list[str]]:
@@ -97,28 +108,32 @@ def _wrong_width(number: int, cells: list[str], width: int, cure: str) -> LineEr
 def read_conll(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
     head, lines = peek(lines)
     split = _splitter(head)
-    if split is _split_tabs and _header_row(((n, split(text)) for n, text in head), reading):
-        rows = ((number, list(map(_unquoted, split(line)))) for number, line in lines)
-        return _read_sheet(rows, reading)
-    if _header_row(((n, split(text)) for n, text in head[:1]), reading):
+    rows = [(n, split(text)) for n, text in head if text.strip() and "-DOCSTART-" not in text]
+    header = _header_row(rows if split is _split_tabs else rows[:1], reading)
+    has_header = header is not None and (split is _split_tabs or header[1][0] != "#")
+    quotes = [cell for _, cells in rows for cell in cells if '"' in cell]
+    if split is _split_tabs and (quotes or has_header) and all(map(_QUOTED.fullmatch, quotes)):
+        split = _split_quoted_tabs
+    if has_header:
         return _read_sheet(((number, split(line)) for number, line in lines), reading)
 
-    tokens = [split(line) for _, line in head if line.strip() and not line.startswith("-DOCSTART-")]
-    widths = Counter(len(cells) for cells in tokens if cells[0][:1] != "#")
-    widths = widths or Counter(map(len, tokens))
+    rows = [row for row in rows if not row[1][0].startswith("#")] or rows
+    widths = Counter(len(cells) for _, cells in rows)
     # In a tie the wider layout wins, since a lost label is the commonest fault.
     width = max(widths, key=lambda width: (widths[width], width), default=2)
-    sample, rows = peek(_token_rows(lines, split, width))
-    sample = [row for row in sample if row[1]]
+    if width == 1 and reading.labelled:
+        number, (word,) = next(row for row in rows if len(row[1]) == 1)
+        raise LineError(
+            number,
+            f"{shown(word)} has no label. Put one after each word, with a space or tab between. "
+            "With commas or semicolons, start with a header such as sentence,word,label.",
+        )
+    first, tokens = peek(_token_rows(lines, split, width))
+    sample = [row for row in first if row[1]]
     if not sample:
         return iter(())
-    if width == 1 and reading.labelled:
-        raise LineError(
-            sample[0][0],
-            f"{shown(sample[0][1][0])} has no label. Put one after each word, with a space or tab "
-            "between, or name another --format.",
-        )
-    return _records(rows, columns.by_content([cells for _, cells in sample], reading, sample[0][0]))
+    chosen = columns.by_content([cells for _, cells in sample], reading, sample[0][0])
+    return _records(tokens, chosen)
 
 
 def _token_rows(
@@ -132,25 +147,21 @@ def _token_rows(
             continue
         cells = split(line)
         # `#` is also a word, so a comment must stand before a sentence and not look like a row.
-        if not inside and line.startswith("# ") and ("=" in line or len(cells) != width):
+        if not inside and (_METADATA if len(cells) == width else _COMMENT).match(line):
             continue
         if len(cells) < width:
-            cure = "Add the missing label"
-            if split is _split_tabs:
-                cure += ", or separate the columns with tabs as on the other lines"
-            raise _wrong_width(number, cells, width, f"{cure}. For other layouts, give --format.")
+            cure = "Add the missing label, or delete the line if it is not a token."
+            if split is not split_spaces:
+                cure += " The other lines have tabs between their columns."
+            raise _wrong_width(number, cells, width, cure)
         if len(cells) > width:
-            cure = "If a word holds a space, separate the columns with tabs. "
-            cure += "For a sentence on each line, give --format slash or --format segmented."
+            cure = (
+                "If a word holds a space, separate the columns with tabs. "
+                "For a sentence on each line, give --format slash or --format segmented."
+            )
             raise _wrong_width(number, cells, width, cure)
         inside = True
         yield number, cells
-
-
-def _unquoted(cell: str) -> str:
-    """Spreadsheets quote tab-separated cells too, yet a lone `"` is a word."""
-    match = _QUOTED.fullmatch(cell)
-    return match[1].replace('""', '"') if match else cell
 
 
 def _header_row(rows: Iterable[Row], reading: Reading) -> Row | None:
@@ -201,17 +212,20 @@ def _read_sheet(rows: Iterable[Row], reading: Reading) -> Iterator[Record]:
     sentence = columns.find(header, columns.SENTENCE_NAMES)
     keys = [i for i in (columns.find(header, columns.DOCUMENT_NAMES), sentence) if i is not None]
     body = [cells for number, cells in head if number > header_line]
-    if sentence is None and len(body) > 200 and all(map(any, body)):
-        cure = "Add a column named sentence, or a blank row after each sentence."
-        raise LineError(header_line, f"nothing says where sentences end. {cure}")
+    numbered = sentence is not None and any(any(row[sentence : sentence + 1]) for row in body)
+    if not numbered and len(body) > 1 and all(map(any, body)):
+        log.warning(
+            "Nothing says where sentences end, so all the rows are read as one. "
+            "Fill a column named sentence, or leave a blank row after each sentence."
+        )
 
     def tokens() -> Iterator[Row]:
         current = dict.fromkeys(keys, "")
         for number, cells in rows:
             if number <= header_line or cells == header:
                 continue
-            if not any(cells) or cells[0] == "-DOCSTART-":
-                if sentence is None:
+            if not any(cells) or "-DOCSTART-" in cells:
+                if not numbered:
                     yield number, []
                 continue
             if any(cells[len(header) :]):

@@ -156,10 +156,9 @@ def _read(files: Stamps, wanted: frozenset[str], common: int) -> Vectors:
                 if len(cells) == 2 and all(map(str.isdecimal, cells)):
                     promised, size = map(int, cells)
                     continue
-                size = len(line.partition(" ")[2].split())
-                _entry(number, line, max(size, 1))
+                size = max(1, len(line.partition(" ")[2].split()))
             count += 1
-            if count <= common or line[: line.find(" ")] in openings:
+            if count <= max(1, common) or line[: line.find(" ")] in openings:
                 word, vector = _entry(number, line, size)
                 if count <= common or word in wanted:
                     kept.setdefault(word, vector)
