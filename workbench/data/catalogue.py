@@ -182,7 +182,7 @@ CATALOGUE = {
     ),
     "ud-hi-hdtb": _treebank(
         "Hindi-HDTB", "hi_hdtb", "5668e5f8423fe1b9f134ffb43585db51bfde78b1", (13304, 1659, 1684),
-        _UNCONFIRMED, "Bhat and Zeman, from the Hindi Dependency Treebank (IIIT Hyderabad)",
+        _UNCONFIRMED, "the contributors to the Hindi Dependency Treebank",
     ),
     "ud-zh-gsd": _treebank(
         "Chinese-GSD", "zh_gsd", "0155b4399b17d4598131546067aa462897330816", (3997, 500, 500),
