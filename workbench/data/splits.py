@@ -131,7 +131,7 @@ def _task_spans(record: Record, task: str, scheme: str) -> Record:
 
 
 def _tell_faults(records: list[Record], scheme: str, name: str, place: str) -> int:
-    """Warn of stray tags and ill-formed spans, and return the number of the latter."""
+    """Warn of stray tags, types in two spellings and ill-formed spans; count the last."""
     labels = Counter(chain.from_iterable(record.labels or () for record in records))
     strays = Counter({label: n for label, n in labels.items() if schemes.is_stray(label)})
     if strays:
@@ -141,6 +141,11 @@ def _tell_faults(records: list[Record], scheme: str, name: str, place: str) -> i
             f"{name}: {strays.total():,} stray tag(s) count as O ({examples}), "
             f"the first in {place} {first}."
         )
+    spellings: dict[str, str] = {}
+    for label in labels:
+        first_spelling = spellings.setdefault(label.casefold(), label)
+        if first_spelling[2:] != label[2:]:
+            log.warning(f"{name}: {shown(first_spelling)} and {shown(label)} count as two types.")
     repairs = [r.line for r in records for _ in schemes.ill_formed_spans(r.labels or (), scheme)]
     if repairs:
         log.warning(
