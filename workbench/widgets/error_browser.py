@@ -15,12 +15,12 @@ from workbench.study.parameters import listed
 from workbench.study.store import Store
 from workbench.widgets import markup
 from workbench.widgets.live import chips
-from workbench.widgets.markup import Page, tag
+from workbench.widgets.markup import Page
 from workbench.widgets.mistakes import KINDS, Mistakes, Run, count_mistakes, differing, find_corpus
-from workbench.widgets.results import NO_RUNS
 
 MOST_CLASSES = 12
 ON_A_PAGE = 4
+NO_STORED_RUNS = "Your store has no runs yet, and exported runs carry no predictions."
 
 
 class Comparison(NamedTuple):
@@ -47,15 +47,13 @@ class Examiner:
     def __init__(self, store: Store, data_folders: Any = None) -> None:
         self.store = store
         given = listed("data_folders", data_folders) if data_folders else []
-        paths = [Path(str(one)).expanduser() for one in given]
-        self.folders = [path.parent if path.is_file() else path for path in paths]
+        paths = [Path(str(one)).expanduser().absolute() for one in given]
+        self.folders = [*paths, *(path.parent for path in paths), Path(), *Path().glob("*/")]
         self._corpora: dict[str, Corpus] = {}
         self._mistakes: dict[str, Mistakes] = {}
 
     def compare(self, runs: Mapping[str, Run]) -> Comparison:
         """One run, or two on the same corpus. `InputError` says why they cannot be examined."""
-        if not runs:
-            raise InputError(NO_RUNS)
         mistakes = {name: self._examine(run) for name, run in runs.items()}
         corpus = self._corpora[next(iter(runs.values()))["data"]]
         labels = [*(own.predicted for own in mistakes.values()), [s.labels for s in corpus.test]]
@@ -64,11 +62,6 @@ class Examiner:
     def _examine(self, run: Run) -> Mistakes:
         if run["test"] is None:
             raise InputError("This run has no test split, so there are no mistakes to show.")
-        if not (self.store.folder / run["key"] / "predictions.json").exists():
-            raise InputError(
-                "An exported run has scores and curves, but no predictions. "
-                "Run its study here to see its mistakes."
-            )
         if run["data"] not in self._corpora:
             self._corpora[run["data"]] = find_corpus(run, self.folders)
         if run["key"] not in self._mistakes:
@@ -79,6 +72,8 @@ class Examiner:
 
 def errors_html(examiner: Examiner, runs: pd.DataFrame) -> Page:
     """The error browser as it opens: the two best models on dev, at their first seed."""
+    if runs.empty:
+        return markup.page(markup.note(NO_STORED_RUNS))
     try:
         comparison = examiner.compare(dict(list(named_runs(runs).items())[:2]))
     except InputError as error:
@@ -95,22 +90,20 @@ def mistakes_html(comparison: Comparison) -> Page:
     shown = [name for name, _ in involved.most_common(MOST_CLASSES)]
     shown.sort(key=lambda name: (name != "O", name))
     some = f", for the {len(shown)} most confused of {len(involved)}" * (len(shown) < len(involved))
+    everyone = (own.confusion.items() for own in comparison.mistakes.values())
+    worst = max((n for pairs in everyone for (a, b), n in pairs if a != b), default=1)
     cards = [
         markup.card(
             name,
             markup.heading(f"Words: gold down, predicted across{some}"),
-            _confusion(
-                own.confusion,
-                shown,
-                max(n for (a, b), n in [*counts.items(), (("", "O"), 1)] if a != b),
-            ),
+            _confusion(own.confusion, shown, worst),
             *_kinds(own.kinds),
             *_seen(own.seen, spans=comparison.corpus.scheme is not None),
             synthetic=comparison.corpus.synthetic,
         )
         for name, own in comparison.mistakes.items()
     ]
-    return markup.page(markup.columns(cards))
+    return markup.page(markup.columns(cards, roomy=True))
 
 
 def _confusion(confusion: Counter[tuple[str, str]], classes: list[str], worst: int) -> Markup:
@@ -169,4 +162,4 @@ def _sentence(
     own = chips(labels, spans=spans)
     wrong = set(own) ^ set(chips(gold, spans=spans))
     marked = {index for chip in wrong for index in range(chip.start, chip.end)}
-    return tag("div", markup.sentence(words, own, colours, marked))
+    return markup.sentence(words, own, colours, marked)

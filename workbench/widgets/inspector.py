@@ -46,7 +46,8 @@ def edge_scores(tagger: Tagger, text: str, *, interaction: bool = False) -> Edge
         scores = scores - scores.mean(axis=axes, keepdims=True)
     path = [kept.index(i) if i in kept else None for i in chain.viterbi()[0].tolist()]
     labels = [tagger.chain_labels[index] for index in kept]
-    return Edges(words, labels, scores.filled(np.nan), path, moves=pairwise.dim() == 4)
+    moves = pairwise.dim() == 4 and (len(tables) == 1 or bool((tables != tables[0]).any()))
+    return Edges(words, labels, scores.filled(np.nan), path, moves)
 
 
 def count_edges(taggers: Mapping[str, Tagger], text: str) -> int:
@@ -95,5 +96,9 @@ def _table(edges: Edges, index: int) -> list[Markup]:
     return [
         markup.sentence(edges.words[start : index + 3], pair, {"": f"rgb({markup.BLUE})"}),
         markup.heat_map(edges.labels, edges.labels, shades, texts, chosen=chosen, narrow=True),
-        markup.note("It moves with the words." if edges.moves else "It is the same everywhere."),
+        markup.note(
+            "This table moves with the words."
+            if edges.moves
+            else "This table is the same everywhere."
+        ),
     ]

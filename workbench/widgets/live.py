@@ -30,6 +30,7 @@ class Reading(NamedTuple):
     pinned: dict[int, str]
 
 
+@torch.no_grad()
 def read(tagger: Tagger, text: str, lines: Sequence[Line], pins: Pins) -> Reading:
     """Tag sentences, given those of the pins whose word and label this tagger has."""
     usable = {token: label for token, label in pins.items() if label in tagger.labels}
@@ -93,7 +94,7 @@ def tagging_html(taggers: Mapping[str, Tagger], text: str, pins: Pins | None = N
         except InputError as error:
             body = [markup.warning(error)]
         cards.append(markup.card(title(name, tagger), *body, synthetic=tagger.synthetic))
-    return markup.page(markup.columns(cards))
+    return markup.page(markup.columns(cards, roomy=True))
 
 
 def chips(labels: Sequence[str], *, spans: bool) -> list[Chip]:

@@ -10,9 +10,7 @@ from markupsafe import Markup, escape
 
 from workbench.study.figures import LOOKS
 
-STYLE = Markup("<style>{}</style>").format(
-    Markup(Path(__file__).with_name("style.css").read_text())
-)
+STYLE = Markup(f"<style>{Path(__file__).with_name('style.css').read_text()}</style>")
 # The colour-blind-safe colours of the figures, less those too dark for a dark page.
 _TINTS = ("three-bilinear", "d-pentalinear", "trilinear", "two-bilinear", "d-quadrilinear")
 PALETTE = [LOOKS[name][0] for name in (*_TINTS, "concat-1word", "d-trilinear", "lstm", "edge-1")]
@@ -43,13 +41,15 @@ def tag(name: str, *children: object, kind: str = "", **attributes: object) -> M
     """An element of the class `wb-<kind>`. Empty attributes are left out."""
     attributes["class"] = " ".join(f"wb-{one}" for one in kind.split())
     pairs = (Markup(' {}="{}"').format(*pair) for pair in attributes.items() if pair[1])
-    return Markup("<{0}{1}>{2}</{0}>").format(name, Markup().join(pairs), Markup().join(children))
+    return Markup("<{0}{1}>{2}</{0}>").format(
+        name, Markup().join(pairs), Markup().join(map(escape, children))
+    )
 
 
 def page(*children: object) -> Page:
     # Without these two classes, Jupyter reads the text between two $ signs as mathematics.
     wrapper = Markup('{}<div class="wb mathjax_ignore tex2jax_ignore">{}</div>')
-    return Page(wrapper.format(STYLE, Markup().join(children)))
+    return Page(wrapper.format(STYLE, Markup().join(map(escape, children))))
 
 
 def note(text: str) -> Markup:
@@ -69,8 +69,8 @@ def card(title: str, *children: object, synthetic: bool = False) -> Markup:
     return tag("div", tag("div", title, badge, kind="title"), *children, kind="card")
 
 
-def columns(cards: Iterable[Markup]) -> Markup:
-    return tag("div", *cards, kind="columns")
+def columns(cards: Iterable[Markup], *, roomy: bool = False) -> Markup:
+    return tag("div", *cards, kind="columns roomy" if roomy else "columns")
 
 
 def bar(share: float, text: str) -> Markup:

@@ -1,8 +1,10 @@
 """What a run gets wrong on its test split: plain counts, with no HTML."""
 
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,23 +30,22 @@ class Mistakes(NamedTuple):
     """Gold spans (or words), by whether training had all their words and whether they are found."""
 
 
-def find_corpus(run: Run, folders: Iterable[Path] = ()) -> Corpus:
+def find_corpus(run: Run, folders: Sequence[Path]) -> Corpus:
     """The very data of a run, by its hash. A record names files, but never their folder."""
     name = run["corpus"].removesuffix(f" ({run['data'][:6]})")
-    options = {
-        key: run[key] for key in ("task", "split", *READER_SETTINGS) if run.get(key) is not None
-    }
-    places: list[tuple[str | Path, Path]] = [(name, Path())]
-    for folder in () if name in CATALOGUE else folders:
-        places += [(folder / name, folder), (folder, folder)]
-    for source, folder in places:
-        files = {part: folder / file for part in ("dev", "test") if (file := run[f"{part}_file"])}
+    options = {key: run[key] for key in ("task", "split", *READER_SETTINGS) if run[key] is not None}
+
+    def places(file: str | None) -> list[Any]:
+        return [f / file for f in folders if os.access(f / file, os.R_OK)] if file else [None]
+
+    files = [name, *places(name)], places(run["dev_file"]), places(run["test_file"])
+    for source, dev, test in product(*files):
         with suppress(InputError):
             if availability(source, run["task"]) == "present":
-                corpus = load_corpus(source, **options, **files)
+                corpus = load_corpus(source, dev=dev, test=test, **options)
                 if corpus.fingerprint == run["data"]:
                     return corpus
-    cure = "Give the folder that holds it in `data_folders`"
+    cure = "Give the folder that holds it as the parameter data_folders"
     if name in CATALOGUE:
         cure = f"Call load_corpus({name!r}) to fetch it, or set WORKBENCH_DATA"
     raise InputError(f"The corpus {name} is not at hand, or has changed since this run. {cure}.")

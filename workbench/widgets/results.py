@@ -1,8 +1,10 @@
 """Finished runs from every source, as a table of scores and a picture of learning curves."""
 
 import logging
+import re
 from base64 import b64encode
 from collections.abc import Callable
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,10 +28,7 @@ from workbench.widgets.markup import Page, tag
 STORE = "your store"
 NO_RUNS = "There are no finished runs yet. Run start_here, or `workbench study potentials`."
 PLOT_INCHES = 7
-CJK_FONTS = (
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
-    *("PingFang SC", "Hiragino Sans", "Microsoft YaHei", "Yu Gothic", "Arial Unicode MS"),
-)
+_CJK_FONT = re.compile(r"SansCJK.*Regular|SourceHanSans|wqy-|Hiragino Sans|Arial Unicode|msyh\.")
 _NAMED_ELSEWHERE = {*PLACES, "task", "fraction", "inputs", "potential", "seed"}
 _SETTINGS = [name for name in RunConfig.model_fields if name not in _NAMED_ELSEWHERE]
 _SETTINGS += ["vectors", "bert", "code_hash", "training_revision"]
@@ -129,10 +128,18 @@ def _with_colour(model: str) -> str:
     return tag("span", kind="dot", style=f"background:{look(model)['color']}") + model
 
 
+@cache
+def cjk_fonts() -> list[str]:
+    """Found by file name, since matplotlib's own list misses fonts installed after it."""
+    files = sorted(filter(_CJK_FONT.search, font_manager.findSystemFonts()))[:1]
+    for file in files:
+        font_manager.fontManager.addfont(file)
+    return [font_manager.FontProperties(fname=file).get_name() for file in files]
+
+
 def picture(plot: Callable[..., Figure | None], *arguments: Any, **options: Any) -> Page:
     """What `plot` draws, on white so that it reads in either theme, with a CJK font at hand."""
-    installed = font_manager.get_font_names()
-    fonts = ["DejaVu Sans", *(font for font in CJK_FONTS if font in installed)]
+    fonts = ["DejaVu Sans", *cjk_fonts()]
     with rc_context(STYLE | {"font.family": fonts}), BytesIO() as file:
         if (figure := plot(*arguments, **options)) is None:
             return markup.page(markup.note("These runs hold nothing to draw."))

@@ -17,7 +17,7 @@ from workbench.tagging.tagger import Tagger
 DEMO_POTENTIALS = ("vanilla", "d-quadrilinear", "edge-1")
 # IOB2, so that the inspector's labels are those of the other views.
 DEMO = RunConfig(scheme="iob2", word_size=32, char_hidden_size=32, hidden_size=64, rank=32)
-MOST_WORDS, MOST_CHARACTERS = 80, 2_000
+MOST_SENTENCES, MOST_WORDS, MOST_CHARACTERS = 4, 60, 2_000
 _WITH_POS = re.compile(r"(?<!\S)(\S+)/([^\s/]+)(?!\S)")
 
 
@@ -53,7 +53,7 @@ class Line(NamedTuple):
 
 
 def read_lines(tagger: Tagger, text: str) -> tuple[list[Line], bool]:
-    """The sentences of the first MOST_WORDS words, and whether any text was left over."""
+    """As many sentences as a view can show, and whether any text was left over."""
     head = text[:MOST_CHARACTERS]
     found = list(_WITH_POS.finditer(head))
     if len(found) == len(head.split()) and (tagger.needs_pos or len(found) > 1):
@@ -63,11 +63,11 @@ def read_lines(tagger: Tagger, text: str) -> tuple[list[Line], bool]:
     else:
         lines = [Line(tokens, None) for tokens in tagger._sentences_of([head])]
     kept, room = [], MOST_WORDS
-    for tokens, pos in lines:
+    for tokens, pos in lines[:MOST_SENTENCES]:
         if tokens and room > 0:
             kept.append(Line(tokens[:room], pos and pos[:room]))
         room -= len(tokens)
-    return kept, room < 0 or bool(text[MOST_CHARACTERS:].strip())
+    return kept, room < 0 or len(lines) > MOST_SENTENCES or bool(text[MOST_CHARACTERS:].strip())
 
 
 def tokens_of(lines: Sequence[Line]) -> list[Token]:

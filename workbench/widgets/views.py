@@ -10,7 +10,13 @@ from workbench.data.text import Token
 from workbench.errors import InputError
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
-from workbench.widgets.error_browser import Examiner, mistakes_html, named_runs, sentences_html
+from workbench.widgets.error_browser import (
+    NO_STORED_RUNS,
+    Examiner,
+    mistakes_html,
+    named_runs,
+    sentences_html,
+)
 from workbench.widgets.inspector import count_edges, inspector_html
 from workbench.widgets.live import follow_edit, pinnable, tagging_html
 from workbench.widgets.results import NO_RUNS, Results, comparable, curves_picture, results_html
@@ -23,6 +29,10 @@ class View(ui.VBox):
     """A column of controls and results, in which a handler may set controls without an echo."""
 
     _busy = False
+
+    def __init__(self, children: Sequence[ui.Widget]) -> None:
+        super().__init__(children)
+        self.add_class("wb-view")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in JupyterLab to use it>"
@@ -153,11 +163,11 @@ class PotentialInspector(View):
 class Browser(View):
     """Narrows runs to one dataset and input, and hands them to `show`."""
 
-    def __init__(self, runs: pd.DataFrame, *below: ui.Widget) -> None:
+    def __init__(self, runs: pd.DataFrame, if_empty: str, *below: ui.Widget) -> None:
         self.runs = runs
         self.source, self.corpus, self.inputs = map(_dropdown, ("Source", "Corpus", "Input"))
         if runs.empty:
-            super().__init__([ui.HTML(markup.page(markup.note(NO_RUNS)))])
+            super().__init__([ui.HTML(markup.page(markup.note(if_empty)))])
             return
         _offer(self.source, [EVERY_SOURCE, *runs["source"].unique()])
         several = [self.source] * (runs["source"].nunique() > 1)
@@ -187,11 +197,11 @@ class ResultsBrowser(Browser):
         self.result = ui.HTML().add_class("wb-results")
         self.plot = ui.HTML()
         self.watch(self._draw, self.models)
-        super().__init__(results.runs, self.models, self.result, self.plot)
+        super().__init__(results.runs, NO_RUNS, self.models, self.result, self.plot)
 
     def show(self, runs: pd.DataFrame) -> None:
         self._chosen = runs
-        self.models.options = list(runs["model"].unique())
+        self.models.options = self.models.value = sorted(runs["model"].unique())
         self.models.rows = min(len(self.models.options), 6)
         self._draw()
 
@@ -212,7 +222,7 @@ class ErrorBrowser(Browser):
         self.watch(self._examine, self.first, self.second)
         self.watch(self._turn, self.page)
         below = (_row(self.first, self.second), self.result, self.page, self.sentences)
-        super().__init__(results.stored, *below)
+        super().__init__(results.stored, NO_STORED_RUNS, *below)
 
     def show(self, runs: pd.DataFrame) -> None:
         self._named = named_runs(runs)

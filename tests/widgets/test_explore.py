@@ -1,0 +1,196 @@
+import shutil
+import warnings
+from collections import Counter
+
+import pandas as pd
+import pytest
+
+from tests.widgets.conftest import HOSTILE, TINY
+from tests.widgets.pages import grids, parse, texts
+from workbench import Corpus, RunConfig, Sentence, Study, load_corpus
+from workbench.data.schemes import to_spans
+from workbench.study.store import write_exports
+from workbench.widgets import results as results_module
+from workbench.widgets.error_browser import Examiner, errors_html, named_runs
+from workbench.widgets.mistakes import count_mistakes, differing, span_kinds
+from workbench.widgets.results import (
+    cjk_fonts,
+    comparable,
+    curves_picture,
+    first_selection,
+    load_results,
+    results_html,
+)
+from workbench.widgets.views import NO_OTHER, ErrorBrowser, ResultsBrowser
+
+OWN = "東京 <i>$\\x_$.txt"
+BASE = RunConfig(**TINY | {"fraction": 0.2, "learning_rate": 0.1, "epochs": 3})
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A store with runs of several kinds, and a study that is only exported."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "corpora").mkdir()
+    lines = ("".join(f"{w}\t{tag}\n" for w, tag in zip(*pair, strict=True)) for pair in HOSTILE)
+    (own := home / "corpora" / OWN).write_text("\n".join(lines), encoding="utf-8")
+    configs = [BASE.replace(potential=p, seed=s) for p in ("vanilla", "softmax") for s in (1, 2)]
+    configs += [BASE.replace(potential="vanilla", hidden_size=6)]
+    configs += [BASE.replace(task=task) for task in ("xpos", "segmentation")]
+    configs += [BASE.replace(corpus=own, fraction=1, split=split) for split in (True, False)]
+    Study(configs, store=home / "runs").run(progress=False)
+    study = Study(BASE.replace(task="chunking", epochs=1), store=home / "elsewhere")
+    write_exports(home / "figures/laptop/potentials", study.run(progress=False), study.curves())
+    return home
+
+
+@pytest.fixture
+def results(home, monkeypatch):
+    monkeypatch.setattr(results_module, "notebook_folder", lambda: home / "notebooks")
+    return load_results(home / "runs", home / "figures")
+
+
+def choose(view, words):
+    view.corpus.value = next(name for name in view.corpus.options if words in name)
+
+
+def runs_on(results, words):
+    return comparable(results.runs[results.runs["dataset"].str.contains(words, regex=False)])
+
+
+def test_only_seeds_are_averaged(results):
+    rows = parse(results_html(runs_on(results, "ner"))).select("tbody tr")
+    shown = {row.th.text: row("td")[2].text.split()[0] for row in rows}
+    runs = results.store.runs().query("task == 'ner'")
+    means = runs.groupby(["potential", "hidden_size"])["test"].mean()
+    assert shown == {
+        "vanilla": f"{means['vanilla', 8]:.2f}",
+        "softmax": f"{means['softmax', 8]:.2f}",
+        "vanilla (hidden_size=6)": f"{means['vanilla', 6]:.2f}",
+    }
+
+
+def test_a_run_in_two_sources_counts_once_and_an_edited_potential_stands_apart(results):
+    runs = results.runs.query("task == 'ner' and model == 'softmax'")
+    assert len(comparable(pd.concat([runs, runs], ignore_index=True))) == 2
+    assert comparable(runs.assign(code_hash=["a" * 20, "b" * 20]))["model"].nunique() == 2
+
+
+def test_the_browser_narrows_by_source_corpus_and_model(results):
+    view = ResultsBrowser(results)
+    assert "synthetic" not in view.corpus.value  # real data comes first
+    choose(view, "ner")
+    view.models.value = ["softmax"]
+    assert texts(view.result.value, "tbody th") == ["softmax"]
+    assert texts(view.result.value, ".wb-badge") == ["synthetic data"]
+    assert parse(view.plot.value).img["src"].startswith("data:image/png")
+    view.source.value = "laptop/potentials"
+    assert view.corpus.options == ("demo (synthetic) chunking, 20%",)
+
+
+def test_shipped_results_show_anywhere_and_a_damaged_export_is_left_out(results, tmp_path, caplog):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken/runs.csv").write_text("not,a,study\n")
+    found = load_results(tmp_path / "runs", tmp_path)
+    assert list(found.runs["source"]) == ["shipped: laptop/potentials"]
+    assert "broken" in caplog.text
+    assert "no predictions" in ErrorBrowser(found, Examiner(found.store)).children[0].value
+
+
+def test_with_no_runs_every_view_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(results_module, "notebook_folder", lambda: tmp_path / "notebooks")
+    empty = load_results(tmp_path / "runs", tmp_path / "figures")
+    runs = first_selection(empty.runs)
+    assert "no finished runs" in ResultsBrowser(empty).children[0].value
+    assert "no finished runs" in results_html(runs)
+    assert "no runs" in errors_html(Examiner(empty.store), runs)
+    assert parse(curves_picture(runs, empty.curves)).img is None
+
+
+def test_a_corpus_name_is_safe_in_a_picture_and_has_its_glyphs(results):
+    if not cjk_fonts():
+        pytest.skip("no CJK font is installed, such as fonts-noto-cjk")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # a missing glyph is a warning
+        assert parse(curves_picture(first_selection(results.runs), results.curves)).img
+
+
+def test_runs_with_no_test_split_show_dev_alone(results):
+    runs = comparable(results.runs[results.runs["test"].isna()])
+    assert texts(results_html(runs), "thead th") == ["model", "parameters", "dev"]
+    assert "no test split" in errors_html(Examiner(results.store), runs)
+
+
+def test_own_files_are_found_by_their_content(results, home, tmp_path, monkeypatch):
+    runs = comparable(results.runs.query("split"))
+    monkeypatch.chdir(tmp_path)
+    assert "not at hand" in errors_html(Examiner(results.store), runs)
+    page = parse(errors_html(Examiner(results.store, [home / "corpora"]), runs))
+    assert '<i>"&' in page.text
+    assert not page.select("i")
+    shutil.copytree(home / "corpora", "below")
+    assert grids(errors_html(Examiner(results.store), runs))
+    with (tmp_path / "below" / OWN).open("a") as file:
+        file.write("more\tO\n")
+    assert "has changed" in errors_html(Examiner(results.store), runs)
+
+
+@pytest.mark.parametrize(
+    ("predicted", "kinds"),
+    [
+        ("B-X I-X O O", ["correct"]),
+        ("B-Y I-Y O O", ["wrong type"]),
+        ("B-X B-Y O O", ["wrong boundary"]),
+        ("O B-Y I-Y O", ["wrong type and boundary"]),
+        ("O O B-X B-X", ["missed", "spurious", "spurious"]),
+    ],
+)
+def test_each_kind_of_span_mistake(predicted, kinds):
+    assert (
+        list(span_kinds(to_spans(["B-X", "I-X", "O", "O"]), to_spans(predicted.split()))) == kinds
+    )
+
+
+def test_counts_on_a_corpus_small_enough_to_check_by_eye():
+    train = (Sentence(("Ann", "ran"), ("B-P", "O")),)
+    test = (Sentence(("Ann", "met", "Bo", "Li"), ("I-P", "O", "B-P", "I-P")),)
+    corpus = Corpus("tiny", None, train, train, test, "iob2")
+    found = count_mistakes({"fraction": 1, "seed": 1}, corpus, [["B-P", "O", "B-L", "O"]])
+    assert found.confusion == {("P", "P"): 1, ("O", "O"): 1, ("P", "L"): 1, ("P", "O"): 1}
+    assert found.seen == {(True, True): 1, (False, False): 1}
+    assert differing(corpus, [["B-P", "O", "B-P", "I-P"]], [test[0].labels]) == []
+
+
+@pytest.mark.parametrize("task", ["ner", "xpos", "segmentation"])
+def test_the_counts_agree_with_the_recorded_scores(results, task):
+    name, run = next(iter(named_runs(runs_on(results, task)).items()))
+    seen = Examiner(results.store).compare({name: run}).mistakes[name].seen
+    share = 100 * (seen[True, True] + seen[False, True]) / seen.total()
+    assert share == pytest.approx(run["test" if task == "xpos" else "recall"])
+    assert run["test"] > 0
+
+
+def test_the_error_browser_pages_through_disagreements(results):
+    view = ErrorBrowser(results, Examiner(results.store))
+    choose(view, "ner")
+    view.first.value, view.second.value = "vanilla, seed 1", "softmax, seed 2"
+    named, test = named_runs(runs_on(results, "ner")), load_corpus("demo").test
+    one, other = (
+        results.store.predictions(named[c.value]["key"])["labels"]
+        for c in (view.first, view.second)
+    )
+    apart = [number for number in range(1, len(test) + 1) if one[number - 1] != other[number - 1]]
+    view.page.value = 2
+    assert f"disagree on {len(apart)} of 300" in view.sentences.value
+    assert texts(view.sentences.value, ".wb-heading") == [f"Test sentence {n}" for n in apart[4:8]]
+    pairs = Counter(
+        (a[2:], b[2:])
+        for s, own in zip(test, one, strict=True)
+        for a, b in zip(s.labels, own, strict=True)
+    )
+    assert grids(view.result.value)[0]["LOC"]["O"] == str(pairs["LOC", ""])
+    view.second.value = NO_OTHER
+    assert (view.page.value, len(grids(view.result.value))) == (1, 1)
+    for name in view.corpus.options:
+        view.corpus.value = name
+        assert bool(grids(view.result.value)) == ("demo" in name)

@@ -1,0 +1,207 @@
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+
+from tests.widgets.pages import grids, parse, texts
+from workbench import InputError, load_corpus
+from workbench.data.text import Token
+from workbench.widgets import markup
+from workbench.widgets.live import N_BEST, follow_edit, read, tagging_html
+from workbench.widgets.taggers import MOST_SENTENCES, MOST_WORDS, as_typed, open_taggers, read_lines
+from workbench.widgets.views import LiveTagging, PotentialInspector
+
+TEXT = "Rowan praised Halson Mills"
+ODD_TEXTS = [
+    "",
+    " \n ",
+    "One",
+    "One. Two!\nThree",
+    "word " * 5000,
+    "x" * 10**5,
+    "東京へ行く。",
+    "a/B c/D",
+]
+
+
+def live(taggers, left, right, text=TEXT):
+    return LiveTagging({name: taggers[name] for name in (left, right)}, text)
+
+
+def pin(view, word, label):
+    view.word.value = next(token for _, token in view.word.options if token.text == word)
+    view.label.value = label
+
+
+@pytest.mark.parametrize("name", ["vanilla", "d-quadrilinear", "softmax"])
+@pytest.mark.parametrize("pins", [{}, {Token("Halson", 6, 12): "B-ORG"}])
+def test_marginals_are_sums_over_the_paths_that_keep_the_pins(taggers, name, pins):
+    tagger, text = taggers[name], "Rowan Halson Mills"
+    chain, names = tagger.chain(text.split()), tagger.chain_labels
+    shown = [tagger.labels.index({"S": "B", "E": "I"}.get(n[0], n[0]) + n[1:]) for n in names]
+    unary = chain.unary[0].tolist()
+    pairs = chain.pairwise.expand(1, 2, -1, -1)[0].tolist()
+    expected = np.zeros((3, len(tagger.labels)))
+    for a, b, c in product(range(len(names)), repeat=3):
+        if not pins or tagger.labels[shown[b]] == "B-ORG":
+            score = unary[0][a] + unary[1][b] + unary[2][c] + pairs[0][a][b] + pairs[1][b][c]
+            expected[range(3), [shown[a], shown[b], shown[c]]] += np.exp(score)
+    expected /= expected[0].sum()
+    found = read(tagger, text, read_lines(tagger, text)[0], pins).marginals
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+    (grid,) = grids(tagging_html({name: tagger}, text, pins))
+    on_page = [[float(row[label] or 0) for label in tagger.labels] for row in grid.values()]
+    np.testing.assert_allclose(on_page, 100 * expected, atol=0.51)
+
+
+def test_the_page_says_what_the_tagger_says(taggers):
+    tagger, text = taggers["d-quadrilinear"], "Rowan left. Halson Mills closed."
+    page = tagging_html({"mine": tagger}, text, {Token("Mills", 19, 24): "I-ORG"})
+    tagged = tagger.tag(text, pinned={4: "I-ORG"}, n_best=N_BEST)
+    assert texts(page, ".wb-large .wb-span small") == [
+        f"{span.type} {markup.percent(span.confidence)}" for span in tagged.spans
+    ]
+    assert texts(page, ".wb-list th") == [markup.percent(p) for _, p in tagged.alternatives]
+    assert texts(page, ".wb-title") == ["mine (d-quadrilinear)synthetic data"]
+
+
+def test_a_pin_decodes_its_neighbours_again_and_can_be_lifted(taggers):
+    view = live(taggers, "vanilla", "d-quadrilinear")
+    before = view.result.value
+    pin(view, "Mills", "I-LOC")
+    for grid in grids(view.result.value):
+        assert grid["Mills"]["I-LOC"] == "100"
+        assert {label for label, text in grid["Halson"].items() if text} <= {"B-LOC", "I-LOC"}
+    assert view.word.label == "Mills = I-LOC"
+    view.label.value = ""
+    assert view.result.value == before
+
+
+def test_an_impossible_pin_is_explained_and_can_be_cleared(taggers):
+    view = live(taggers, "vanilla", "softmax")
+    before = view.result.value
+    pin(view, "Halson", "O")
+    pin(view, "Mills", "I-LOC")
+    assert ["No well-formed" in text for text in texts(view.result.value, ".wb-warning")] == [1, 1]
+    view.clear.click()
+    assert (view.result.value, view.label.value, view.clear.disabled) == (before, "", True)
+
+
+def test_pins_follow_their_words_through_edits(taggers):
+    view = live(taggers, "vanilla", "softmax")
+    pin(view, "Rowan", "B-ORG")
+    pin(view, "Mills", "B-LOC")
+    view.text.value = "Rowan very warmly praised Halson Mills"
+    assert {token.text: label for token, label in view.pins.items()} == {
+        "Rowan": "B-ORG",
+        "Mills": "B-LOC",
+    }
+    view.text.value = "Rowans very warmly praised Halson Mills"
+    assert texts(view.result.value, ".wb-large .wb-marked") == ["Mills", "Mills"]
+    view.text.value = ""
+    assert view.pins == {}
+
+
+def test_a_pin_on_a_repeated_word_is_not_doubled():
+    pins = {Token("a", 0, 1): "X", Token("a", 2, 3): "Y"}
+    assert follow_edit(pins, "a a", "a") == {Token("a", 0, 1): "X"}
+    assert follow_edit(pins, "a a", "b a a") == {Token("a", 2, 3): "X", Token("a", 4, 5): "Y"}
+
+
+@pytest.mark.parametrize(
+    ("other", "word", "label"), [("pos", "Mills", "NOUN"), ("segmenter", "H", "S")]
+)
+def test_a_pin_reaches_only_the_tagger_that_has_its_word_and_label(taggers, other, word, label):
+    view = live(taggers, "vanilla", other)
+    pin(view, word, label)
+    left, right = parse(view.result.value).select(".wb-card")
+    assert "Pins left out" in left.text
+    assert (texts(right, ".wb-large .wb-marked"), texts(right, ".wb-warning")) == ([word], [])
+
+
+def test_a_tagger_that_reads_pos_tags_asks_for_them_and_takes_them(taggers):
+    view = live(taggers, "vanilla", "chunker")
+    assert "She/PRP" in "".join(texts(view.result.value, ".wb-warning"))
+    sentence = load_corpus("demo", task="chunking").test[0]
+    view.text.value = as_typed(taggers["chunker"], sentence)
+    assert texts(view.result.value, ".wb-warning") == []
+    assert texts(view.result.value, ".wb-heat tbody th") == 2 * list(sentence.words)
+    lines, _ = read_lines(taggers["chunker"], view.text.value)
+    tagged = read(taggers["chunker"], view.text.value, lines, {}).tagged
+    assert tagged.confidences == taggers["chunker"].tag(sentence).confidences
+
+
+def test_without_spans_each_word_shows_its_label(taggers):
+    tagged = taggers["pos"].tag(TEXT)
+    shown = texts(tagging_html({"pos": taggers["pos"]}, TEXT), ".wb-large .wb-span small b")
+    assert shown == tagged.labels
+
+
+def test_of_many_labels_the_most_probable_are_shown(taggers):
+    page = tagging_html({"many": taggers["many"]}, TEXT)
+    assert "for 10 of 194 labels" in page
+    assert set(taggers["many"].tag(TEXT).labels) <= grids(page)[0]["Rowan"].keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("go " * 999, MOST_WORDS), ("Go! " * 9, 2 * MOST_SENTENCES)]
+)
+def test_a_long_text_is_cut_and_says_so(taggers, text, words):
+    page = tagging_html({"vanilla": taggers["vanilla"]}, text)
+    assert texts(page, ".wb-warning") == [f"Only the first {words} words are shown."]
+    assert len(texts(page, ".wb-heat tbody tr")) == words
+
+
+@pytest.mark.parametrize("View", [LiveTagging, PotentialInspector])
+def test_no_text_breaks_a_view_of_any_tagger(taggers, View):
+    for name, tagger in taggers.items():
+        view = View({name: tagger}, TEXT)
+        for text in ODD_TEXTS:
+            view.text.value = text
+            (card,) = parse(view.result.value).select(".wb-card")
+            assert card.select(".wb-heat, .wb-note, .wb-warning"), (name, text[:20])
+
+
+@pytest.mark.parametrize("View", [LiveTagging, PotentialInspector])
+def test_words_labels_and_names_stay_text(taggers, View):
+    view = View({"<u>hostile": taggers["<u>hostile"]}, "<script>/X $a_b$/X 東京/X")
+    page = parse(view.result.value)
+    assert not page.select("script, u, i")
+    for text in ("<u>hostile", "<script>", "$a_b$", "東京", 'B-<i>"&', "B-$\\bad_地名$"):
+        assert text in page.text
+    assert "synthetic" not in page.text
+
+
+def test_only_words_of_spaced_scripts_are_spaced():
+    assert parse(markup.sentence([*"東京へ", "by", "bus"], [], {})).text.strip() == "東京へ by bus"
+
+
+def test_a_percentage_is_never_certain_by_rounding():
+    assert [markup.percent(p) for p in (0, 0.001, 0.5, 0.999, 1)] == [
+        "0%",
+        "<1%",
+        "50%",
+        ">99%",
+        "100%",
+    ]
+
+
+def test_saved_taggers_open_by_folder_list_or_parent(taggers, tmp_path):
+    for folder in ("a/ner", "a/pos", "b/ner"):
+        taggers["pos" if "pos" in folder else "vanilla"].save(tmp_path / folder)
+    assert list(open_taggers(tmp_path / "a/pos")) == ["pos"]
+    assert [t.scheme for t in open_taggers(str(tmp_path / "a")).values()] == ["iob2", None]
+    assert len(open_taggers([tmp_path / "a/ner", tmp_path / "b/ner"])) == 2
+    with pytest.raises(InputError, match="No tagger in"):
+        open_taggers(tmp_path / "absent")
+
+
+def test_demo_taggers_are_trained_once(tmp_path, monkeypatch):
+    first = open_taggers(None, store=tmp_path, epochs=1)
+    monkeypatch.delattr("workbench.study.job.fit")
+    again = open_taggers(None, store=tmp_path, epochs=1)
+    assert list(again) == ["vanilla", "d-quadrilinear", "edge-1"]
+    for name, tagger in again.items():
+        assert tagger.synthetic
+        assert torch.equal(tagger.chain(["a"]).unary, first[name].chain(["a"]).unary)
