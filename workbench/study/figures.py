@@ -47,6 +47,7 @@ LOOKS = {
 }
 SPARE_COLOURS = ("#117733", "#AA4499", "#6699CC", "#997700")
 MOST_PANELS = 6
+KEY = "Mean and 95% interval, in points; a dot is a seed"
 
 
 def look(model: str) -> dict[str, Any]:
@@ -71,11 +72,12 @@ def _panels(
 
 
 def _legend(figure: Figure) -> None:
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries.keys(), loc="outside right center")
+    outside: Any = "outside right center"  # which matplotlib's types leave out
+    figure.legend(entries.values(), entries.keys(), loc=outside)
 
 
 def _metric(runs: pd.DataFrame) -> str:
@@ -83,13 +85,13 @@ def _metric(runs: pd.DataFrame) -> str:
 
 
 def _gaps(
-    runs: pd.DataFrame, baseline: str, value: str, ats: Sequence[dict[str, Any]]
+    runs: pd.DataFrame, baseline: str, ats: Sequence[dict[str, Any]]
 ) -> dict[str, dict[tuple[str, int], Measured]]:
     """Panel -> (model, index into `ats`) -> its gap to the baseline. Many datasets are averaged."""
     panels: dict[str, dict[tuple[str, int], Measured]] = {}
     for model in runs["model"].unique():
         for index, at in enumerate(ats):
-            for one in measure(runs, gap(model, baseline, value=value, **at)):
+            for one in measure(runs, gap(model, baseline, **at)):
                 panels.setdefault(one.scope, {})[model, index] = one
     averages = {scope: gaps for scope, gaps in panels.items() if scope.startswith(AVERAGE)}
     datasets = {scope: gaps for scope, gaps in panels.items() if scope not in averages}
@@ -117,12 +119,10 @@ def _draw_gap(axes: Axes, one: Measured, place: float, model: str, *, upright: b
 
 
 @rc_context(STYLE)
-def difference_plot(
-    runs: pd.DataFrame, baseline: str = "vanilla", *, value: str = "test", label: str = ""
-) -> Figure | None:
+def difference_plot(runs: pd.DataFrame, baseline: str = "vanilla") -> Figure | None:
     """Each model's difference from the baseline; None if there is no other model."""
     baseline = _baseline(runs, baseline)
-    if not (panels := _gaps(runs, baseline, value, [{}])):
+    if not (panels := _gaps(runs, baseline, [{}])):
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
     figure, all_axes = _panels(runs, len(panels), 0.6 + 0.3 * len(models), sharey=True)
@@ -133,8 +133,7 @@ def difference_plot(
         axes.set_yticks(range(len(models)), models)
         axes.set(title=scope, ylim=(len(models) - 0.4, -0.6))
         axes.grid(axis="x")
-    label = label or f"Test {_metric(runs)} minus that of {baseline}, in points"
-    figure.supxlabel(f"{label}\nMean and 95% interval; a dot is a seed", fontsize=9)
+    figure.supxlabel(f"Test {_metric(runs)} minus that of {baseline}\n{KEY}", fontsize=9)
     return figure
 
 
@@ -143,8 +142,8 @@ def trend_plot(
     runs: pd.DataFrame, setting: str, label: str, baseline: str = "vanilla"
 ) -> Figure | None:
     """Each model's difference from the baseline at each value of a setting."""
-    baseline, values = _baseline(runs, baseline), sorted(runs[setting].unique())
-    if not (panels := _gaps(runs, baseline, "test", [{setting: value} for value in values])):
+    baseline, values = _baseline(runs, baseline), sorted(runs[setting].dropna().unique())
+    if not (panels := _gaps(runs, baseline, [{setting: value} for value in values])):
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
     figure, all_axes = _panels(runs, len(panels), 2.6)
@@ -161,12 +160,8 @@ def trend_plot(
         axes.set_xticks(range(len(values)), ticks)
         axes.set(title=scope, xlabel=label, xlim=(-0.5, len(values) - 0.5))
         axes.grid(axis="y")
-    figure.supylabel(
-        f"Test {_metric(runs)} minus that of {baseline}, in points\n"
-        "Mean and 95% interval; a dot is a seed",
-        fontsize=9,
-        ha="center",
-    )
+    figure.supylabel(f"Test {_metric(runs)} minus that of {baseline}", fontsize=9)
+    figure.supxlabel(KEY, fontsize=9)
     _legend(figure)
     return figure
 
@@ -185,6 +180,7 @@ def time_plot(runs: pd.DataFrame, times: dict[str, str]) -> Figure:
             axes.plot(cell[column], [place] * len(cell), "o", ms=3.5, mfc="white", mec="black")
         axes.set_yticks(range(len(models)), models)
         axes.set(title=name, xlabel=times[column], ylim=(len(models) - 0.4, -0.6))
+        axes.xaxis.set_major_locator(MaxNLocator(5))
         axes.grid(axis="x")
     figure.supxlabel("Mean over seeds; a dot is a seed", fontsize=9)
     return figure
@@ -228,7 +224,7 @@ def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
         late = points[points["epoch"] > points["epoch"].max() / 4]["dev"]
         margin = 0.1 * (late.max() - late.min()) + 0.1
         axes.set(title=name, xlabel="Epoch", ylabel=f"Dev {_metric(members)}")
-        axes.set_ylim(late.min() - margin, points["dev"].max() + margin)
+        axes.set_ylim(late.min() - margin, min(points["dev"].max() + margin, 100))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y")
     _legend(figure)

@@ -39,7 +39,7 @@ class Table(NamedTuple):
 
     def markdown(self) -> str:
         rows = self.text.map(_markdown).to_numpy().tolist()
-        header = [_markdown(name) for name in self.text]
+        header = [_markdown(name) for name in self.text.columns]
         body = tabulate(rows, header, tablefmt="github", disable_numparse=True)
         parts = [f"**{_markdown(self.title)}**", body, *map(_markdown, self.notes)]
         return "\n\n".join(parts) + "\n"
@@ -47,7 +47,8 @@ class Table(NamedTuple):
     def latex(self) -> str:
         """Needs booktabs, and longtable when it runs past a page."""
         header, *rows = (
-            " & ".join(map(_latex, row)) + r" \\" for row in [self.text, *self.text.to_numpy()]
+            " & ".join(map(_latex, row)) + r" \\"
+            for row in [self.text.columns, *self.text.to_numpy()]
         )
         columns = "".join(_latex_column(self.text[name]) for name in self.text)
         caption = rf"\caption{{{_latex(' '.join([f'{self.title}.', *self.notes]))}}}"
@@ -92,11 +93,5 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
 
 def read_csv(path: Path, *, text: Sequence[str]) -> pd.DataFrame:
     """Read what `write_csv` wrote. The columns in `text` stay text, whatever they look like."""
-    frame = pd.read_csv(
-        path,
-        dtype=dict.fromkeys(text, str),
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-    )
+    frame = pd.read_csv(path, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""])
     return frame.replace(f"^'({FORMULA})", r"\1", regex=True)

@@ -1,5 +1,6 @@
 """From a study notebook's parameters and grids to the config of each run."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -11,9 +12,9 @@ from workbench.potentials.table import potential_class
 from workbench.study.parameters import corpus_entries, listed, mapping, read_tuned, seed_list
 from workbench.study.runs import model_settings
 from workbench.tagging.config import RunConfig
+from workbench.tagging.setup import POTENTIAL_SETTINGS
 
-# Enough for the built-in corpus, and applied to no other.
-DEMO_SETTINGS = {"hidden_size": 80, "word_size": 32, "rank": 32, "epochs": 8}
+log = logging.getLogger("workbench")
 Grids = Sequence[Mapping[str, Any]]
 
 
@@ -24,9 +25,23 @@ def grid_configs(parameters: Mapping[str, Any], grids: Grids) -> list[RunConfig]
     # One that suits none stays, for RunConfig to refuse with its reason.
     suited = {name for s, out in zip(wanted, unsuited, strict=True) for name in s.keys() - out}
     return [
-        RunConfig(**{name: value for name, value in s.items() if name not in out & suited})
+        _for_demo(RunConfig(**{name: s[name] for name in s.keys() - (out & suited)}))
         for s, out in zip(wanted, unsuited, strict=True)
     ]
+
+
+def _for_demo(config: RunConfig) -> RunConfig:
+    """A small, short run is enough for the built-in corpus. No other corpus is cut down."""
+    if (config.corpus, config.recipe) != ("demo", "fast"):
+        return config
+    small = {
+        **{"hidden_size": 80, "word_size": 32, "rank": 32},
+        "epochs": round(
+            (5 if "features" in config.inputs else 10) / max(config.fraction, 0.1) ** 0.5
+        ),
+        "learning_rate": 0.005 if config.encoder == "transformer" else 0.02,
+    }
+    return config.replace(**{name: small[name] for name in small.keys() - config.model_fields_set})
 
 
 def _unsuited(settings: Mapping[str, Any]) -> set[str]:
@@ -64,16 +79,20 @@ def _wanted(parameters: Mapping[str, Any], grids: Grids) -> Iterator[dict[str, A
         entries = corpus_entries(grid.get("corpora", parameters["corpora"]))
         for entry, inputs in product(entries, listed("inputs", parameters["inputs"])):
             base = {"constraints": "none", "split": True, "inputs": inputs} | plain | entry | given
-            if base["corpus"] == "demo" and base["recipe"] == "fast":
-                base = DEMO_SETTINGS | base
+            if tuned and all(winner["corpus"] != _name(base) for winner in tuned):
+                log.warning("The tuned settings have nothing for %s.", _name(base))
             # Seed by seed, so that a study cut short has whole seeds, and timings share any drift.
             for seed, *values in product(seeds, *axes.values()):
                 cell = dict(zip(axes, values, strict=True))
                 model = str(cell.pop("model"))
                 if model == "lan" and "bert" in str(base["inputs"]):
                     continue  # as in the paper
-                settings = base | _winner(tuned, base, model) | cell | model_settings(model)
-                yield settings | {"seed": seed}
+                cell |= model_settings(model) | {"seed": seed}
+                yield base | _winner(tuned, base | cell, model) | cell
+
+
+def _name(settings: Mapping[str, Any]) -> str:
+    return Path(str(settings["corpus"])).absolute().name
 
 
 def _winner(tuned: list[dict[str, Any]], base: Mapping[str, Any], model: str) -> dict[str, Any]:
@@ -81,10 +100,16 @@ def _winner(tuned: list[dict[str, Any]], base: Mapping[str, Any], model: str) ->
     found = [
         winner
         for winner in tuned
-        if (winner["corpus"], winner["model"]) == (Path(str(base["corpus"])).name, model)
+        if (winner["corpus"], winner["model"]) == (_name(base), model)
         and base.get("task") in (None, winner["task"])
     ]
     if len({winner["task"] for winner in found}) > 1:
         raise InputError(f"{base['corpus']} was tuned for several tasks. Name one, as corpus:task.")
-    found.sort(key=lambda winner: winner.get("inputs") != base["inputs"])
-    return mapping("tuned", found[0]["settings"]) if found else {}
+    if not found:
+        return {}
+    winner = min(found, key=lambda winner: winner.get("inputs") != base["inputs"])
+    settings = mapping("tuned", winner["settings"])
+    # A learning rate does not carry over to another recipe or encoder; a potential's sizes do.
+    encoder = base.get("encoder", "bilstm")
+    alike = winner.get("recipe") == base["recipe"] and winner.get("encoder") in (encoder, None)
+    return {name: settings[name] for name in settings if alike or name in POTENTIAL_SETTINGS}

@@ -16,7 +16,7 @@ import torch
 from workbench.tagging.training import TRAINING_REVISION
 
 SOURCE = (
-    *("corpus", "dev_file", "test_file", "split"),
+    *("corpus", "dev_file", "test_file", "split", "language"),
     *("format", "encoding", "word_column", "label_column"),
 )
 # These say where things are, not what they are: content hashes stand for them in the key.

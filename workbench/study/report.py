@@ -1,5 +1,6 @@
 """What every study notebook does with its parameters: plan, run, then show and export results."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -33,7 +34,7 @@ class Report:
         self.parameters = parameters
         # papermill only warns of an unknown name. Its cell follows the notebook's own.
         for own, injected in pairwise(parameters.get("In", ())):
-            if injected.startswith("# Parameters\n"):
+            if injected.startswith("# Parameters\n") and "\nredraw = " in own:
                 check_names(assigned_names(injected), assigned_names(own))
 
     def _folder(self, name: str) -> Path | None:
@@ -77,8 +78,10 @@ class Report:
             raise InputError("There are no finished runs to draw.")
         if len(self.failed):
             self.notes.append(f"{len(self.failed)} failed runs are left out: see runs.csv.")
-        for (device, backend), count in finished[["device", "backend"]].value_counts().items():
-            print(f"{count} runs on {device}, with the {backend} back end.")
+        sys.stderr.flush()  # the progress bar's last line
+        places = finished["device"] + ", with the " + finished["backend"]
+        for place, count in places.value_counts().items():
+            print(f"{count} runs on {place} back end.")
         return finished.infer_objects()
 
     def table(self, name: str, tables: Table | Sequence[Table], *, terminal: bool = True) -> None:
@@ -104,7 +107,7 @@ class Report:
             with rc_context(STYLE), atomic_path(self.out / f"{name}.{suffix}") as path:
                 figure.savefig(path, dpi=200, metadata=metadata)
         png, width = (self.out / f"{name}.png").read_bytes(), round(110 * figure.get_figwidth())
-        display(Image(png, width=width, alt=name), metadata={"figure": f"{name}.png"})
+        display(Image(png, width=width), metadata={"figure": f"{name}.png"})
 
     def verdicts(self, runs: pd.DataFrame, *claims: Claim) -> None:
         """End the notebook: each claim's contrasts, the verdicts, and an error if a run failed."""

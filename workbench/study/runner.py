@@ -1,5 +1,6 @@
 """Execute a study's notebook with papermill, as `workbench study` does."""
 
+import logging
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -71,7 +72,7 @@ def run_study(
     given = _gather_settings(
         given, list(dict.fromkeys(n for names in known.values() for n in names))
     )
-    status = 0
+    status, left_out = 0, 0
     for study, notebook in notebooks.items():
         file = notebook_folder() / "profiles" / profile / f"{study}.yaml"
         values = yaml.safe_load(file.read_text(encoding="utf-8"))
@@ -84,7 +85,7 @@ def run_study(
         try:
             status |= _execute(study, notebook, values, dry_run)
         except MissingData as missing:
-            if name != "all":
+            if (left_out := left_out + 1) == len(notebooks):
                 raise
             print(f"Left out, for want of data: the study {study}. {missing}\n", file=sys.stderr)
     return status
@@ -133,6 +134,10 @@ def _execute(study: str, notebook: Any, values: dict[str, Any], dry_run: bool) -
             )
         except papermill.PapermillExecutionError as raised:
             error = raised
+        except KeyboardInterrupt:
+            logging.getLogger("asyncio").disabled = True  # it would print the cell's traceback
+            print("\nInterrupted. Run this again to go on from the last epoch.", file=sys.stderr)
+            raise
         except DeadKernelError:
             print("The notebook's kernel died. Run this again to go on.", file=sys.stderr)
             return 1
@@ -143,7 +148,7 @@ def _execute(study: str, notebook: Any, values: dict[str, Any], dry_run: bool) -
     if not dry_run:
         _publish(study, executed, Path(str(values["out"])).expanduser())
     if error:
-        expected = error.ename == "RunsFailed"
+        expected = error.ename in ("RunsFailed", "OSError", "PermissionError")
         print(error.evalue if expected else "\n".join(error.traceback), file=sys.stderr)
     return 1 if error else 0
 

@@ -58,7 +58,7 @@ def by_seed(runs: pd.DataFrame, value: str) -> pd.DataFrame:
 
 def seed_means(scores: pd.DataFrame, datasets: Sequence[str]) -> pd.Series:
     """Each seed's mean over `datasets`. A seed that lacks one of them is left out."""
-    return scores.reindex(columns=datasets).mean(axis="columns", skipna=False).dropna()
+    return scores.reindex(columns=list(datasets)).mean(axis="columns", skipna=False).dropna()
 
 
 def evidence(runs: pd.DataFrame) -> pd.DataFrame:

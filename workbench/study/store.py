@@ -119,8 +119,9 @@ def read_exports(folder: str | Path) -> list[Record]:
     folder = folder.parent if folder.is_file() else folder
     try:
         runs, curves = (read_csv(folder / name, text=TEXT) for name in ("runs.csv", "curves.csv"))
-        runs = runs.loc[runs["error"].isna(), [*LEADING, *SCORES, "key", "data", *runs]]
-        runs = runs.loc[:, ~runs.columns.duplicated()]
+        if absent := [name for name in (*LEADING, *SCORES, "key") if name not in runs]:
+            raise ValueError(f"it has no column {absent[0]}")
+        runs = runs[runs["error"].isna()]
         curves = curves.drop(columns=["corpus", "task", "model", "seed", "synthetic"])
         epochs: dict[str, list[dict[str, Any]]] = {key: [] for key in runs["key"]}
         for row in _rows(curves):
@@ -133,6 +134,4 @@ def read_exports(folder: str | Path) -> list[Record]:
 
 
 def _rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
-    # A column of whole numbers with a gap in it was read as floats.
-    frame = frame.convert_dtypes(convert_floating=False, convert_string=False).astype(object)
-    return frame.where(frame.notna(), None).to_dict("records")
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")

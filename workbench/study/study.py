@@ -24,7 +24,7 @@ from workbench.tagging.setup import choose_device
 from workbench.tagging.tagger import Tagger
 
 # A stored run is shown under the names that this study gives its data.
-NAMES = (*(name for name in PLACES if name != "device"), "catalogued", "language")
+NAMES = (*(name for name in PLACES if name != "device"), "catalogued")
 log = logging.getLogger("workbench")
 
 
@@ -170,7 +170,8 @@ class TimedStudy(Study):
     """Runs one at a time, and reuses only runs that were timed in that way on such a machine."""
 
     def run(self, **options: Any) -> pd.DataFrame:
-        return super().run(**options | {"jobs": 1, "scheduler": None})
+        options.update(jobs=1, scheduler=None)
+        return super().run(**options)
 
     def _conditions(self) -> str:
         device = str(choose_device(self._configs[0].device))
@@ -210,16 +211,9 @@ def _train(
                     if outcome.error:
                         failed[job.row["key"]] = outcome
                     show()
-    for job, _ in work:
-        if outcome := failed.get(job.row["key"]):
-            row = job.row
-            log.warning(
-                "Failed: %s on %s, seed %s. %s",
-                row["model"],
-                row["corpus"],
-                row["seed"],
-                outcome.error,
-            )
+    for row in (job.row for job, _ in work if job.row["key"] in failed):
+        run = f"{row['model']} on {row['corpus']}, seed {row['seed']}"
+        log.warning("Failed: %s. %s", run, failed[row["key"]].error)
     return failed
 
 

@@ -39,7 +39,8 @@ def score_table(
 
     `extra` names more columns to average, such as precision and recall.
     """
-    lines, differing = [], {}
+    lines = []
+    differing: dict[tuple[Any, str], dict[str, None]] = {}
     runs = with_datasets(runs, swept=rows)
     for dataset, members in runs.groupby("dataset", sort=False):
         block = []
@@ -105,7 +106,7 @@ def _averages(runs: pd.DataFrame, rows: Sequence[str]) -> pd.DataFrame:
         datasets = list(members["dataset"].unique())
         for values, cell in members.groupby(list(rows), sort=False):
             scores = by_seed(cell, "test")
-            for name, part in [*((name, [name]) for name in scores), (AVERAGE, datasets)]:
+            for name, part in [*((name, [name]) for name in scores.columns), (AVERAGE, datasets)]:
                 means, within = seed_means(scores, part), cell[cell["dataset"].isin(part)]
                 theirs = published_score(within) if len(means) and name == AVERAGE else None
                 lines.append(
@@ -189,7 +190,7 @@ def _verdict(verdict: str, seeds_needed: float) -> str:
     if pd.isna(seeds_needed):
         return verdict
     count = f"over {MOST_SEEDS}" if math.isinf(seeds_needed) else f"about {seeds_needed:.0f}"
-    return f"{verdict} ({count} seeds)"
+    return f"{verdict}: needs {count} seeds"
 
 
 def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
@@ -200,7 +201,7 @@ def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
         if data.empty:
             continue
         data = data.assign(
-            synthetic=runs["synthetic"].all()
+            synthetic=bool(runs["synthetic"].all())
             | data["scope"].str.contains("(synthetic)", regex=False)
         )
         shown = data[data["scope"] != AVERAGE] if data["scope"].nunique() == 2 else data
@@ -233,7 +234,7 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
             {
                 "claim": claim.text,
                 "verdict": _verdict(verdict, needed),
-                "weakest contrast": "" if row is None else row["contrast"],
+                "deciding contrast": "" if row is None else row["contrast"],
                 "difference [95% interval]": "" if row is None else _difference(row),
             }
         )
@@ -242,7 +243,7 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     verdicts = [line["verdict"] for line in lines]
     if "not resolved" in verdicts:
         notes.append(
-            "In brackets, the seeds that would settle a claim if what is seen here is true."
+            "The seeds needed are a guess: they take the difference and spread seen as true."
         )
     if "not tested" in verdicts:
         notes.append("Not tested: this study lacks runs that the claim needs.")

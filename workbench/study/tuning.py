@@ -12,7 +12,7 @@ from workbench.study.runs import along, with_datasets
 from workbench.study.tables import caveats, mean_sd, name_datasets_once, setting_text
 from workbench.tagging.config import RunConfig
 
-CELL = ["dataset", "corpus", "task", "inputs", "synthetic", "model"]
+CELL = ["dataset", "corpus", "task", "inputs", "recipe", "encoder", "synthetic", "model"]
 
 
 def searched_settings(runs: pd.DataFrame) -> list[str]:
@@ -30,7 +30,9 @@ def search_table(runs: pd.DataFrame, searched: Sequence[str]) -> Table:
 
     Test scores are not looked at.
     """
-    cells = with_datasets(runs).groupby([*CELL, *searched], sort=False, dropna=False)
+    cells = with_datasets(runs).groupby(
+        list(dict.fromkeys([*CELL, *searched])), sort=False, dropna=False
+    )
     data = cells.agg(
         parameters=("parameters", "max"),
         dev=("dev", "mean"),

@@ -9,10 +9,11 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 import cloudpickle
@@ -29,7 +30,7 @@ from workbench.study.keys import is_users
 MOST_DEFAULT_JOBS = 8  # each takes a gigabyte or two
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 Work = Sequence[tuple[Job, Corpus]]
-Outcomes = Iterator[tuple[Job, Outcome]]
+Outcomes = Generator[tuple[Job, Outcome], None, None]
 
 
 class Slot(NamedTuple):
@@ -122,15 +123,17 @@ def on_cluster(work: Work, tick: Callable[[], None], address: str) -> Outcomes:
             client.submit(_execute_packed, _pack(job), sent[id(corpus)], pure=False): job
             for job, corpus in work
         }
+        ended: SimpleQueue[distributed.Future] = SimpleQueue()
+        for future in running:
+            future.add_done_callback(ended.put)
         while running:
-            with suppress(TimeoutError):
-                distributed.wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
-            for future in [future for future in running if future.done()]:
-                job = running.pop(future)
+            with suppress(Empty):
+                future = ended.get(timeout=1)
                 try:
-                    yield job, future.result()
+                    outcome = future.result()
                 except Exception as error:
-                    yield job, failure(error)
+                    outcome = failure(error)
+                yield running.pop(future), outcome
             tick()
 
 

@@ -1,8 +1,7 @@
 # A tenth of CoNLL-2000 for training, and all of its test data for tagging.
 corpora: conll2000:chunking
 fraction: 0.1
-epochs: 4
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200}
+settings: {hidden_size: 200, epochs: 4}
 out: figures/laptop/speed

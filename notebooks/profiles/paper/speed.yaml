@@ -1,6 +1,6 @@
 # Hu et al. (2020), Figure 4.
 corpora: conll2003-en:ner
-epochs: 10
+settings: {epochs: 10}
 seeds: 5
 vectors: paper
 recipe: potentials-paper

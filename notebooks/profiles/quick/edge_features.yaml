@@ -1,4 +1,4 @@
 # The notebook's own defaults: the synthetic corpus, offline.
-corpora: demo:chunking
+corpora: demo
 seeds: 3
 out: figures/quick/edge_features

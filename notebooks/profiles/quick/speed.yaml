@@ -1,4 +1,5 @@
 # The notebook's own defaults: the synthetic corpus, offline.
 corpora: demo
 seeds: 3
+settings: {epochs: 3}
 out: figures/quick/speed

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tests.study.helpers import made_up, together
+from workbench.errors import InputError
+from workbench.study.claims import Claim, contrast_rows, gap, judge, wider_gap
+from workbench.study.tables import verdict_table
+
+NOISE, OTHER = np.array([0.1, -0.1, 0.0, 0.05]), np.array([-0.05, 0.0, 0.1, -0.1])
+A_BEATS_B = Claim("a beats b", [gap("a", "b")])
+
+
+def verdict(runs, *contrasts):
+    claim = Claim("so it is", contrasts)
+    return judge(claim, contrast_rows(runs, claim)).verdict
+
+
+@pytest.mark.parametrize(
+    ("lead", "expected"), [(1, "supported"), (0.03, "not resolved"), (-1, "contradicted")]
+)
+def test_the_verdict_follows_the_runs(lead, expected):
+    assert verdict(made_up({"a": 90 + lead + NOISE, "b": 90 + OTHER}), gap("a", "b")) == expected
+
+
+def test_one_seed_or_missing_runs_give_no_verdict():
+    assert verdict(made_up({"a": [99], "b": [50]}), gap("a", "b")) == "no verdict"
+    runs = made_up({"a": 99 + NOISE, "b": 50 + OTHER})
+    assert verdict(runs, gap("a", "b"), gap("a", "c")) == "not tested"
+    assert verdict(runs, wider_gap("a", "b", "fraction", 1.0, 1.0)) == "not tested"
+    assert verdict(runs) == "not tested"
+
+
+def test_a_claim_needs_all_its_contrasts_and_falls_by_one():
+    runs = made_up({"a": 90 + NOISE, "worse": 80 + OTHER, "same": 90 + OTHER, "better": 95 + OTHER})
+    assert verdict(runs, gap("a", "worse"), gap("a", "same")) == "not resolved"
+    assert verdict(runs, gap("a", "worse"), gap("a", "better")) == "contradicted"
+
+
+def test_runs_are_paired_where_the_seed_chooses_a_subset():
+    subset_luck = np.array([0, 5, -3, 8])
+    a, b = 81 + subset_luck + NOISE, 80 + subset_luck + OTHER
+    for fraction, test in [
+        (0.1, stats.ttest_rel(a, b)),
+        (1, stats.ttest_ind(a, b, equal_var=False)),
+    ]:
+        rows = contrast_rows(made_up({"a": a, "b": b}, fraction=fraction), A_BEATS_B)
+        assert list(rows["p"]) == pytest.approx([test.pvalue] * 2)
+
+
+def test_the_average_is_over_the_same_corpora_for_every_seed():
+    easy = made_up({"a": 96 + NOISE, "b": 95 + OTHER}, corpus="easy", fraction=0.5)
+    hard = made_up({"a": 63 + OTHER[:3], "b": 60 + NOISE}, corpus="hard", fraction=0.5)
+    lonely = made_up({"a": 10 + NOISE}, corpus="lonely", fraction=0.5)
+    toy = made_up({"a": NOISE, "b": 99 + OTHER}, corpus="demo", synthetic=True)
+    rows = contrast_rows(together(easy, hard, lonely, toy), A_BEATS_B).set_index("scope")
+    assert rows.loc["average", ["difference", "seeds"]].tolist() == pytest.approx([2, 3])
+    each = rows.drop("average").sort_values("p")
+    assert len(each) == 3
+    assert each["p_holm"].iloc[0] == pytest.approx(3 * each["p"].iloc[0])
+
+
+def test_failing_to_find_a_difference_does_not_show_there_is_none():
+    same = gap("a", "b").within(0.5)
+    assert verdict(made_up({"a": 90 + 20 * NOISE, "b": 90 + 20 * OTHER}), same) == "not resolved"
+    assert verdict(made_up({"a": 90.1 + NOISE, "b": 90 + OTHER}), same) == "supported"
+    assert verdict(made_up({"a": 89 + NOISE, "b": 90 + OTHER}), same) == "contradicted"
+
+
+def test_a_gap_that_only_gets_noisier_has_not_narrowed():
+    shallow = made_up({"a": 91 + NOISE, "b": 90 + OTHER}, layers=1)
+    narrows = wider_gap("a", "b", "layers", 1, 3)
+    noisy = made_up({"a": 90.8 + 20 * NOISE, "b": 90 + 20 * OTHER}, layers=3)
+    assert verdict(together(shallow, noisy), narrows) == "not resolved"
+    closed = made_up({"a": 90 + NOISE, "b": 90 + OTHER}, layers=3)
+    assert verdict(together(shallow, closed), narrows) == "supported"
+
+
+def test_runs_that_differ_in_something_else_are_not_pooled():
+    runs = together(*(made_up({"a": NOISE, "b": OTHER}, hidden_size=size) for size in (200, 512)))
+    with pytest.raises(InputError, match="pooled"):
+        verdict(runs, gap("a", "b"))
+
+
+def test_an_open_claim_says_how_many_seeds_it_needs():
+    table = verdict_table(made_up({"a": 90.05 + NOISE, "b": 90 + OTHER}), [A_BEATS_B])
+    # Lehr's rule for 80% power: 16 variances over the squared difference.
+    lehr = 16 * NOISE.var(ddof=1) / 0.075**2
+    assert table.data["seeds_needed"].item() == pytest.approx(lehr, abs=2)
+    assert f"about {table.data['seeds_needed'].item():.0f} seeds" in table.plain()
+
+
+@pytest.mark.parametrize("fraction", [1.0, 0.1])
+def test_with_no_true_difference_few_verdicts_are_wrong(fraction):
+    """Each of 400 corpora is a study of its own; the raw p-values on them must be honest."""
+    generator = np.random.default_rng(0)
+    studies = []
+    for corpus in range(400):
+        luck = generator.normal(0, 3 if fraction < 1 else 0, 5)
+        scores = {m: 90 + luck + generator.normal(0, sd, 5) for m, sd in [("a", 0.2), ("b", 0.6)]}
+        studies.append(made_up(scores, corpus=str(corpus), fraction=fraction))
+    rows = contrast_rows(together(*studies), A_BEATS_B)
+    assert 0.02 < (rows["p"] < 0.05).mean() < 0.075
+    assert (rows["verdict"] != "not resolved").sum() <= 1  # after Holm's correction

@@ -1,0 +1,200 @@
+"""The study notebooks: through papermill, and cell by cell in this process where that will do."""
+
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+import yaml
+
+from tests.study.helpers import TINY, write_corpus, write_vectors
+from workbench import InputError
+from workbench.study.runner import PROFILES, STUDIES, notebook_folder, run_study
+
+NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in notebook_folder().glob("*.ipynb")}
+FOUND = sorted(name for name, notebook in NOTEBOOKS.items() if "Report(" in str(notebook.cells))
+SMALL_GRIDS = [{"model": "d-trilinear", "rank": [2, 4], "learning_rate": [0.01, 0.1]}]
+
+
+def profile(name, study):
+    return yaml.safe_load((notebook_folder() / "profiles" / name / f"{study}.yaml").read_text())
+
+
+def run_cells(study, until=None, **parameters):
+    """Run a notebook's cells here, as JupyterLab would, and return its variables."""
+    variables = {}
+    for cell in (cell for cell in NOTEBOOKS[study].cells if cell.cell_type == "code"):
+        exec(cell.source, variables)
+        if "parameters" in (tags := cell.metadata.get("tags", [])):
+            assert parameters.keys() <= variables.keys()
+            variables |= parameters
+        if until in tags:
+            break
+    return variables
+
+
+def plan(study="potentials", **parameters):
+    return run_cells(study, until="plan", **parameters)["report"].study.plan()
+
+
+def test_every_study_has_a_notebook_stored_without_outputs():
+    assert sorted(STUDIES) == FOUND
+    assert not any(cell.get("outputs") for name in FOUND for cell in NOTEBOOKS[name].cells)
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    return tmp_path_factory.mktemp("store")
+
+
+@pytest.mark.parametrize("study", FOUND)
+def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
+    study, store, monkeypatch, capsys
+):
+    write_corpus(Path("my data"))
+    # A kernelspec of the user's, under the usual name, that is not this environment's.
+    Path("jupyter/kernels/python3").mkdir(parents=True)
+    spec = {"argv": ["false"], "display_name": "Another", "language": "python"}
+    Path("jupyter/kernels/python3/kernel.json").write_text(json.dumps(spec))
+    monkeypatch.setenv("JUPYTER_PATH", str(Path("jupyter").absolute()))
+    parameters = {
+        "corpora": "my data, conll2003-en",
+        "seeds": 2,
+        "vectors": write_vectors(Path("vectors.txt")),
+        "settings": TINY,
+        "learning_rate": 0.05,
+    }
+    if study == "tuning":
+        parameters |= {"grids": [*SMALL_GRIDS, {"model": "vanilla"}]}
+        del parameters["learning_rate"]
+    jobs = None if study == "speed" else 1
+    assert run_study(study, parameters=parameters, out=Path("out"), store=store, jobs=jobs) == 0
+
+    runs, verdicts = pd.read_csv("out/runs.csv"), pd.read_csv("out/verdicts.csv")
+    assert set(runs["corpus"]) == {"my data"}
+    assert set(runs["constraints"]) == {"none"}
+    assert runs["test"].between(0, 100).all()
+    assert len(pd.read_csv("out/curves.csv")) == TINY["epochs"] * len(runs)
+    tested = verdicts[verdicts["verdict"] != "not tested"]
+    assert len(tested) == len(verdicts) - (study == "tuning")  # no hidden size was searched
+    assert tested["difference"].notna().all()
+    files = {path.name: path for path in Path("out").iterdir()}
+    assert {f"{study}.ipynb", f"{study}.html", "verdicts.tex"} <= files.keys()
+    figures = [name for name in files if name.endswith(".png")]
+    assert figures
+    assert all(name.replace(".png", ".pdf") in files for name in figures)
+    assert "conll2003-en" in files["verdicts.md"].read_text()
+    assert str(Path.cwd()) not in files["runs.csv"].read_text()
+    printed = capsys.readouterr()
+    assert str(Path("out", figures[0])) in printed.out
+    assert "Training" not in printed.out.replace("Training is", "")
+
+    Path("my data").rename("gone")
+    run_cells(study, redraw="out", out="again", store="no store")
+    assert not Path("no store").exists()
+    for name in (name for name in files if name.endswith(".csv")):
+        pd.testing.assert_frame_equal(pd.read_csv(files[name]), pd.read_csv(Path("again", name)))
+    if study == "tuning":
+        winner = pd.read_csv("out/search.csv").query("chosen").iloc[0]
+        Path("gone").rename("my data")
+        tuned = plan(corpora="my data", tuned="out/tuned.yaml").set_index("model")
+        assert set(tuned.loc["d-trilinear", "rank"]) == {winner["rank"]}
+        assert set(tuned.loc["d-quadrilinear", "rank"]) != {winner["rank"]}
+
+
+def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
+    grids = [{"model": "vanilla", "learning_rate": [0.1, 1e38]}]
+    parameters = {"grids": grids, "seeds": 1, "fraction": 0.1, "optimizer": "sgd", "clip": 1e38}
+    assert run_study("tuning", parameters=parameters | {"epochs": 1}, jobs=1) == 1
+    out = Path("figures/quick/tuning")
+    assert list(pd.read_csv(out / "runs.csv")["error"].notna()) == [False, True]
+    assert pd.read_csv(out / "verdicts.csv")["synthetic"].all()
+    printed = capsys.readouterr()
+    assert "diverged" in printed.err
+    assert "Traceback" not in printed.err
+
+
+def test_a_mistake_found_inside_the_notebook_is_an_input_error():
+    with pytest.raises(InputError, match="Unknown potential 'vanila'"):
+        run_study("potentials", parameters={"potentials": "vanila"}, dry_run=True)
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("name", ["potental", "seed", "corpus"])
+def test_an_unknown_parameter_lists_the_known_ones(name):
+    with pytest.raises(InputError, match=f"'{name}'.*corpora, inputs, potentials, seeds"):
+        run_study("potentials", parameters={name: 1})
+
+
+def test_plain_papermill_refuses_an_unknown_parameter_too():
+    notebook = notebook_folder() / "potentials.ipynb"
+    command = [sys.executable, "-m", "papermill", notebook, "out.ipynb", "-p", "seedz", "1"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode != 0
+    assert "Unknown parameter 'seedz'. Choose from: corpora" in result.stderr
+
+
+@pytest.mark.parametrize("study", FOUND)
+def test_profiles_plan_offline_and_quick_is_the_notebooks_own(study, monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
+    defaults = run_cells(study, until="parameters")
+    assert profile("quick", study).items() <= defaults.items()
+    for name in PROFILES[1:]:
+        variables = run_cells(study, until="parameters", **profile(name, study) | {"seeds": 1})
+        assert variables["out"] == f"figures/{name}/{study}"
+        planned = plan(study, **profile(name, study) | {"seeds": 1})
+        assert set(planned["status"]) <= {"to download", "missing"}
+    if study == "potentials":
+        assert len(planned) == 23 * (9 + 9 + 8)  # the cells of Tables 1 and 8 to 10
+
+
+def test_only_the_demo_corpus_gets_small_models():
+    write_corpus(Path("mine"))
+    runs = plan(corpora="demo,mine", potentials="vanilla", seeds=1).set_index("corpus")
+    assert runs.loc["mine", "hidden_size"] > runs.loc["demo", "hidden_size"]
+    assert runs.loc["mine", "epochs"] > runs.loc["demo", "epochs"]
+
+
+@pytest.mark.parametrize(("seeds", "expected"), [(2, [1, 2]), ("4, 7", [4, 7]), ([5], [5])])
+def test_the_forms_of_seeds(seeds, expected):
+    assert list(plan(potentials="vanilla", seeds=seeds)["seed"]) == expected
+
+
+def test_a_corpus_may_be_one_file_with_reader_options():
+    lines = (write_corpus(Path("mine")) / "train.txt").read_text().splitlines()
+    Path("a,b.txt").write_text("\n".join(" ".join(line.split()[::-1]) for line in lines))
+    entry = {"corpus": "a,b.txt", "word_column": 1, "label_column": 0}
+    report = run_cells("concat", corpora=entry, potentials="vanilla", seeds=1, settings=TINY)
+    assert report["runs"][["metric", "train_sentences"]].iloc[0].tolist() == ["f1", 32]
+
+
+def test_a_setting_goes_to_the_models_that_have_it():
+    runs = plan(potentials="vanilla,d-trilinear", seeds=1, settings={"emission": True})
+    assert runs["emission"].tolist() == [None, True]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"seeds": 0}, "seeds"),
+        ({"seeds": "many"}, "seed"),
+        ({"corpora": []}, "corpora"),
+        ({"corpora": "nowhere.txt"}, "nowhere.txt"),
+        ({"corpora": "demo:parsing"}, "parsing"),
+        ({"corpora": {"task": "ner"}}, "corpus"),
+        ({"settings": "epochs=3"}, "settings"),
+        ({"settings": {"seed": 3}}, "varies seed"),
+        ({"settings": {"emission": True}, "potentials": "vanilla"}, "emission"),
+        ({"tuned": "nowhere.yaml"}, "nowhere.yaml"),
+        ({"redraw": "nowhere"}, "nowhere"),
+        ({"jobs": 0}, "jobs"),
+        ({"vectors": "glove.typo"}, "glove.typo"),
+    ],
+)
+def test_a_bad_parameter_is_named(parameters, message):
+    with pytest.raises(InputError, match=message):
+        run_cells("potentials", **parameters)

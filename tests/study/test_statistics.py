@@ -1,0 +1,86 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from workbench.study.statistics import estimate, holm, paired_bootstrap
+
+
+@pytest.mark.parametrize("sizes", [(2, 2), (3, 5), (10, 4)])
+def test_independent_samples_get_welchs_test(sizes):
+    generator = np.random.default_rng(0)
+    first, second = generator.normal(1, 2, sizes[0]), generator.normal(0, 0.5, sizes[1])
+    ours = estimate([first, second], [1, -1], paired=False)
+    theirs = stats.ttest_ind(first, second, equal_var=False)
+    assert (ours.p_value(), ours.freedom) == pytest.approx((theirs.pvalue, theirs.df))
+    assert ours.interval == pytest.approx(tuple(theirs.confidence_interval()))
+
+
+def test_paired_samples_get_the_paired_test():
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, 5))
+    ours = estimate([a, b, c, d], [1, -1, -1, 1], paired=True)
+    theirs = stats.ttest_rel(a - b, c - d)
+    assert ours.p_value() == pytest.approx(theirs.pvalue)
+    assert ours.interval == pytest.approx(tuple(theirs.confidence_interval()))
+
+
+@pytest.mark.parametrize("samples", [[[91.0], [90.0]], [[91.1, 91.1], [90.1, 90.1]]])
+def test_one_seed_or_no_spread_proves_nothing(samples):
+    result = estimate(samples, [1, -1], paired=False)
+    assert result.value == pytest.approx(1)
+    assert math.isnan(result.p_value())
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_intervals_cover_the_truth(paired):
+    draws = np.random.default_rng(1).normal(size=(2000, 4, 5)) * [[1], [2], [0.5], [1]]
+    draws[:, 0] += 3
+    results = np.array([estimate(draw, [1, -1, -1, 1], paired=paired) for draw in draws])
+    values, errors, freedoms, _ = results.T
+    assert 0.935 < np.mean(abs(values - 3) < stats.t.isf(0.025, freedoms) * errors) < 0.97
+
+
+def test_holm_by_hand():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm([math.nan, 0.02, 0.9]) == pytest.approx([math.nan, 0.06, 1], nan_ok=True)
+
+
+def test_the_seeds_needed_give_the_promised_power():
+    seen = estimate([[0.7 - 1, 0.7, 0.7 + 1]], [1], paired=True)  # mean 0.7, sd 1
+    needed = int(seen.seeds_needed())
+    draws = np.random.default_rng(0).normal(0.7, 1, (4000, needed))
+    assert 0.78 < np.mean(stats.ttest_1samp(draws, 0, axis=1).pvalue < 0.05) < 0.86
+    assert estimate([[-1, 0.01, 1]], [1], paired=True).seeds_needed() == math.inf
+
+
+def sentence_counts(generator, accuracy, lengths):
+    return np.column_stack([generator.binomial(lengths, accuracy), lengths, lengths])
+
+
+def test_the_bootstrap_agrees_with_scipys():
+    generator = np.random.default_rng(0)
+    gold = generator.integers(1, 9, 300)
+    first, second = (sentence_counts(generator, accuracy, gold) for accuracy in (0.9, 0.87))
+    first[:, 1] += generator.integers(2, size=300) * (gold > 7)
+
+    def difference(index):
+        totals = first[index].sum(axis=0), second[index].sum(axis=0)
+        one, other = (
+            100 * stats.hmean([right / said, right / true]) for right, said, true in totals
+        )
+        return one - other
+
+    theirs = stats.bootstrap(
+        [np.arange(300)], difference, method="percentile", n_resamples=1000, random_state=0
+    )
+    ours = paired_bootstrap(first, second)
+    assert ours.difference == pytest.approx(difference(np.arange(300)))
+    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.3)
+    assert paired_bootstrap(first, first, samples=100) == (0, 0, 0, 1)
+
+
+def test_the_bootstrap_seldom_parts_equal_taggers():
+    generator, lengths = np.random.default_rng(0), np.full(100, 12)
+    pairs = ([sentence_counts(generator, 0.9, lengths) for _ in range(2)] for _ in range(200))
+    assert np.mean([paired_bootstrap(*pair, samples=200).p_value < 0.05 for pair in pairs]) < 0.08

@@ -1,0 +1,107 @@
+import math
+
+import pandas as pd
+import pytest
+import yaml
+from nbconvert.filters import markdown2html_mistune
+
+from tests.study.helpers import made_up, together
+from workbench.study import figures, tables, tuning
+from workbench.study.formats import read_csv, write_csv
+
+SCORES = {"vanilla": [80.0, 81.0, 82.0], "d-quadrilinear": [83.0, 85.0, 84.0]}
+NER = ["conll2003-en", "conll2003-de", "conll2002-nl", "conll2002-es"]
+AWKWARD = r"=<b>50%_of $x$ & {y}|#\z $^$"
+
+
+def catalogued(*corpora):
+    return together(*(made_up(SCORES, corpus=name, catalogued=True) for name in corpora))
+
+
+def test_scores_are_ranked_with_every_seed_and_the_parameter_count():
+    table = tables.score_table(made_up(SCORES))
+    assert table.text.to_numpy().tolist() == [
+        ["d-quadrilinear", "1,234", "50.00", "84.00 ± 1.00", "83.00 85.00 84.00"],
+        ["vanilla", "1,234", "50.00", "81.00 ± 1.00", "80.00 81.00 82.00"],
+    ]
+
+
+def test_a_published_score_comes_with_credit_and_what_differs():
+    table = tables.score_table(catalogued("conll2003-en"))
+    assert list(table.text["published"]) == ["90.44 ± 0.07", "90.33 ± 0.36"]
+    for words in ("Hu et al.", "random vectors", "fast recipe", "200 hidden units"):
+        assert words in table.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"catalogued": False}, {"layers": 2}, {"task": "chunking", "corpus": "conll2000"}],
+)
+def test_no_published_score_stands_beside_another_experiment(columns):
+    assert "published" not in tables.score_table(catalogued("conll2003-en").assign(**columns)).text
+
+
+def test_the_second_papers_baselines_are_found_under_our_names():
+    runs = catalogued("conll2000").assign(task="chunking", inputs="word+features")
+    assert list(tables.score_table(runs).text["published"]) == ["", "94.29"]
+
+
+def test_a_published_average_stands_only_beside_the_same_corpora():
+    [whole] = tables.corpus_tables(catalogued(*NER))
+    assert list(whole.text["published average"]) == ["79.46", "80.09"]
+    for corpora in (NER[2:], [*NER, "wnut17"]):
+        [other] = tables.corpus_tables(catalogued(*corpora))
+        assert other.data["published"].isna().all()
+
+
+def test_a_model_that_lacks_a_corpus_gets_no_average():
+    runs = together(made_up(SCORES, corpus="easy"), made_up({"vanilla": [60.0] * 3}, corpus="hard"))
+    [table] = tables.corpus_tables(runs)
+    assert list(table.text["average"]) == ["70.50 ± 0.50", ""]
+    [by_task] = tables.task_tables(together(runs, made_up(SCORES, task="upos")))
+    assert by_task.text.iloc[0].tolist() == ["vanilla", "70.50 ± 0.50", "81.00 ± 1.00"]
+
+
+def test_synthetic_results_are_marked_in_every_form():
+    runs = made_up(SCORES, corpus="demo", synthetic=True, catalogued=True)
+    table = tables.score_table(runs)
+    assert all("no evidence" in form for form in (table.plain(), table.markdown(), table.latex()))
+    assert table.data["synthetic"].all()
+    assert "no evidence" in figures.difference_plot(runs).get_suptitle()
+
+
+def test_users_text_stays_text(tmp_path):
+    runs = together(*(made_up({AWKWARD: [1.0, 2.0]} | SCORES, corpus=c) for c in (AWKWARD, "NA")))
+    table = tables.score_table(runs)
+    page = markdown2html_mistune(table.markdown())
+    assert "<b>" not in page
+    assert page.count("<td>") + page.count("<td ") == table.text.size
+    assert r"=\textless{}b\textgreater{}50\%\_of \$x\$ \& \{y\}" in table.latex()
+    figures.difference_plot(runs).savefig(tmp_path / "figure.png")  # $^$ is not valid maths
+
+    frame = pd.DataFrame({"name": [AWKWARD, "'=1", "NA", "007", None], "score": 0.1 + 0.2 - 1})
+    write_csv(tmp_path / "table.csv", frame)
+    assert "\n=" not in (tmp_path / "table.csv").read_text()
+    pd.testing.assert_frame_equal(read_csv(tmp_path / "table.csv", text=["name"]), frame)
+
+
+def test_the_difference_plot_shows_every_seed_in_the_models_colour():
+    [axes] = figures.difference_plot(made_up(SCORES)).axes
+    [dots] = [line for line in axes.lines if line.get_marker() == "."]
+    assert list(dots.get_xdata()) == [3, 4, 2]
+    assert dots.get_color() == figures.look("d-quadrilinear")["color"]
+    assert len({colour for colour, _ in figures.LOOKS.values()}) == len(figures.LOOKS)
+    assert figures.difference_plot(made_up({"vanilla": [1.0]})) is None
+
+
+def test_tuning_chooses_on_dev_and_never_a_setting_that_lost_a_seed(tmp_path):
+    runs = together(
+        made_up({"d-trilinear": [99.0, 99.0]}, rank=64, dev=70.0),
+        made_up({"d-trilinear": [10.0, 10.0]}, rank=128, dev=71.0),
+        made_up({"d-trilinear": [99.0]}, rank=256, dev=72.0),
+        made_up({"vanilla": [99.0, 99.0]}, rank=math.nan),
+    )
+    searched = tuning.searched_settings(runs)
+    tuning.write_winners(tuning.search_table(runs, searched), searched, tmp_path / "tuned.yaml")
+    winners = yaml.safe_load((tmp_path / "tuned.yaml").read_text())["tuned"]
+    assert [repr(winner["settings"]) for winner in winners] == ["{'rank': 128}", "{}"]
