@@ -109,10 +109,11 @@ class LinearChain:
         gold = self._path(tags).masked_fill(~scores.inside, 0)
         cost = 1 - one_hot(gold, scores.unary.shape[2])
         rival, totals = self._engine.viterbi(scores._replace(unary=scores.unary.detach() + cost))
-        checks.has_paths(totals[:0] if totals.isnan().any() else totals)
+        broken = totals.isnan() | totals.isposinf()  # A diverged model gets a NaN loss.
+        checks.has_paths(totals.masked_fill(broken, 0))
         rival_score, gold_score = scores.of_paths(torch.stack([rival.clamp(min=0), gold]))
         loss = rival_score - gold_score + ((rival != gold) & scores.inside).sum(1)
-        return loss.masked_fill(totals.isnan(), float("nan")).to(self._dtype)
+        return loss.masked_fill(broken, float("nan")).to(self._dtype)
 
     @eager
     def viterbi(self) -> Tensor:

@@ -22,7 +22,7 @@ _NO_TAGS = np.empty((0, 0), np.int64)
 
 
 def forward(scores: Scores, tags: Tensor | None, *, maximise: bool = False) -> Forward:
-    unary, pairwise, lengths, penalty = inputs = _arrays(scores)
+    unary, pairwise, lengths, _ = inputs = _arrays(scores)
     batch, length, labels = unary.shape
     width = -(-labels // LANES) * LANES
     if scores.pairwise is not None and scores.pairwise.dim() == 2 and not maximise:
@@ -49,7 +49,7 @@ def backward(
     scores: Scores, state: Any, weights: Tensor, *, pairs: bool
 ) -> tuple[Tensor, Tensor | None]:
     unary, pairwise, lengths, _ = inputs = _arrays(scores)
-    _, tables, alphas, _, totals = state
+    _, tables, alphas, _, _ = state
     (_, length, width), labels, shared = alphas.shape, unary.shape[2], len(tables) > 0
     factors = np.ascontiguousarray(weights.numpy(force=True), unary.dtype)
     d_unary = _buffer(unary.shape, unary.dtype, np.zeros)

@@ -1,0 +1,160 @@
+"""Checks LinearChain against its peers, then times them. Prints the tables of docs/performance.md.
+
+    python -m benchmarks.chain [--device cuda] [--threads N]
+
+It needs only torch, numpy and numba (triton on a GPU). Peers that are not installed are left out.
+"""
+
+import argparse
+import platform
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from workbench import LinearChain
+
+Work = Callable[[], Sequence[Tensor]]
+LABELS = (17, 45, 194)
+
+
+class Batch:
+    """32 sentences with random scores, and lengths like those of newswire: 24 on average."""
+
+    def __init__(self, labels: int, *, shared: bool, device: str) -> None:
+        torch.manual_seed(0)
+        lengths = np.random.default_rng(0).gamma(4, 6, 32).round().clip(1, 48)
+        self.lengths = torch.tensor(lengths, dtype=torch.int64, device=device)
+        length = int(lengths.max())
+        edges = (labels, labels) if shared else (32, length - 1, labels, labels)
+        self.unary = torch.randn(32, length, labels, device=device, requires_grad=True)
+        self.pairwise = torch.randn(edges, device=device, requires_grad=True)
+        self.tags = torch.randint(labels, (32, length), device=device)
+        self.mask = torch.arange(length, device=device) < self.lengths[:, None]
+
+    def with_gradients(self, log_prob: Callable[[], Tensor]) -> Work:
+        def work() -> Sequence[Tensor]:
+            loss = -log_prob().mean()
+            return loss, *torch.autograd.grad(loss, (self.unary, self.pairwise))
+
+        return work
+
+    def chain(self) -> LinearChain:
+        return LinearChain(self.unary, self.pairwise, self.lengths)
+
+    def ours(self) -> Tensor:
+        return self.chain().log_prob(self.tags)
+
+    def gold(self) -> Tensor:
+        tags, labels = self.tags[:, :, None], self.unary.shape[2]
+        edges = self.pairwise.flatten(2).gather(2, tags[:, :-1] * labels + tags[:, 1:])[:, :, 0]
+        nodes = self.unary.gather(2, tags)[:, :, 0]
+        return (nodes * self.mask).sum(1) + (edges * self.mask[:, 1:]).sum(1)
+
+    def loop(self) -> Tensor:
+        # Indexing a step at a time would make the gradient quadratic in length; unbind does not.
+        unary, pairwise = self.unary.unbind(1), self.pairwise.unbind(1)
+        alpha = unary[0]
+        for t in range(1, len(unary)):
+            step = (alpha[:, :, None] + pairwise[t - 1]).logsumexp(1) + unary[t]
+            alpha = torch.where(self.mask[:, t, None], step, alpha)
+        return self.gold() - alpha.logsumexp(1)
+
+    def torch_struct(self) -> Tensor:
+        from torch_struct import LinearChainCRF
+
+        edges = self.pairwise + self.unary[:, 1:, None, :]
+        edges = torch.cat([edges[:, :1] + self.unary[:, :1, :, None], edges[:, 1:]], 1)
+        with warnings.catch_warnings(action="ignore"):
+            return self.gold() - LinearChainCRF(edges.mT, self.lengths).partition
+
+    def pytorch_crf(self) -> torch.nn.Module:
+        from torchcrf import CRF
+
+        crf = CRF(self.unary.shape[2], batch_first=True).to(self.unary.device)
+        torch.nn.init.zeros_(crf.start_transitions)
+        torch.nn.init.zeros_(crf.end_transitions)
+        crf.transitions = self.pairwise = torch.nn.Parameter(self.pairwise.detach())
+        return crf
+
+
+def contest(name: str, labels: int, device: str) -> tuple[Work, Work]:
+    """Our way and the peer's way to do one job."""
+    batch = Batch(labels, shared=name in ("shared", "viterbi"), device=device)
+    ours = batch.with_gradients(batch.ours)
+    if name in ("loop", "torch_struct"):
+        return ours, batch.with_gradients(getattr(batch, name))
+    crf = batch.pytorch_crf()
+    if name == "shared":
+        return ours, batch.with_gradients(
+            lambda: crf(batch.unary, batch.tags, batch.mask, reduction="none")
+        )
+
+    @torch.no_grad()
+    def decode() -> Sequence[Tensor]:
+        paths = crf.decode(batch.unary, batch.mask)
+        return [torch.tensor([tag for path in paths for tag in path], device=device)]
+
+    return lambda: [batch.chain().viterbi()[batch.mask]], decode
+
+
+def milliseconds(work: Callable[[], object], device: str = "cpu") -> float:
+    """The best of at least two runs, and of as many as fit in half a second."""
+    times: list[float] = []
+    while len(times) < 2 or sum(times) < 0.5:
+        start = time.perf_counter()
+        work()
+        if device != "cpu":
+            torch.cuda.synchronize(device)
+        times.append(time.perf_counter() - start)
+    return 1000 * min(times)
+
+
+def hardware(device: str) -> str:
+    if device != "cpu":
+        return torch.cuda.get_device_name(device)
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    name = next((line.split(": ")[1] for line in lines if "model name" in line), platform.machine())
+    return f"{name} ({torch.backends.cpu.get_cpu_capability()}), threads: {torch.get_num_threads()}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--threads", type=int, default=1)
+    options = parser.parse_args()
+    torch.set_num_threads(options.threads)
+    sample = Batch(2, shared=True, device=options.device)
+    print(
+        f"{hardware(options.device)}; torch {torch.__version__}; {sample.chain().backend} back end;"
+        f" float32; 32 sentences, {sample.lengths.sum()} tokens,"
+        f" the longest {sample.lengths.max()}."
+    )
+    print(
+        "\n| Work | Beside | Labels | Ours, ms | Theirs, ms | Speed-up |\n|---|---|--:|--:|--:|--:|"
+    )
+    for name, job, peer, module, sizes in [
+        ("loop", "Position-dependent, loss and gradient", "a torch loop", "torch", LABELS),
+        ("torch_struct", "The same", "torch-struct", "torch_struct", LABELS[:2]),
+        ("shared", "Shared, loss and gradient", "pytorch-crf", "torchcrf", LABELS),
+        ("viterbi", "Shared, Viterbi", "pytorch-crf", "torchcrf", LABELS),
+    ]:
+        if not find_spec(module):
+            print(f"| {job} | {peer} is not installed | | | | |")
+            continue
+        for labels in sizes:
+            ours, theirs = contest(name, labels, options.device)
+            torch.testing.assert_close(list(ours()), list(theirs()), atol=1e-5, rtol=1e-4)
+            fast, slow = (milliseconds(work, options.device) for work in (ours, theirs))
+            row = f"{labels} | {fast:.2f} | {slow:,.1f} | {slow / fast:,.0f}×"
+            print(f"| {job} | {peer} | {row} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""Compiles the kernels to sm_90 machine code, with no GPU and outside the interpreter.
+
+Every variant is built in float32, and every branch in float64, at the smallest and largest block.
+"""
+
+from itertools import product
+
+import triton
+from triton.backends.compiler import GPUTarget
+from triton.compiler import ASTSource
+
+from workbench.crf import triton_kernels as kernels
+from workbench.crf.triton_backend import tiling
+
+TYPES = {"lengths": "*i64", "tags": "*i64", "totals": "*fp64"}
+TYPES |= dict.fromkeys(["length", "labels", "sentence_stride", "token_stride"], "i32")
+UNUSED_WITHOUT = {"PENALTY": "penalty", "TAGS": "tags", "PAIRS": "d_pairwise"}
+BRANCHES = {
+    kernels.forward: [{"PENALTY", "TAGS"}, {"PENALTY", "MAXIMISE"}],
+    kernels.backward: [{"PENALTY", "TAGS", "PAIRS"}, {"SHARED", "PAIRS"}],
+    kernels.trace_back: [{"PENALTY"}],
+}
+
+
+def build(kernel, flags, labels, dtype):
+    tiles = tiling(labels)
+    constants = flags | {name: tiles[name] for name in tiles if name in kernel.arg_names}
+    constants |= {name: None for flag, name in UNUSED_WITHOUT.items() if flags.get(flag) is False}
+    signature = {
+        name: "constexpr" if name in constants else TYPES.get(name, f"*{dtype}")
+        for name in kernel.arg_names
+    }
+    built = triton.compile(
+        ASTSource(kernel, signature, constants),
+        target=GPUTarget("cuda", 90, 32),
+        options={"num_warps": tiles["num_warps"]},
+    )
+    assert built.asm["cubin"]
+    print(kernel.__name__, labels, dtype, flags)
+
+
+for kernel, branches in BRANCHES.items():
+    names = sorted(set().union(*branches))
+    for values in product([False, True], repeat=len(names)):
+        flags = dict(zip(names, values, strict=True))
+        on = {name for name in names if flags[name]}
+        if not ({"TAGS", "MAXIMISE"} <= on or {"SHARED", "PENALTY"} <= on):  # Never launched.
+            build(kernel, flags, 1, "fp32")
+            build(kernel, flags, 256, "fp32")
+        if on in branches:
+            build(kernel, flags, 1, "fp64")
+            build(kernel, flags, 256, "fp64")
