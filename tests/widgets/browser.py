@@ -68,7 +68,7 @@ def lab_server(home):
 def browser_page(**options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_CHROMIUM)
-        page = browser.new_page(**{"viewport": {"width": 1200, "height": 1000}} | options)
+        page = browser.new_page(**{"viewport": {"width": 1200, "height": 1400}} | options)
         page.set_default_timeout(1000 * PATIENCE)
         expect.set_options(timeout=1000 * PATIENCE)
         yield page
@@ -107,7 +107,7 @@ def screenshot(target):
         browser_page(device_scale_factor=1.5) as page,
     ):
         run_notebook(page, *server, "tagging_demo")
-        pin(page, "Mills", "I-LOC")
+        pin(page, "Mills", "I-ORG")
         expect(page.locator(".wb-tagging .wb-marked").first).to_have_text("Mills")
         page.locator(".wb-live").screenshot(path=target)
 

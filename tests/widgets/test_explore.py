@@ -12,7 +12,7 @@ from workbench.data.schemes import to_spans
 from workbench.study.store import write_exports
 from workbench.widgets import results as results_module
 from workbench.widgets.error_browser import Examiner, errors_html, named_runs
-from workbench.widgets.mistakes import count_mistakes, differing, span_kinds
+from workbench.widgets.mistakes import count_mistakes, span_kinds
 from workbench.widgets.results import (
     cjk_fonts,
     comparable,
@@ -68,6 +68,15 @@ def test_only_seeds_are_averaged(results):
         "softmax": f"{means['softmax', 8]:.2f}",
         "vanilla (hidden_size=6)": f"{means['vanilla', 6]:.2f}",
     }
+
+
+def test_the_usual_settings_and_failed_runs_are_named(results):
+    runs = runs_on(results, "ner")
+    assert "Unless a row says otherwise: hidden_size=8." in results_html(runs)
+    failed = runs["model"] == "softmax"
+    page = results_html(runs.assign(error=failed.map({True: "It diverged."})))
+    assert "It diverged." in page
+    assert "softmax" not in texts(page, "tbody th")
 
 
 def test_a_run_in_two_sources_counts_once_and_an_edited_potential_stands_apart(results):
@@ -158,7 +167,9 @@ def test_counts_on_a_corpus_small_enough_to_check_by_eye():
     found = count_mistakes({"fraction": 1, "seed": 1}, corpus, [["B-P", "O", "B-L", "O"]])
     assert found.confusion == {("P", "P"): 1, ("O", "O"): 1, ("P", "L"): 1, ("P", "O"): 1}
     assert found.seen == {(True, True): 1, (False, False): 1}
-    assert differing(corpus, [["B-P", "O", "B-P", "I-P"]], [test[0].labels]) == []
+    assert found.wrong == {0}
+    repaired = [["B-P", "O", "B-P", "I-P"]]
+    assert count_mistakes({"fraction": 1, "seed": 1}, corpus, repaired).wrong == set()
 
 
 @pytest.mark.parametrize("task", ["ner", "xpos", "segmentation"])

@@ -10,13 +10,14 @@ import pandas as pd
 from markupsafe import Markup
 
 from workbench.data.corpus import Corpus
+from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.study.parameters import listed
 from workbench.study.store import Store
 from workbench.widgets import markup
 from workbench.widgets.live import chips
 from workbench.widgets.markup import Page
-from workbench.widgets.mistakes import KINDS, Mistakes, Run, count_mistakes, differing, find_corpus
+from workbench.widgets.mistakes import KINDS, Mistakes, Run, count_mistakes, find_corpus
 
 MOST_CLASSES = 12
 ON_A_PAGE = 4
@@ -56,8 +57,12 @@ class Examiner:
         """One run, or two on the same corpus. `InputError` says why they cannot be examined."""
         mistakes = {name: self._examine(run) for name, run in runs.items()}
         corpus = self._corpora[next(iter(runs.values()))["data"]]
-        labels = [*(own.predicted for own in mistakes.values()), [s.labels for s in corpus.test]]
-        return Comparison(corpus, mistakes, differing(corpus, *labels[:2]))
+        first, *others = mistakes.values()
+        indexes = first.wrong
+        for second in others:
+            either = first.wrong | second.wrong
+            indexes = {i for i in either if first.predicted[i] != second.predicted[i]}
+        return Comparison(corpus, mistakes, sorted(indexes))
 
     def _examine(self, run: Run) -> Mistakes:
         if run["test"] is None:
@@ -109,7 +114,7 @@ def mistakes_html(comparison: Comparison) -> Page:
 def _confusion(confusion: Counter[tuple[str, str]], classes: list[str], worst: int) -> Markup:
     counts = np.array([[confusion[gold, given] for given in classes] for gold in classes])
     shades = -np.sqrt(counts / worst)
-    np.fill_diagonal(shades, 0.25)
+    np.fill_diagonal(shades, 0.25 * (counts.diagonal() > 0))
     texts = [[f"{count:,}" if count else "" for count in row] for row in counts.tolist()]
     return markup.heat_map(classes, classes, shades, texts)
 
@@ -141,10 +146,8 @@ def sentences_html(comparison: Comparison, page: int = 1) -> Page:
     )
     blocks = []
     for index in indexes[(page - 1) * ON_A_PAGE : page * ON_A_PAGE]:
-        words, gold = corpus.test[index].words, corpus.test[index].labels
-        rows = [("gold", _sentence(words, gold, gold, spans, colours))]
-        for name, own in mistakes.items():
-            rows.append((name, _sentence(words, own.predicted[index], gold, spans, colours)))
+        predicted = {name: own.predicted[index] for name, own in mistakes.items()}
+        rows = _readings(corpus.test[index], predicted, spans, colours)
         blocks += [markup.heading(f"Test sentence {index + 1}"), markup.table([], rows)]
     what = "The two runs disagree on" if len(mistakes) > 1 else "The run is wrong on"
     title = f"{what} {len(indexes):,} of {len(corpus.test):,} sentences"
@@ -152,14 +155,18 @@ def sentences_html(comparison: Comparison, page: int = 1) -> Page:
     return markup.page(markup.columns([card]), markup.note("What differs from gold is in bold."))
 
 
-def _sentence(
-    words: Sequence[str],
-    labels: Sequence[str],
-    gold: Sequence[str],
+def _readings(
+    sentence: Sentence,
+    predicted: Mapping[str, Sequence[str]],
     spans: bool,
     colours: Mapping[str, str],
-) -> Markup:
-    own = chips(labels, spans=spans)
-    wrong = set(own) ^ set(chips(gold, spans=spans))
-    marked = {index for chip in wrong for index in range(chip.start, chip.end)}
-    return markup.sentence(words, own, colours, marked)
+) -> list[tuple[str, Markup]]:
+    everyone = {"gold": sentence.labels, **predicted}
+    read = {name: set(chips(labels, spans=spans)) for name, labels in everyone.items()}
+    # Where every word has a label, those that all agree on would drown the rest.
+    agreed = set() if spans else set.intersection(*read.values())
+    rows = []
+    for name, own in read.items():
+        wrong = {index for chip in own ^ read["gold"] for index in range(chip.start, chip.end)}
+        rows.append((name, markup.sentence(sentence.words, own - agreed, colours, wrong)))
+    return rows

@@ -13,7 +13,7 @@ from workbench.widgets.live import in_reading_order
 from workbench.widgets.markup import Chip, Page
 from workbench.widgets.taggers import read_lines, title
 
-MOST_LABELS = 12
+MOST_LABELS = 10
 
 
 class Edges(NamedTuple):

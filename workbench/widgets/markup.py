@@ -96,14 +96,17 @@ def sentence(
     """Words with their spans coloured, and those at the `marked` indexes in bold."""
     pieces = [tag("b", w, kind="marked") if i in marked else w for i, w in enumerate(words)]
     gaps = [" " * _spaced(*pair) for pair in zip(["", *words], words, strict=False)]
+    characters = all(len(word) == 1 for word in words)
     for start, end, kind, confidence in sorted(chips, reverse=True):
-        inside = (part for i in range(start, end) for part in (gaps[i] * (i > start), pieces[i]))
+        spaced = range(0) if characters else range(start + 1, end)
+        inside = (gaps[i] * (i in spaced) + escape(pieces[i]) for i in range(start, end))
         caption = [tag("b", kind)] * bool(kind)
         caption += [] if confidence is None else [escape(percent(confidence))]
         small = tag("small", Markup(" ").join(caption)) if caption else ""
         colour = f"--colour:{colours.get(kind, PALETTE[0])}"
         pieces[start:end] = [tag("span", *inside, small, kind="span", style=colour)]
         gaps[start:end] = [" "]
+        gaps[start + 1 : start + 2] = [" "] * (start + 1 < len(gaps))
     parts = (part for pair in zip(gaps, pieces, strict=True) for part in pair)
     return tag("div", *parts, kind="sentence", dir="auto")
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from workbench.data.catalogue import CATALOGUE
 from workbench.data.corpus import Corpus, availability, load_corpus, subset
-from workbench.data.schemes import SpanRange, convert, to_spans
+from workbench.data.schemes import SpanRange, to_spans
 from workbench.errors import InputError
 from workbench.tagging.setup import READER_SETTINGS
 
@@ -22,6 +22,8 @@ Run = Mapping[Any, Any]
 
 class Mistakes(NamedTuple):
     predicted: Sequence[Sequence[str]]
+    wrong: set[int]
+    """The test sentences that hold a mistake."""
     confusion: Counter[tuple[str, str]]
     """Words, by gold and predicted class: their span's type if it has one, else their label."""
     kinds: Counter[str]
@@ -54,24 +56,27 @@ def find_corpus(run: Run, folders: Sequence[Path]) -> Corpus:
 def count_mistakes(run: Run, corpus: Corpus, predicted: Sequence[Sequence[str]]) -> Mistakes:
     trained_on = subset(corpus.train, run["fraction"], run["seed"])
     known = {word for sentence in trained_on for word in sentence.words}
-    found = Mistakes(predicted, Counter(), Counter(), Counter())
-    if corpus.task == "segmentation":  # every character is seen: what counts is the word
+    if corpus.task == "segmentation":  # nearly every character is seen: what counts is the word
         known = {"".join(s.words[a:b]) for s in trained_on for a, b, _ in to_spans(s.labels)}
-    for sentence, labels in zip(corpus.test, predicted, strict=True):
+    found = Mistakes(predicted, set(), Counter(), Counter(), Counter())
+    for index, (sentence, labels) in enumerate(zip(corpus.test, predicted, strict=True)):
         words, gold = sentence.words, sentence.labels
         if corpus.scheme is None:
             found.confusion.update(zip(gold, labels, strict=True))
-            found.seen.update(
-                zip(map(known.__contains__, words), map(str.__eq__, gold, labels), strict=True)
-            )
-            continue
-        wanted, given = to_spans(gold), to_spans(labels)
-        found.confusion.update(zip(_classes(gold, wanted), _classes(labels, given), strict=True))
-        kinds = list(span_kinds(wanted, given))
-        found.kinds.update(kinds)
-        for (start, end, _), kind in zip(wanted, kinds, strict=False):
-            own = ["".join(words[start:end])] if corpus.task == "segmentation" else words[start:end]
-            found.seen[known.issuperset(own), kind == "correct"] += 1
+            right = list(map(str.__eq__, gold, labels))
+            found.seen.update(zip(map(known.__contains__, words), right, strict=True))
+        else:
+            wanted, given = to_spans(gold), to_spans(labels)
+            classes = _classes(gold, wanted), _classes(labels, given)
+            found.confusion.update(zip(*classes, strict=True))
+            found.kinds.update(kinds := list(span_kinds(wanted, given)))
+            right = [kind == "correct" for kind in kinds]
+            for (start, end, _), correct in zip(wanted, right, strict=False):
+                own = words[start:end]
+                own = ("".join(own),) if corpus.task == "segmentation" else own
+                found.seen[known.issuperset(own), correct] += 1
+        if not all(right):
+            found.wrong.add(index)
     return found
 
 
@@ -100,15 +105,3 @@ def span_kinds(gold: Sequence[SpanRange], predicted: Sequence[SpanRange]) -> Ite
         else:
             yield "wrong type and boundary"
     yield from ["spurious"] * len(untouched)
-
-
-def differing(
-    corpus: Corpus, first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]
-) -> list[int]:
-    """The test sentences that two lists of labels read differently."""
-    pairs = enumerate(zip(first, second, strict=True))
-    unequal = [index for index, (one, other) in pairs if list(one) != list(other)]
-    if corpus.scheme is None:
-        return unequal
-    # Gold labels may be ill-formed, and so differ from a prediction of the very same spans.
-    return [i for i in unequal if convert(first[i], "iob2") != convert(second[i], "iob2")]

@@ -3,7 +3,8 @@
 import logging
 import re
 from base64 import b64encode
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -78,27 +79,23 @@ def comparable(runs: pd.DataFrame) -> pd.DataFrame:
     # A user's potentials all differ in code: that says something only within one of them.
     several = values["code_hash"].groupby(runs["model"]).transform("nunique") > 1
     values["code_hash"] = values["code_hash"].str[:6].where(several, "")
-    # The most common value goes unsaid. An empty one is a setting that the model ignores.
-    usual = {
-        name: max(filter(None, own), key=own.count, default="") for name, own in _lists(values)
-    }
-    unusual = [
-        ", ".join(
-            f"{name}={value}" for name, value in run.items() if value not in ("", usual[name])
-        )
-        for run in values.to_dict("records")
-    ]
-    names = [f"{m} ({more})" if more else m for m, more in zip(runs["model"], unusual, strict=True)]
-    scores = dict.fromkeys(["dev", "test"], float)
-    return runs.assign(model=names).drop_duplicates(["model", "seed"]).astype(scores)
+    values["encoder"] = values["encoder"].mask(values["encoder"] == runs["model"], "")
+    # An empty value is a setting that the model ignores.
+    counts = {name: Counter(filter(None, column)) for name, column in values.items()}
+    usual = {name: own.most_common(1)[0][0] for name, own in counts.items() if len(own) > 1}
+    names = []
+    for model, run in zip(runs["model"], values.to_dict("records"), strict=True):
+        unusual = {name: run[name] for name in usual if run[name] not in ("", usual[name])}
+        names.append(f"{model} ({_assignments(unusual)})" if unusual else model)
+    return runs.assign(model=names, usual=_assignments(usual)).drop_duplicates(["model", "seed"])
+
+
+def _assignments(settings: Mapping[Any, str]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items())
 
 
 def _setting_text(value: Any) -> str:
     return str(value) if isinstance(value, dict) else setting_text(value)
-
-
-def _lists(values: pd.DataFrame) -> list[tuple[Any, list[str]]]:
-    return [(name, column.tolist()) for name, column in values.items()]
 
 
 def first_selection(runs: pd.DataFrame) -> pd.DataFrame:
@@ -110,13 +107,17 @@ def first_selection(runs: pd.DataFrame) -> pd.DataFrame:
 
 def results_html(runs: pd.DataFrame) -> Page:
     """Each model's scores over its seeds, best first."""
-    if runs.empty:
+    if runs["dev"].isna().all():
         return markup.page(markup.note(NO_RUNS))
-    scores = score_table(runs.astype({"dev": float, "test": float}))
+    failed = runs["error"].notna()
+    scores = score_table(runs[~failed].astype({"dev": float, "test": float}))
     text, notes = scores.text.copy(), list(scores.notes)
     if runs["test"].isna().all():
         text = text.drop(columns=["test", "each seed"]).loc[scores.data["dev"].argsort()[::-1]]
         notes.append("These runs have no test split.")
+    notes += [f"Left out, as it failed: {cause}" for cause in runs["error"][failed].unique()]
+    if "usual" in runs and (usual := runs["usual"].iloc[0]):
+        notes.append(f"Unless a row says otherwise: {usual}.")
     text["model"] = text["model"].astype(object).map(_with_colour)
     table = markup.table(text.columns, text.to_numpy().tolist())
     title, synthetic = scores.title.partition(": ")[2] or "Scores", runs["synthetic"].any()
