@@ -104,15 +104,23 @@ def contest(name: str, labels: int, device: str) -> tuple[Work, Work]:
 
 
 def milliseconds(work: Callable[[], object], device: str = "cpu") -> float:
-    """The best of at least two runs, and of as many as fit in half a second."""
+    """The best of as many runs as fit in a tenth of a second, and at least one."""
     times: list[float] = []
-    while len(times) < 2 or sum(times) < 0.5:
+    while sum(times) < 0.1:
         start = time.perf_counter()
         work()
         if device != "cpu":
             torch.cuda.synchronize(device)
         times.append(time.perf_counter() - start)
     return 1000 * min(times)
+
+
+def in_turns(works: Sequence[Callable[[], object]], device: str = "cpu") -> list[float]:
+    """Each one's best time, taking turns for three seconds so that a slow spell meets them all."""
+    rounds, start = [], time.perf_counter()
+    while len(rounds) < 2 or time.perf_counter() - start < 3:
+        rounds.append([milliseconds(work, device) for work in works])
+    return np.min(rounds, 0).tolist()
 
 
 def hardware(device: str) -> str:
@@ -151,7 +159,7 @@ def main() -> None:
         for labels in sizes:
             ours, theirs = contest(name, labels, options.device)
             torch.testing.assert_close(list(ours()), list(theirs()), atol=1e-5, rtol=1e-4)
-            fast, slow = (milliseconds(work, options.device) for work in (ours, theirs))
+            fast, slow = in_turns([ours, theirs], options.device)
             row = f"{labels} | {fast:.2f} | {slow:,.1f} | {slow / fast:,.0f}×"
             print(f"| {job} | {peer} | {row} |", flush=True)
 

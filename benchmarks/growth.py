@@ -23,7 +23,7 @@ def measure(batch: int, length: int, *, shared: bool) -> tuple[float, float]:
     def work() -> None:
         torch.autograd.grad(LinearChain(unary, pairwise).log_prob(tags).sum(), (unary, pairwise))
 
-    taken = milliseconds(work)
+    taken = min(milliseconds(work) for _ in range(5))
     tracemalloc.start()  # It sees NumPy's arrays, and the back end allocates nothing else.
     work()
     peak = tracemalloc.get_traced_memory()[1]

@@ -90,7 +90,8 @@ class _Likelihood(torch.autograd.Function):
         exact, found = backend.forward(Scores(*inputs), tags)
         context.save_for_backward(*inputs)
         context.memo = backend.kernels, found.state, exact.unary.dtype, tags is None
-        return found.totals
+        # Log-partitions stay wide, since callers subtract one from another.
+        return found.totals if tags is None else found.totals.to(inputs[0].dtype)
 
     @staticmethod
     def backward(context: Any, weights: Tensor) -> tuple[Tensor | None, ...]:

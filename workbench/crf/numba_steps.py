@@ -41,7 +41,7 @@ SCALED, SCALED_T, PAIRWISE_T, PEAKS = range(4)
 
 # Nothing here allocates, so array views can do without reference counts (_nrt).
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_inline = numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
+_inline: Any = numba.njit(**OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})
 
 
 @_inline

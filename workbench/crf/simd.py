@@ -12,12 +12,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16
 _INT = ir.IntType(32)
+intrinsic: Any = extending.intrinsic  # Its stubs count the typing context as an argument.
 
 
 class Vector(types.Type):
@@ -169,7 +170,7 @@ def _operation(name: Any = None, *, scalar: bool = False) -> Callable[[Any], Any
 
         arity = write.__code__.co_argcount - 1
         # Numba binds arguments by the typer's signature, so it must name each.
-        named = {1: lambda a: typer(a), 2: lambda a, b: typer(a, b)}.get(
+        named: Any = {1: lambda a: typer(a), 2: lambda a, b: typer(a, b)}.get(
             arity, lambda a, b, c, d: typer(a, b, c, d)
         )
         type_callable(name or write)(lambda _: named)
