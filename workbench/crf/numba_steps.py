@@ -41,7 +41,8 @@ SCALED, SCALED_T, PAIRWISE_T, PEAKS = range(4)
 
 # Nothing here allocates, so array views can do without reference counts (_nrt).
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_inline: Any = numba.njit(**OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})
+_INLINE: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+_inline: Any = numba.njit(**OPTIONS, **_INLINE)
 
 
 @_inline
