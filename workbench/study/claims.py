@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,10 +117,17 @@ def _scopes(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
         yield str(name), members
 
 
-def contrast_rows(runs: pd.DataFrame, claim: Claim) -> pd.DataFrame:
-    """Test a claim's contrasts. Holm's two families are its overall averages and the rest."""
+def contrast_rows(runs: pd.DataFrame, claim: Claim, *, most: int | None = None) -> pd.DataFrame:
+    """Test a claim's contrasts, each in its first `most` scopes.
+
+    Holm's two families are the overall averages, and the rest.
+    """
     runs = runs if claim.runs is None else claim.runs
-    found = [(contrast, one) for contrast in claim.contrasts for one in measure(runs, contrast)]
+    found = [
+        (contrast, one)
+        for contrast in claim.contrasts
+        for one in islice(measure(runs, contrast), most)
+    ]
     rows = []
     for overall in (True, False):
         family = [(contrast, one) for contrast, one in found if (one.scope == AVERAGE) == overall]

@@ -1,6 +1,7 @@
 """Figures from a table of runs. Each function returns a matplotlib figure and saves nothing."""
 
 import math
+import textwrap
 import zlib
 from collections.abc import Sequence
 from typing import Any
@@ -80,6 +81,10 @@ def _legend(figure: Figure) -> None:
     figure.legend(entries.values(), entries.keys(), loc=outside)
 
 
+def _title(dataset: object) -> str:
+    return textwrap.fill(str(dataset), 36)
+
+
 def _metric(runs: pd.DataFrame) -> str:
     return " or ".join({"f1": "F1"}.get(name, name) for name in runs["metric"].unique())
 
@@ -131,7 +136,8 @@ def difference_plot(runs: pd.DataFrame, baseline: str = "vanilla") -> Figure | N
         for (model, _), one in gaps.items():
             _draw_gap(axes, one, models.index(model), model, upright=False)
         axes.set_yticks(range(len(models)), models)
-        axes.set(title=scope, ylim=(len(models) - 0.4, -0.6))
+        axes.set(title=_title(scope), ylim=(len(models) - 0.4, -0.6))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axes.grid(axis="x")
     figure.supxlabel(f"Test {_metric(runs)} minus that of {baseline}\n{KEY}", fontsize=9)
     return figure
@@ -158,7 +164,7 @@ def trend_plot(
                 _draw_gap(axes, one, place, model, upright=True)
         ticks = [f"{100 * v:g}%" if setting == "fraction" else setting_text(v) for v in values]
         axes.set_xticks(range(len(values)), ticks)
-        axes.set(title=scope, xlabel=label, xlim=(-0.5, len(values) - 0.5))
+        axes.set(title=_title(scope), xlabel=label, xlim=(-0.5, len(values) - 0.5))
         axes.grid(axis="y")
     figure.supylabel(f"Test {_metric(runs)} minus that of {baseline}", fontsize=9)
     figure.supxlabel(KEY, fontsize=9)
@@ -179,8 +185,8 @@ def time_plot(runs: pd.DataFrame, times: dict[str, str]) -> Figure:
             axes.barh(place, cell[column].mean(), 0.7, color=colour)
             axes.plot(cell[column], [place] * len(cell), "o", ms=3.5, mfc="white", mec="black")
         axes.set_yticks(range(len(models)), models)
-        axes.set(title=name, xlabel=times[column], ylim=(len(models) - 0.4, -0.6))
-        axes.xaxis.set_major_locator(MaxNLocator(5))
+        axes.set(title=_title(name), xlabel=times[column], ylim=(len(models) - 0.4, -0.6))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.grid(axis="x")
     figure.supxlabel("Mean over seeds; a dot is a seed", fontsize=9)
     return figure
@@ -223,7 +229,7 @@ def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
         # The first epochs would squeeze the differences that matter into a sliver.
         late = points[points["epoch"] > points["epoch"].max() / 4]["dev"]
         margin = 0.1 * (late.max() - late.min()) + 0.1
-        axes.set(title=name, xlabel="Epoch", ylabel=f"Dev {_metric(members)}")
+        axes.set(title=_title(name), xlabel="Epoch", ylabel=f"Dev {_metric(members)}")
         axes.set_ylim(late.min() - margin, min(points["dev"].max() + margin, 100))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y")

@@ -51,18 +51,19 @@ class Table(NamedTuple):
             for row in [self.text.columns, *self.text.to_numpy()]
         )
         columns = "".join(_latex_column(self.text[name]) for name in self.text)
-        caption = rf"\caption{{{_latex(' '.join([f'{self.title}.', *self.notes]))}}}"
+        caption = rf"\caption{{{_latex(self.title)}}}"
+        notes = [rf"\par{{\footnotesize {_latex(note)}\par}}" for note in self.notes]
         if len(rows) > ROWS_ON_A_PAGE:
             opening = [rf"{{\small\begin{{longtable}}{{{columns}}}", caption + r" \\"]
-            rule, closing = r"\midrule\endhead", r"\end{longtable}}"
+            rule, closing = r"\midrule\endhead", [r"\end{longtable}}", *notes]
         else:
             opening = [
                 r"\begin{table}\centering\small",
                 caption,
                 rf"\begin{{tabular}}{{{columns}}}",
             ]
-            rule, closing = r"\midrule", r"\end{tabular}\end{table}"
-        return "\n".join([*opening, r"\toprule", header, rule, *rows, r"\bottomrule", closing, ""])
+            rule, closing = r"\midrule", [r"\end{tabular}\smallskip", *notes, r"\end{table}"]
+        return "\n".join([*opening, r"\toprule", header, rule, *rows, r"\bottomrule", *closing, ""])
 
 
 def _markdown(text: str) -> str:

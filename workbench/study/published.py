@@ -20,7 +20,6 @@ EDGE_PAPER_NAMES = {"bilstm": "softmax", "bilstm-crf": "vanilla"}
 
 
 class Published(NamedTuple):
-    paper: str
     mean: float
     sd: float
 
@@ -52,11 +51,21 @@ def published_score(runs: pd.DataFrame) -> Published | None:
         & (scores["encoder"].isna() | (scores["encoder"] == run["encoder"]))
         & (scores["layers"].isna() | (scores["layers"] == run["layers"]))
     ]
-    return Published(*found.iloc[0][["paper", "mean", "sd"]]) if len(found) else None
+    return Published(*found.iloc[0][["mean", "sd"]]) if len(found) else None
 
 
-def differences(run: Mapping[Any, Any], paper: str) -> list[str]:
-    """What sets a run apart from the paper's, in a few words each."""
+def published_notes(runs: pd.DataFrame) -> list[str]:
+    """Credit for the scores that stand beside these runs, and what sets the runs apart."""
+    corpora: dict[str, dict[str, None]] = {}
+    for run in runs.drop_duplicates(["corpus", "task", "inputs", "model"]).to_dict("records"):
+        paper = "edge-features" if "features" in run["inputs"] else "potential-functions"
+        if run["model"] != "lan" or runs["model"].nunique() == 1:
+            note = f"{CREDIT[paper]}. What differs: {'; '.join(_differences(run, paper))}."
+            corpora.setdefault(note, {})[run["corpus"]] = None
+    return [f"Published for {', '.join(names)}: {note}" for note, names in corpora.items()]
+
+
+def _differences(run: Mapping[Any, Any], paper: str) -> list[str]:
     first = paper == "potential-functions"
     found = []
     if run["fraction"] < 1:
@@ -74,6 +83,8 @@ def differences(run: Mapping[Any, Any], paper: str) -> list[str]:
     if run["hidden_size"] != hidden and run["model"] != "lan":
         found.append(f"{run['hidden_size']} hidden units, not {hidden}")
     found.append(
-        "the paper's tuned sizes are unknown" if first else "its models are read from its prose"
+        "the paper's tuned sizes are unknown"
+        if first
+        else "the models are our reading of its prose"
     )
     return found

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.study.claims import AVERAGE, Claim, contrast_rows, judge
 from workbench.study.formats import Table
-from workbench.study.published import CREDIT, differences, published_score
+from workbench.study.published import published_notes, published_score
 from workbench.study.runs import SYNTHETIC, by_seed, evidence, seed_means, with_datasets
 from workbench.study.statistics import MOST_SEEDS
 
@@ -39,18 +39,14 @@ def score_table(
 
     `extra` names more columns to average, such as precision and recall.
     """
-    lines = []
-    differing: dict[tuple[Any, str], dict[str, None]] = {}
+    lines, compared = [], []
     runs = with_datasets(runs, swept=rows)
     for dataset, members in runs.groupby("dataset", sort=False):
         block = []
         for values, cell in members.groupby(list(rows), sort=False, dropna=False):
             scores = by_seed(cell, "test").iloc[:, 0]
             theirs = published_score(cell) if published else None
-            if theirs:
-                differing.setdefault((dataset, theirs.paper), {}).update(
-                    dict.fromkeys(differences(cell.iloc[0].to_dict(), theirs.paper))
-                )
+            compared += list(cell.index) if theirs else []
             block.append(
                 {
                     "dataset": dataset,
@@ -77,14 +73,11 @@ def score_table(
         " ".join(f"{score:.2f}" if pd.notna(score) else "-" for score in scores)
         for scores in data.filter(regex=r"^seed_").to_numpy()
     ]
-    if differing:
+    if compared:
         text["published"] = list(map(mean_sd, data["published"], data["published_sd"]))
     metrics = " or ".join({"f1": "span F1"}.get(name, name) for name in data["metric"].unique())
     notes = [f"Scores are {metrics} at the best dev epoch: mean ± sd over seeds.", *caveats(runs)]
-    notes += [
-        f"Published for {dataset}: {CREDIT[paper]}. What differs: {'; '.join(found)}."
-        for (dataset, paper), found in differing.items()
-    ]
+    notes += published_notes(runs.loc[compared])
     return name_datasets_once(Table(title, text, data, notes))
 
 
@@ -145,7 +138,7 @@ def corpus_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[
             notes = ["The sd of an average is that of the seeds' averages.", *caveats(data)]
             if averages["published"].notna().any():
                 beside["published average"] = [mean_sd(m, math.nan) for m in averages["published"]]
-                notes.append(f"Published: {CREDIT['potential-functions']}, on the same corpora.")
+                notes += published_notes(evidence(runs)[evidence(runs)["task"] == task])
             tables.append(Table(f"Test scores by corpus: {task}", text.merge(beside), data, notes))
     return tables
 
@@ -219,7 +212,7 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     synthetic = bool(runs["synthetic"].all())
     lines, text = [], []
     for claim in claims:
-        verdict, needed, row = judge(claim, contrast_rows(runs, claim))
+        verdict, needed, row = judge(claim, contrast_rows(runs, claim, most=1))
         numbers = ["contrast", "claimed", "difference", "low", "high", "seeds", "p_holm"]
         lines.append(
             {

@@ -51,24 +51,28 @@ def search_table(runs: pd.DataFrame, searched: Sequence[str]) -> Table:
 
 def write_winners(search: Table, searched: Sequence[str], path: Path) -> None:
     """Write a papermill parameter file whose one parameter, `tuned`, the other studies take."""
-    chosen = search.data[search.data["chosen"]].convert_dtypes()
-    winners = [
-        {name: row[name] for name in CELL[1:]}
-        | {"settings": {name: row[name] for name in searched if row[name] is not None}}
-        for row in chosen.to_dict("records")
-    ]
+    winners = []
+    for _, tried in search.data.convert_dtypes().groupby(["dataset", "model"], sort=False):
+        [best] = tried[tried["chosen"]].to_dict("records")
+        settings = {name: best[name] for name in searched if tried[name].nunique(dropna=False) > 1}
+        winners.append({name: best[name] for name in CELL[1:]} | {"settings": settings})
     write_text(path, yaml.safe_dump({"tuned": winners}, sort_keys=False, allow_unicode=True))
 
 
 def one_at_a_time(runs: pd.DataFrame, searched: Sequence[str]) -> dict[str, pd.DataFrame]:
     """For each setting, the dev scores of the runs that vary it, averaged over the others."""
     cell = ["corpus", "task", "inputs", "fraction", "synthetic", "metric", "model", "seed"]
-    return {
-        name: along(runs, name, searched)
-        .groupby([*cell, name], sort=False, dropna=False, as_index=False)[["dev"]]
-        .mean()
-        for name in searched
-    }
+    slices = {}
+    for name in searched:
+        part = along(runs, name, searched)
+        others = ["corpus", "task", *(other for other in searched if other != name)]
+        part = part.assign(others=part.groupby(others, dropna=False).ngroup())
+        # A value that another grid tried in only a few places would be averaged over less.
+        places = part.groupby(["model", name])["others"].transform("nunique")
+        part = part[places == places.groupby(part["model"]).transform("max")]
+        cells = part.groupby([*cell, name], sort=False, dropna=False, as_index=False)
+        slices[name] = cells[["dev"]].mean()
+    return slices
 
 
 def rivals(slices: Mapping[str, pd.DataFrame], setting: str) -> list[Contrast]:

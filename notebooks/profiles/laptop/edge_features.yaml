@@ -1,10 +1,11 @@
-# All of CoNLL-2000 for chunking, and parts for the other tasks. The ablations use the first corpus.
+# All of CoNLL-2000 for chunking, and parts for the other tasks.
+# The ablations use the first corpus.
 corpora:
-  - {corpus: conll2000, task: np-chunking, fraction: 0.1}
-  - conll2000:chunking
-  - {corpus: ud-en-ewt, task: upos, fraction: 0.1}
-  - {corpus: ud-zh-gsd, task: segmentation, fraction: 0.1, vectors: null}
+  - {corpus: conll2000, task: np-chunking, fraction: 0.1, epochs: 15}
+  - {corpus: conll2000, task: chunking, epochs: 6}
+  - {corpus: ud-en-ewt, task: upos, fraction: 0.1, epochs: 15}
+  - {corpus: ud-zh-gsd, task: segmentation, fraction: 0.1, epochs: 15, vectors: null}
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200, word_size: 50, epochs: 6}
+settings: {hidden_size: 200, rank: 64, word_size: 50}
 out: figures/laptop/edge_features

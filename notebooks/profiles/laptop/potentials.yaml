@@ -1,9 +1,9 @@
 # All of CoNLL-2000, and a part of a NER and of a POS corpus.
 corpora:
   - conll2000:chunking
-  - {corpus: conll2002-es, task: ner, fraction: 0.1, vectors: null}
+  - {corpus: conll2002-es, task: ner, fraction: 0.1, inputs: word+char, vectors: null}
   - {corpus: ud-en-ewt, task: upos, fraction: 0.1}
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200}
+settings: {hidden_size: 200, rank: 64}
 out: figures/laptop/potentials

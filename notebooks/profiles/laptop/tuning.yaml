@@ -4,7 +4,8 @@ fraction: 0.1
 grids:
   - {model: d-quadrilinear, label_size: [20, 100], rank: [64, 256]}
   - {model: vanilla, hidden_size: [200, 512]}
-  - {model: [vanilla, d-quadrilinear], learning_rate: [0.002, 0.006, 0.018]}
+  - {model: [vanilla, d-quadrilinear], learning_rate: [0.0015, 0.005, 0.015]}
 seeds: 3
 vectors: glove.6B.50d
+settings: {hidden_size: 200, rank: 64}
 out: figures/laptop/tuning
