@@ -1,4 +1,4 @@
-"""Every model beside the most-frequent-tag baseline, on UD English-ParTUT UPOS.
+"""Each kind of model beside the most-frequent-tag baseline, on UD English-ParTUT UPOS.
 
     python -m benchmarks.models [ROW]...
 
@@ -13,17 +13,16 @@ from time import process_time
 import torch
 
 from workbench import Corpus, RunConfig, load_corpus, train
-from workbench.potentials.table import BUILT_IN
 
 CONFIG = RunConfig(corpus="ud-en-partut", task="upos", epochs=15, device="cpu")
-ROWS = {name: {"potential": name} for name in BUILT_IN} | {
+POTENTIALS = "softmax vanilla d-quadrilinear concat-1word concat-2word edge-1 edge-2"
+ROWS = {name: {"potential": name} for name in POTENTIALS.split()} | {
     "edge-1+bigram": {"potential": "edge-1", "edge_embedding": "bigram"},
     "edge-1+feedforward": {"potential": "edge-1", "edge_embedding": "feedforward"},
     "rnn": {"encoder": "rnn", "potential": "softmax"},
     "lstm": {"encoder": "lstm", "potential": "softmax"},
     "lan": {"encoder": "lan"},
     "transformer": {"encoder": "transformer"},
-    "2-layers": {"layers": 2},
     "3-layers": {"layers": 3},
     "emission": {"emission": True},
     "margin": {"criterion": "margin"},

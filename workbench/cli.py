@@ -1,5 +1,6 @@
 """The `workbench` command. Each subcommand imports what it needs, so `--help` is instant."""
 
+import io
 import json
 import logging
 import sys
@@ -267,6 +268,8 @@ def _write(path: Path, lines: Iterable[str]) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("workbench")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

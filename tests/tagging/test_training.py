@@ -79,8 +79,8 @@ def test_scores_are_seqevals_on_the_best_dev_epoch(trained):
 
 
 def test_the_tagger_has_the_weights_of_the_best_dev_epoch(small, monkeypatch):
-    """The rate leaps in the last epoch, which ruins it."""
-    rates = lambda config, done, dev: 0.03 if done < 7 else 30.0  # noqa: E731
+    """The last epoch climbs the loss, which ruins it."""
+    rates = lambda config, done, dev: 0.03 if done < 7 else -0.3  # noqa: E731
     monkeypatch.setattr("workbench.tagging.training.learning_rate", rates)
     result = train(small.replace(potential="vanilla", epochs=8), progress=False)
     dev, scores = corpus_for(small).dev, [row["dev"] for row in result.history]

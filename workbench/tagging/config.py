@@ -50,6 +50,7 @@ class RunConfig(BaseModel):
     encoding: str = "utf-8"
     word_column: int | str | None = None
     label_column: int | str | None = None
+    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
     fraction: Annotated[float, Field(gt=0, le=1)] = 1.0
 
     # Inputs
@@ -64,10 +65,10 @@ class RunConfig(BaseModel):
     # Encoder and potential
     encoder: str = "bilstm"
     layers: PositiveInt = 1
-    hidden_size: Width = 200
+    hidden_size: Width = 300
     potential: str = "d-quadrilinear"
     label_size: PositiveInt = 20
-    rank: PositiveInt = 64
+    rank: PositiveInt = 128
     emission: bool = False
     init_scale: PositiveFloat | None = None
     edge_embedding: EdgeEmbedding = "concat"
@@ -80,7 +81,7 @@ class RunConfig(BaseModel):
     scheme: Literal["bioes", "iob2"] = "bioes"
     constraints: Literal["none", "decode", "train"] = "decode"
     optimizer: Literal["adam", "sgd", "adagrad"] = "adam"
-    learning_rate: PositiveFloat = 0.006
+    learning_rate: PositiveFloat = 0.005
     momentum: Share = 0.0
     schedule: Literal["linear", "plateau", "inverse", "constant"] = "linear"
     patience: PositiveInt = 10

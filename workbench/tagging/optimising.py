@@ -10,7 +10,7 @@ from workbench.tagging.config import RunConfig
 
 WARM_UP = 0.05
 LOWEST_PLATEAU_RATE = 1e-4
-TABLE_RATE = 5.0
+TABLE_RATE = 2.5
 """Under Adam, how much faster embedding tables learn: a row moves only when it is seen."""
 _BETAS = (0.9, 0.98)
 

@@ -1,5 +1,6 @@
 """From settings as given to settings as run: the corpus, what it decides, and the device."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ READER_SETTINGS = ("format", "encoding", "word_column", "label_column")
 
 
 def corpus_for(config: RunConfig) -> Corpus:
-    return load_corpus(
+    corpus = load_corpus(
         config.corpus,
         task=config.task,
         dev=config.dev_file,
@@ -36,6 +37,7 @@ def corpus_for(config: RunConfig) -> Corpus:
         split=config.split,
         **{name: getattr(config, name) for name in READER_SETTINGS},
     )
+    return replace(corpus, language=config.language) if config.language else corpus
 
 
 def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
@@ -47,7 +49,7 @@ def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
         if corpus.language is None:
             raise InputError(
                 f"vectors='paper' needs a language, and that of {corpus.name} is not known. "
-                "Name the vectors, or give their file."
+                "Set language, or name the vectors."
             )
         vectors = paper_vectors(corpus.language)
     # The paper's scale suits an LSTM's small states; a transformer's are normalised to 1.

@@ -19,7 +19,7 @@ from workbench.data.schemes import from_spans
 from workbench.data.sentence import Sentence
 from workbench.encoders.bert import Bert
 from workbench.encoders.inputs import EncodedSentences
-from workbench.encoders.lexicon import OUTSIDE, UNKNOWN
+from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
 from workbench.tagging.checkpoint import TrainingState
 from workbench.tagging.config import RunConfig
@@ -104,7 +104,8 @@ class Run:
             features = bert.cached_features(words, progress=progress)
         self._seed(0)
         bert_size = features(sentences[0].words).shape[1] if features else 0
-        self.tagger = tagger = untrained_tagger(config, corpus, sentences, bert_size, bert)
+        tagger, from_scratch = untrained_tagger(config, corpus, sentences, bert_size, bert)
+        self.tagger = tagger
         self.model = tagger._model.to(device)
         self.tagset = tagger._tagset
         self.backend = choose_backend(device, len(tagger.chain_labels))
@@ -117,10 +118,10 @@ class Run:
         self.train.add_column("tags", (i for s in sentences for i in self.tagset.encode(s.labels)))
         self.forgetting = None
         if "word" in self.train.columns and config.word_dropout:
-            # Rare words are hidden most often, so the unknown row learns what they are like.
+            # The unknown row learns from words like those it will meet: rare, with no vector.
             counts = torch.from_numpy(np.bincount(self.train.columns["word"]))
-            self.forgetting = (config.word_dropout / (config.word_dropout + counts)).to(device)
-            self.forgetting[OUTSIDE] = 0
+            chances = config.word_dropout / (config.word_dropout + counts)
+            self.forgetting = (chances * from_scratch).to(device)
 
     def _seed(self, epoch: int) -> np.random.Generator:
         """Each epoch has its own seed, so that a resumed run draws what an unbroken one would."""

@@ -1,6 +1,7 @@
 """A new tagger for a corpus: its lexicon, its labels and its starting weights."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 
@@ -20,13 +21,19 @@ COMMON_WORDS = 50_000
 """The most frequent pretrained vectors stay in a tagger, for words that its corpus lacked."""
 
 
+class Start(NamedTuple):
+    tagger: Tagger
+    from_scratch: torch.Tensor
+    """For each word id, whether it is a training word that has no pretrained vector."""
+
+
 def untrained_tagger(
     config: RunConfig,
     corpus: Corpus,
     sentences: Sequence[Sentence],
     bert_size: int,
     bert: Bert | None,
-) -> Tagger:
+) -> Start:
     """Only `sentences` are learned from. The rest of the corpus keeps its pretrained vectors."""
     everything = (*corpus.train, *corpus.dev, *corpus.test)
     needs = potential_class(config.potential).needs
@@ -49,8 +56,9 @@ def untrained_tagger(
 
     tagset = TagSet.learn(sentences, corpus.scheme, config.scheme)
     model = TaggingModel(config, lexicon, len(tagset.chain_labels))
+    sources = torch.tensor([rows.get(word, rows.get(word.lower(), -1)) for word in trained])
     if config.vectors:
-        sources = torch.tensor([rows.get(word, rows.get(word.lower(), -1)) for word in trained])
         table = model.get_parameter("inputs.word.table.weight").detach()[FIRST_ID:]
         table[sources >= 0] = matrix[sources[sources >= 0]]
-    return Tagger(config, lexicon, tagset, model, corpus.language, corpus.synthetic, bert)
+    tagger = Tagger(config, lexicon, tagset, model, corpus.language, corpus.synthetic, bert)
+    return Start(tagger, torch.nn.functional.pad(sources < 0, (FIRST_ID, 0)))
