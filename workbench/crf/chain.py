@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -56,23 +57,21 @@ class LinearChain:
         self._pairwise = pairwise
         self._holes: Holes | None = None
 
-        positions = torch.arange(length, device=unary.device)
         if mask is None:
             lengths = checks.lengths([length] * batch if lengths is None else lengths, unary)
-            self._kept = positions < lengths[:, None]
         elif lengths is None:
             self._kept = checks.flags("mask", mask, "batch, length", (batch, length), unary)
             lengths = self._kept.sum(1)
-            if not torch.equal(self._kept, positions < lengths[:, None]):
+            if (self._kept[:, 1:] > self._kept[:, :-1]).any():
                 self._holes = Holes(self._kept)
         else:
             raise ValueError("give lengths or mask, not both")
 
         if pairwise is not None:
-            pairwise = pairwise.to(self._dtype)
+            pairwise = self._cast(pairwise)
             if self._holes and pairwise.dim() == 4:
                 pairwise = self._holes.close_edges(pairwise)
-        self._scores = Scores(self._close(unary.to(self._dtype)), pairwise, lengths)
+        self._scores = Scores(self._close(self._cast(unary)), pairwise, lengths)
 
     @property
     def pairwise(self) -> Tensor | None:
@@ -94,7 +93,7 @@ class LinearChain:
     @eager
     def log_prob(self, tags: Tensor) -> Tensor:
         """[batch]: score(tags) - log_partition(), for tags [batch, length]."""
-        return self._engine.log_prob(self._scores, self._path(tags)).to(self._dtype)
+        return self._cast(self._engine.log_prob(self._scores, self._path(tags)))
 
     @eager
     def partial_log_prob(self, allowed: Tensor) -> Tensor:
@@ -200,15 +199,23 @@ class LinearChain:
                 chain._scores = scores._replace(pairwise=chain._pairwise)
         return chain
 
+    @cached_property
+    def _kept(self) -> Tensor:
+        """The mask, made from `lengths` only if needed: a small batch feels each operation."""
+        return self._scores.inside[:, : self.unary.shape[1]]
+
     @property
     def _engine(self) -> Backend:
         return independent if self._pairwise is None else backends.load(self.backend)
+
+    def _cast(self, values: Tensor) -> Tensor:
+        return values if values.dtype == self._dtype else values.to(self._dtype)
 
     def _penalty(self, legal: Tensor) -> Tensor:
         return torch.zeros_like(legal, dtype=self._dtype).masked_fill_(~legal, NEVER)
 
     def _path(self, tags: Tensor) -> Tensor:
-        return self._close(checks.tags(tags, self._kept, self.unary.shape[2]))
+        return self._close(checks.tags(tags, self.unary, lambda: self._kept))
 
     def _close(self, tokens: Tensor) -> Tensor:
         """[batch, length, ...] as back ends want it: no holes, and a length of at least 1."""

@@ -1,6 +1,6 @@
 """Checks of what a user hands to the chain. The kernels trust whatever has passed these."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 import torch
@@ -23,7 +23,8 @@ def _shaped(name: str, value: Tensor, axes: str, shape: Sequence[int], hint: str
 def _integers(name: str, value: Tensor, device: torch.device) -> Tensor:
     if value.is_floating_point() or value.is_complex() or value.dtype == torch.bool:
         raise TypeError(f"{name} must hold integers, got {value.dtype}")
-    return value.to(device, torch.int64)
+    ready = value.dtype == torch.int64 and value.device == device
+    return value if ready else value.to(device, torch.int64)
 
 
 def potentials(unary: Tensor, pairwise: Tensor | None) -> torch.dtype:
@@ -73,12 +74,12 @@ def flags(name: str, value: Tensor, axes: str, shape: Sequence[int], unary: Tens
     return value.bool()
 
 
-def tags(value: Tensor, kept: Tensor, labels: int) -> Tensor:
-    value = torch.as_tensor(value)
-    _shaped("tags", value, "batch, length", kept.shape)
-    value = _integers("tags", value, kept.device)
-    wrong = (value.clamp(0, labels - 1) != value) & kept
-    if wrong.any():
+def tags(value: Tensor, unary: Tensor, kept: Callable[[], Tensor]) -> Tensor:
+    value, labels = torch.as_tensor(value), unary.shape[2]
+    _shaped("tags", value, "batch, length", unary.shape[:2])
+    value = _integers("tags", value, unary.device)
+    in_range = value.clamp(0, labels - 1)
+    if not in_range.equal(value) and (wrong := (in_range != value) & kept()).any():
         row, position = wrong.nonzero()[0].tolist()
         raise ValueError(
             f"tags must be from 0 to {labels - 1} inside the sequence, "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from ctypes import addressof, c_char
 from math import prod
 from typing import Any, TypeVar
 
@@ -30,7 +31,7 @@ def forward(scores: Scores, tags: Tensor | None, *, maximise: bool = False) -> F
         kernels.tabulate(pairwise[0, 0], tables)
     else:
         tables = np.empty((0, 0, 0), unary.dtype)
-    gold = _NO_TAGS if tags is None else tags.contiguous().numpy().copy()
+    gold = _NO_TAGS if tags is None else tags.numpy().copy()
     alphas, incomings = _buffer((2, batch, length, width), unary.dtype)
     totals = np.empty((2, batch))
 
@@ -41,7 +42,7 @@ def forward(scores: Scores, tags: Tensor | None, *, maximise: bool = False) -> F
         )
 
     magnitude = max(_in_threads(run, lengths, labels))
-    result = torch.from_numpy(totals[0 if tags is None else 1].copy())
+    result = torch.from_numpy(totals[0].copy() if tags is None else totals[1].astype(unary.dtype))
     return Forward(result, magnitude, (gold, tables, alphas, incomings, totals))
 
 
@@ -94,7 +95,7 @@ def _buffer(shape: tuple[int, ...], dtype: np.dtype, make: Any = np.empty) -> np
     """An array aligned as torch's are. NumPy's large ones get huge pages, which fill far faster."""
     size = prod(shape) * dtype.itemsize
     memory = make(size + 64, np.uint8)
-    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % 64)
+    return np.ndarray(shape, dtype, memory, -addressof(c_char.from_buffer(memory)) % 64)
 
 
 def _in_threads(
