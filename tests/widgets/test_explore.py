@@ -24,7 +24,8 @@ from workbench.widgets.results import (
 from workbench.widgets.views import NO_OTHER, ErrorBrowser, ResultsBrowser
 
 OWN = "東京 <i>$\\x_$.txt"
-BASE = RunConfig(**TINY | {"fraction": 0.2, "learning_rate": 0.1, "epochs": 3})
+# Trained just enough to be right and wrong in many ways.
+BASE = RunConfig(**TINY, fraction=0.2, learning_rate=0.1, batch_size=8, dropout=0).replace(epochs=3)
 
 
 @pytest.fixture(scope="module")
@@ -178,7 +179,7 @@ def test_the_counts_agree_with_the_recorded_scores(results, task):
     seen = Examiner(results.store).compare({name: run}).mistakes[name].seen
     share = 100 * (seen[True, True] + seen[False, True]) / seen.total()
     assert share == pytest.approx(run["test" if task == "xpos" else "recall"])
-    assert run["test"] > 0
+    assert 0 < run["test"] < 100
 
 
 def test_the_error_browser_pages_through_disagreements(results):

@@ -133,7 +133,7 @@ def _seen(seen: Counter[tuple[bool, bool]], *, spans: bool) -> list[Markup]:
     for was_seen, name in zip((True, False), names, strict=True):
         if total := seen[was_seen, True] + seen[was_seen, False]:
             share = seen[was_seen, True] / total
-            rows.append((name, markup.bar(share, f"{100 * share:.2f} of {total:,}")))
+            rows.append((name, markup.bar(share, f"{share:.2%} of {total:,}")))
     measure = "Recall of spans" if spans else "Accuracy of words"
     return [markup.heading(f"{measure}, by what training saw"), markup.table([], rows)]
 
