@@ -104,6 +104,11 @@ def test_empty_input_gives_an_empty_result(trained, nothing):
     assert tagged.words == tagged.labels == tagged.spans == tagged.alternatives == []
 
 
+def test_a_chain_is_plain_numbers(trained):
+    chain = trained.tagger.chain(["Owls", "hunt"], constrained=False)
+    assert chain.pairwise.numpy().shape == (len(trained.tagger.chain_labels),) * 2
+
+
 def test_an_endless_input_streams(trained, monkeypatch):
     monkeypatch.setattr("workbench.tagging.tagger._CHUNK_TOKENS", 30)
     numbers = count()

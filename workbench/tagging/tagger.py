@@ -140,10 +140,11 @@ class Tagger:
         except RuntimeError as error:
             cause = f"its weights do not fit its settings, or the class of {potential!r} changed"
             raise saving.damaged(folder, cause) from error
+        model.to(chosen).requires_grad_(False)
         source = str(folder.absolute() / saved.bert_folder) if saved.bert_folder else config.bert
         tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
         bert = Bert(source, chosen) if source else None
-        return cls(config, lexicon, tagset, model.to(chosen), saved.language, saved.synthetic, bert)
+        return cls(config, lexicon, tagset, model, saved.language, saved.synthetic, bert)
 
     def _sentences_of(self, lines: Iterable[str]) -> Iterator[list[Token]]:
         if self.needs_pos:

@@ -192,7 +192,7 @@ class Run:
     def result(self) -> TrainResult:
         history = self.state.history
         best = max(reversed(history), key=lambda row: row["dev"])
-        self.model.load_state_dict(self.state.best_weights)
+        self.model.requires_grad_(False).load_state_dict(self.state.best_weights)
         started = perf_counter()
         predictions = self._predict(self.test)
         tag_seconds = perf_counter() - started
