@@ -57,8 +57,13 @@ class CharInput(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         assert batch.spellings is not None
-        lengths = (batch.spellings != OUTSIDE).sum(dim=1)
-        characters = self.table(batch.spellings)
+        # The CPU's LSTM compiles and keeps a kernel for each shape, so shapes are rounded up.
+        count, width = batch.spellings.shape
+        spellings = nn.functional.pad(
+            batch.spellings, (0, -width % 2, 0, -count % 32), value=OUTSIDE
+        )
+        lengths = (spellings != OUTSIDE).sum(dim=1)
+        characters = self.table(spellings)
         last = (torch.arange(len(lengths), device=lengths.device), lengths - 1)
         forwards, _ = self.forwards(characters)
         backwards, _ = self.backwards(reverse_within(characters, lengths))

@@ -18,11 +18,11 @@ def _hidden_blocks(words: Tensor, pairs: Tensor) -> Iterator[tuple[slice, Tensor
     step = max(1, (_CPU_BLOCK if words.is_cpu else _GPU_BLOCK) // pairs.numel())
     for start in range(0, len(words), step):
         block = slice(start, start + step)
-        yield block, (words[block, None] + pairs).tanh_()
+        yield block, (words[block, None] + pairs).sigmoid_()
 
 
-class _TanhScores(torch.autograd.Function):
-    """tanh(words[t] + pairs[p]) . output, for every t and p.
+class _SigmoidScores(torch.autograd.Function):
+    """sigmoid(words[t] + pairs[p]) . output, for every t and p.
 
     The hidden layer is tokens x labels x labels x rank, gigabytes at 50 labels. So it is made
     a block at a time, and made again for the gradient.
@@ -43,7 +43,7 @@ class _TanhScores(torch.autograd.Function):
         to_words, to_pairs, to_output = map(torch.zeros_like, ctx.saved_tensors)
         for block, hidden in _hidden_blocks(words, pairs):
             to_output += grad[block].flatten() @ hidden.flatten(0, 1)
-            inner = hidden.square_().sub_(1).mul_(-grad[block, :, None])
+            inner = torch.ops.aten.sigmoid_backward(grad[block, :, None], hidden)
             to_words[block] = inner.sum(1)
             to_pairs += inner.sum(0)
         return to_words * output, to_pairs * output, to_output
@@ -69,8 +69,9 @@ class Concat1Word(JointPotential):
 
     @torch.compiler.disable  # tracing would unroll the loop over blocks
     def combine(self, words: Tensor, pairs: Tensor) -> Tensor:
-        dtype = self.output.dtype
-        return _TanhScores.apply(words.to(dtype), pairs.to(dtype), self.output)
+        # tanh(x) = 2 sigmoid(2x) - 1, and torch's sigmoid is several times faster on a CPU.
+        doubled = (2 * part.to(self.output.dtype) for part in (words, pairs, self.output))
+        return _SigmoidScores.apply(*doubled) - self.output.sum()
 
 
 class Concat2Word(Concat1Word):
