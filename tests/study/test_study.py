@@ -178,6 +178,8 @@ def test_a_study_goes_on_from_exported_files_elsewhere(config, trained, monkeypa
     shown = ["key", "test", "seconds", "rank", "synthetic"]
     pd.testing.assert_frame_equal(after[shown][:2], before[shown])
     pd.testing.assert_frame_equal(second.curves()[:4], first.curves())
+    Study(config, resume="export", store="narrower").run()
+    assert set(Store("narrower").runs()["key"]) == set(before["key"])  # none is lost
     with pytest.raises(InputError, match=r"runs\.csv"):
         Study(config, resume="mine")
 

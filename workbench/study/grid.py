@@ -39,7 +39,7 @@ def _for_demo(config: RunConfig) -> RunConfig:
         "epochs": round(
             (5 if "features" in config.inputs else 10) / max(config.fraction, 0.1) ** 0.5
         ),
-        "learning_rate": 0.005 if config.encoder == "transformer" else 0.02,
+        "learning_rate": {"transformer": 0.005, "lan": 0.012}.get(config.encoder, 0.02),
     }
     return config.replace(**{name: small[name] for name in small.keys() - config.model_fields_set})
 

@@ -161,6 +161,9 @@ def _publish(study: str, notebook: Any, out: Path) -> None:
         if marks.get("terminal"):
             print(f"\n{output.data['text/plain']}", end="")
         figures += [out / marks["figure"]] if "figure" in marks else []
+    # Progress and warnings have been seen by now, and name this machine's folders.
+    for cell in (cell for cell in notebook.cells if "outputs" in cell):
+        cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     for path in ("input_path", "output_path"):
         del notebook.metadata.papermill[path]
     write_text(out / f"{study}.ipynb", nbformat.writes(notebook))

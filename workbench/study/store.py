@@ -121,6 +121,8 @@ def read_exports(folder: str | Path) -> list[Record]:
         runs, curves = (read_csv(folder / name, text=TEXT) for name in ("runs.csv", "curves.csv"))
         if absent := [name for name in (*LEADING, *SCORES, "key") if name not in runs]:
             raise ValueError(f"it has no column {absent[0]}")
+        if not runs["key"].str.fullmatch("[0-9a-z]+", na=False).all():
+            raise ValueError("the column key is damaged")
         runs = runs[runs["error"].isna()]
         curves = curves.drop(columns=["corpus", "task", "model", "seed", "synthetic"])
         epochs: dict[str, list[dict[str, Any]]] = {key: [] for key in runs["key"]}

@@ -90,7 +90,7 @@ class Study:
         planned = self._plan(download=True)
         work = self._work(planned, keep_weights)
         todo = [(job, corpus) for job, corpus in work if not job.is_done()]
-        shares = workers.slots(jobs)[: len(todo)]
+        shares = self._slots(jobs)[: len(todo)]
         executor: Callable[..., workers.Outcomes]
         if scheduler:
             executor = partial(workers.on_cluster, address=scheduler)
@@ -128,6 +128,9 @@ class Study:
             raise InputError("A paired bootstrap needs two runs on the same corpus and task.")
         return paired_bootstrap(*counts, samples=samples)
 
+    def _slots(self, jobs: int | None) -> list[workers.Slot]:
+        return workers.slots(jobs)
+
     def _conditions(self) -> str | None:
         """What a run depends on here besides its settings and data."""
         return None
@@ -151,13 +154,12 @@ class Study:
         for reason in obstacles:
             log.warning("Left out: %s", reason)
         keys = {job.row["key"] for job, _ in work}
-        for key in keys & self._exported.keys():
+        # All of them, since this study's own export may be about to replace the files.
+        for key, record in self._exported.items():
             if not self._store.record(key):
-                self._store.save(self._exported[key])
+                self._store.save(record)
         if strangers := len(self._exported.keys() - keys):
-            log.warning(
-                "%d exported runs have other settings or data, and are not used.", strangers
-            )
+            log.warning("%d exported runs are not in this grid: they are only stored.", strangers)
         return work
 
     def _record(self, job: Job, outcome: Outcome | None) -> Record:
@@ -170,12 +172,16 @@ class TimedStudy(Study):
     """Runs one at a time, and reuses only runs that were timed in that way on such a machine."""
 
     def run(self, **options: Any) -> pd.DataFrame:
-        options.update(jobs=1, scheduler=None)
+        options.update(scheduler=None)
         return super().run(**options)
+
+    def _slots(self, jobs: int | None) -> list[workers.Slot]:
+        # Threads wait for each other, so on several any other work distorts the times.
+        return [workers.Slot(threads=1, gpu=None)]
 
     def _conditions(self) -> str:
         device = str(choose_device(self._configs[0].device))
-        return f"alone on {device}: {hardware(device)}, {workers.slots(1)[0].threads} threads"
+        return f"alone on {device}: {hardware(device)}"
 
 
 def _values(name: str, values: Any) -> list[Any]:

@@ -1,4 +1,5 @@
-# Ma and Sun (2016), Table 3 and Figure 2. SENNA is licensed, and 50 wide.
+# Ma and Sun (2016), Table 3 and Figure 2. SENNA is licensed: without it, pass other
+# vectors, such as -p vectors glove.6B.50d.
 corpora:
   - conll2000:chunking
   - conll2000:np-chunking
