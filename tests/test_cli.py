@@ -51,6 +51,9 @@ def test_train_writes_a_tagger_and_the_score_that_evaluate_finds(home, capsys):
         ("Owls\nhunt\n\nMice\n", [["Owls", "hunt"], ["Mice"]]),
         ("Owls O\nhunt O\n\nOslo B-LOC\n", [["Owls", "hunt"], ["Oslo"]]),
         ('{"tokens": ["New York", "."]}\n', [["New York", "."]]),
+        ('{"text": "Hi. Go."}\n{"text": ""}\n{"tokens": []}\n', [["Hi", ".", "Go", "."], [], []]),
+        ("sentence,word\n1,Owls\n2,Mice\n", [["Owls"], ["Mice"]]),
+        ("7\tOwls hunt at night\n" * 2, [["7", "Owls", "hunt", "at", "night"]] * 2),
         ("", []),
     ],
 )
@@ -59,6 +62,22 @@ def test_tag_tells_text_from_tokens(home, tmp_path, capsys, content, sentences):
     assert run("tag", home / "model", tmp_path / "input.txt", "--json") == 0
     lines = capsys.readouterr().out.splitlines()
     assert [json.loads(line)["words"] for line in lines] == sentences
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("posts.tsv", "Owls hunt at night\t2020\nMice hide by day\t2021\n", "running text"),
+        ("posts.csv", "id,text\n1,Owls hunt at night\n", "running text"),
+        ("numbered.conll", "1\tOwls\n2\thunt\n", "--word-column 1"),
+        ("labels-first.conll", "B-LOC Oslo\nO sleeps\n", "--word-column 1"),
+        ("bare.csv", "Oslo,B-LOC\nsleeps,O\n", "no header"),
+    ],
+)
+def test_tag_refuses_a_table_that_it_would_misread(home, tmp_path, capsys, name, content, reason):
+    (tmp_path / name).write_text(content)
+    assert run("tag", home / "model", tmp_path / name) == 2
+    assert reason in capsys.readouterr().err
 
 
 def test_tag_reads_standard_input_and_prints_columns(home):
@@ -103,6 +122,7 @@ def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
         ("train --corpus demo --out new --set dropout", "KEY=VALUE"),
         ("train --corpus demo --out new --set dropout=2", "dropout=2"),
         ("train --corpus demo --out new --import absent", "Cannot import"),
+        ("train --corpus demo --out new --epochs 1 --set epochs=2", "twice"),
         ("tag absent test.txt", "No tagger in"),
         ("tag model absent.txt", "absent.txt"),
         ("evaluate model test.txt --predictions test.txt", "would replace"),

@@ -122,7 +122,11 @@ def train(
         "seed": seed,
         **_reading(format, encoding, word_column, label_column),
     }
-    config = RunConfig(**flags | dict(map(_setting, changes or ())))
+    settings = dict(map(_setting, changes or ()))
+    for name in settings:
+        if flags.get(name) not in (None, False, "utf-8"):
+            raise InputError(f"{name} is given twice: by its own flag and by --set. Keep one.")
+    config = RunConfig(**flags | settings)
     saving.require_free(out, overwrite)
     tagger, metrics, history, _ = training.train(config)
     tagger.save(out, overwrite=overwrite)
@@ -132,6 +136,7 @@ def train(
     ]
     caveat = " (synthetic data: no evidence about real text)" if metrics["synthetic"] else ""
     print(f"{metrics['metric'].capitalize()}: {', '.join(splits)}{caveat}")
+    print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
     print(f"Tagger and metrics.json: {out}")
 
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 from torch import nn
@@ -114,12 +115,27 @@ def test_a_model_that_holds_it_runs_under_compile(potential):
     torch.testing.assert_close(*results)
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [{"B-X": 1, "I-X": 2, "O": 0}, {2: "I-X", 0: "O", 1: "B-X"}, np.array(["O", "B-X", "I-X"])],
+)
+def test_labels_may_come_as_mappings_or_arrays(labels):
+    states, plain = 3 * torch.randn(20, 9, 6), CRFHead(6, 3, labels=["O", "B-X", "I-X"])
+    head = CRFHead(6, 3, labels=labels)
+    head.load_state_dict(plain.state_dict())
+    assert torch.equal(head.chain(states).marginals(), plain.chain(states).marginals())
+
+
 def test_mistakes_are_named():
+    with pytest.raises(InputError, match="ids 0 to 2"):
+        CRFHead(6, 3, labels={"O": 0, "B-X": 1, "I-X": 3})
+    with pytest.raises(InputError, match="num_labels must be a whole number"):
+        CRFHead(6, ["O", "B-X"])
     with pytest.raises(InputError, match="needs embeddings"):
         CRFHead(6, 4, potential="edge-2")
     with pytest.raises(InputError, match="Choose from: softmax, vanilla"):
         CRFHead(6, 4, potential="vanila")
-    with pytest.raises(TypeError, match="rnak"):
+    with pytest.raises(InputError, match=r"'rnak'\. Choose from: rank"):
         CRFHead(6, 4, rnak=3)
     with pytest.raises(ValueError, match=r"6\], got \[2, 3, 7\]"):
         CRFHead(6, 4).decode(torch.zeros(2, 3, 7))

@@ -104,6 +104,11 @@ def test_empty_input_gives_an_empty_result(trained, nothing):
     assert tagged.words == tagged.labels == tagged.spans == tagged.alternatives == []
 
 
+def test_emoji_stay_whole_and_half_of_one_is_no_crash(trained):
+    family, heart = "👨\u200d👩\u200d👧", "❤\ufe0f"
+    assert trained.tagger.tag(f"Us {family}{heart} \ud83d").words == ["Us", family, heart, "\ud83d"]
+
+
 def test_a_chain_is_plain_numbers(trained):
     chain = trained.tagger.chain(["Owls", "hunt"], constrained=False)
     assert chain.pairwise.numpy().shape == (len(trained.tagger.chain_labels),) * 2
@@ -126,6 +131,11 @@ def test_an_endless_input_streams(trained, monkeypatch):
         (["a"], {"pinned": {0: "B-CAT"}}, "Choose from"),
         (["a"], {"n_best": 10**6}, "n_best must be"),
         ([["a"], ["b"]], {}, "tag_many"),
+        (["Owls hunt mice.", "Mice hide well."], {}, "tag_many"),
+        ({"tokens": ["a"]}, {}, "got dict"),
+        (float("nan"), {}, "got float"),
+        (["a"], {"pinned": {"a": "O"}}, "index to its label"),
+        (["a"], {"n_best": "3"}, "n_best must be"),
         (["a"] * 10_001, {}, "limit is 10,000"),
     ],
 )
@@ -140,12 +150,17 @@ def test_a_tagger_that_needs_pos_tags_says_so(small):
     for bare in ("Owls hunt.", ["Owls", "hunt"]):
         with pytest.raises(InputError, match="reads POS tags"):
             chunker.tag(bare)
+    with pytest.raises(InputError, match="none of them"):
+        chunker.tag(["Owls", "hunt", "mice"], pos=["NOUN", "VERB", "NOUN"])
+    with pytest.raises(InputError, match="a POS tag for each word"):
+        chunker.tag(["Owls", "hunt"], pos="NN")
     assert len(chunker.tag(["Owls", "hunt"], pos=["NNS", "VBP"]).labels) == 2
     assert not train(config.replace(task="upos"), progress=False).tagger.needs_pos
 
 
 def test_a_segmenter_reads_characters_and_gives_words(small):
     config = small.replace(corpus="demo", task="segmentation", fraction=0.1, epochs=1)
-    tagged = train(config, progress=False).tagger.tag("owlshunt")
-    assert tagged.words == list("owlshunt")
+    segmenter = train(config, progress=False).tagger
+    tagged = segmenter.tag("owlshunt")
+    assert tagged.words == segmenter.tag(["owls", "hunt"]).words == list("owlshunt")
     assert "".join(span.text for span in tagged.spans) == "owlshunt"

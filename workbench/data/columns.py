@@ -112,9 +112,12 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
     spans = [i for i in others if are_span_tags(counts[i])]
     tags = [i for i in others if i not in spans and _looks_like_pos(columns[i], columns[word])]
     pos = tags[-1] if tags else None
-    if reading.word_column is None and width > 2 and all(map(str.isdigit, counts[word])):
+    has_choice = reading.word_column is None and width > 1 + reading.labelled
+    if has_choice and all(map(str.isdigit, counts[word])):
         raise LineError(number, "column 0 holds numbers, not words. Give --word-column 1.")
     if not reading.labelled:
+        if has_choice and not spans and are_span_tags(counts[word]):
+            raise LineError(number, "column 0 holds labels, not words. Give --word-column 1.")
         return Columns(word, None, pos)
     if reading.label_column is not None:
         label = _given(reading.label_column, "--label-column", width, (), number)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,13 +10,15 @@ from pathlib import Path
 
 from workbench.data.catalogue import CATALOGUE
 from workbench.data.demo import is_demo
-from workbench.data.schemes import convert
+from workbench.data.schemes import convert, is_stray
 from workbench.data.sentence import TASKS as TASKS
 from workbench.data.sentence import Sentence
 from workbench.data.sources import REGISTERED, Plan, Source, find_corpus, read_splits
 from workbench.data.sources import availability as availability
 from workbench.data.splits import Split
 from workbench.errors import InputError
+
+log = logging.getLogger("workbench")
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,8 @@ def _build(plan: Plan) -> Corpus:
     splits = read_splits(plan)
     train = splits["train"]
     parts = {part: _like_train(split, train, part, plan.name) for part, split in splits.items()}
+    if len(train.labels) == 1:
+        log.warning(f"{plan.name}: every label is {min(train.labels)!r}. Check --label-column.")
     tenth = max(1, len(train.sentences) // 10)
     for part in ("test", "dev") if plan.split else ("dev",):
         if part not in parts:
@@ -136,7 +141,15 @@ def _build(plan: Plan) -> Corpus:
 
 def _like_train(split: Split, train: Split, part: str, name: str) -> tuple[Sentence, ...]:
     """A split in train's scheme, refused if its labels are of another kind altogether."""
-    if train.scheme and split.scheme:
+    if train.scheme and not split.scheme:
+        raise InputError(
+            f"{name}: train has span tags, but the labels of {part} are like "
+            f"{next(filter(is_stray, split.labels), 'O')!r}. Check --label-column."
+        )
+    if train.scheme:
+        ours, theirs = ({tag[2:] for tag in s.labels if not is_stray(tag)} for s in (train, split))
+        if theirs - {""} and not (ours & theirs) - {""}:
+            log.warning(f"{name}: no span type of {part}, such as {max(theirs)!r}, is in train.")
         if split.scheme == train.scheme:
             return split.sentences
         scheme = train.scheme

@@ -42,6 +42,15 @@ def read_jsonl(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
             yield Record(number, words, labels, pos)
 
 
+def read_unlabelled(lines: Iterable[Line], reading: Reading) -> Iterator[Record | str]:
+    """Each record's tokens or raw text, empty ones too, so that results match records in order."""
+    for number, line in lines:
+        if line.strip():
+            text = _raw_text(_parse(number, line), reading)
+            tokens = read_jsonl([(number, line)], reading)
+            yield next(tokens, Record(number, [])) if text is None else text
+
+
 def _parse(number: int, line: str) -> dict[str, Any]:
     try:
         record = json.loads(line)
@@ -89,9 +98,6 @@ def _read_text(
 ) -> Iterator[Record]:
     """Tokenise `text` so that no token, and no sentence end, straddles the edge of a span."""
     sentences = tokenise(text.splitlines(keepends=True))
-    if not reading.labelled:
-        yield from (Record(number, [token.text for token in tokens]) for tokens in sentences)
-        return
     spans = _character_spans(number, text, record, reading)
     edges = sorted({edge for start, end, _ in spans for edge in (start, end)})
     tokens: list[Token] = []

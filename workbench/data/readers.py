@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.data import tables
 from workbench.data.columns import Reading
-from workbench.data.jsonl import read_jsonl
+from workbench.data.jsonl import read_jsonl, read_unlabelled
 from workbench.data.lines import Line, LineError, numbered, open_text, shown
 from workbench.data.schemes import is_stray
 from workbench.data.sentence import Sentence
@@ -65,14 +65,15 @@ def _recognise(head: Sequence[Line], suffixes: Sequence[str], reading: Reading) 
     return "conll"
 
 
-def _records(
+def _with_format(
     lines: Iterable[str], format: str | None, suffixes: Sequence[str], reading: Reading
-) -> tuple[str, Iterator[Record]]:
+) -> tuple[str, Iterator[Line] | None]:
+    """The format, and the lines from the first that is not blank; None if there is none."""
     head, rest = peek(dropwhile(lambda line: not line[1].strip(), numbered(lines)), 50)
-    format = format or _recognise(head, suffixes, reading)
+    format = format or _recognise(head, [suffix.lower() for suffix in suffixes], reading)
     if format not in FORMATS:
         raise unknown_name("format", format, FORMATS)
-    return format, FORMATS[format](rest, reading) if head else iter(())
+    return format, rest if head else None
 
 
 def _column(column: int | str | None) -> int | str | None:
@@ -81,11 +82,21 @@ def _column(column: int | str | None) -> int | str | None:
 
 
 def read_tokens(
-    lines: Iterable[str], *, format: str | None = None, word_column: int | str | None = None
-) -> Iterator[Record]:
-    """Stream the `words`, and any `pos` tags, of a token file that need not have labels."""
+    lines: Iterable[str],
+    *,
+    suffixes: Sequence[str] = (),
+    format: str | None = None,
+    word_column: int | str | None = None,
+) -> Iterator[Record | str]:
+    """Stream the `words`, and any `pos` tags, of a token file that need not have labels.
+
+    A JSON record that holds raw text comes as that text.
+    """
     reading = Reading(word_column=_column(word_column), labelled=False)
-    return within_limits(_records(lines, format, (), reading)[1])
+    format, rest = _with_format(lines, format, suffixes, reading)
+    if rest is None:
+        return iter(())
+    return read_unlabelled(rest, reading) if format == "jsonl" else FORMATS[format](rest, reading)
 
 
 def read_sentences(
@@ -139,14 +150,14 @@ def read_split(
         task=task, word_column=_column(word_column), label_column=_column(label_column)
     )
     with open_text(path, encoding) as lines:
-        format, found = _records(lines, format, [s.lower() for s in path.suffixes], reading)
+        format, rest = _with_format(lines, format, path.suffixes, reading)
         if format == "segmented":
             if task not in (None, "segmentation"):
                 raise InputError(f"{path} is segmented text, with no {task} labels. Drop --task.")
             task = "segmentation"
         elif format == "conllu" and label_column is None:
             task = task or "upos"
-        records = list(within_limits(found))
+        records = list(within_limits(FORMATS[format](rest, reading))) if rest else []
         if not records:
             raise InputError(f"{path} holds no sentences. Check that it is the right file.")
         if format == "segmented" and all(len(record.words) == 1 for record in records):

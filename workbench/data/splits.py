@@ -56,6 +56,9 @@ def split_from_memory(items: Iterable[Any], *, task: str | None, name: str) -> S
         records = list(within_limits(_record(*numbered) for numbered in enumerate(items, 1)))
         if not records:
             raise InputError(f"{name} holds no sentences.")
+        words = Counter(word for record in records for word in record.words)
+        if any(len(word) > 2 for word in words) and schemes.are_span_tags(words):
+            raise InputError(f"{name}: the words are span tags. Give each as (words, labels).")
         return build_split(records, task=task, format=None, name=name)
     except LineError as error:
         raise InputError("{}, sentence {}: {}".format(name, *error.args)) from None
@@ -83,7 +86,8 @@ def build_split(records: list[Record], *, task: str | None, format: str | None, 
     if scheme is None and task not in (None, *POS_TASKS):
         raise InputError(
             f"{name}: {task} needs span tags such as B-PER, but the labels are like "
-            f"{shown((records[0].labels or '')[0])}. Give --label-column, or drop --task."
+            f"{shown((records[0].labels or '')[0])}. Outside a span, write the letter O. "
+            "Or give --label-column, or drop --task."
         )
     if len(records) > 3 and all(len(record.words) == 1 for record in records):
         log.warning(f"{name}: every sentence is one token. Only a sentence's end needs a break.")
@@ -104,9 +108,24 @@ def build_split(records: list[Record], *, task: str | None, format: str | None, 
     labels = Counter(chain.from_iterable(sentence.labels for sentence in sentences))
     if task == "np-chunking" and format and labels.keys() == {"O"}:
         raise InputError(f"{name} has no NP chunks. Give --label-column, or another --task.")
-    if scheme is None and task is None and 2 * labels["O"] > labels.total():
-        log.warning(f"{name}: the labels are not span tags such as B-PER, so accuracy scores them.")
+    if scheme is None:
+        _tell_of_accuracy(labels, task, name)
     return Split(name, sentences, labels, task, format, scheme, repairs)
+
+
+def _tell_of_accuracy(labels: Counter[str], task: str | None, name: str) -> None:
+    """Warn where labels that were probably meant as spans will be scored token by token."""
+    commonest = labels.most_common(1)[0][0]
+    typed = any(len(label) > 2 and not schemes.is_stray(label) for label in labels)
+    if task in POS_TASKS and typed and schemes.are_span_tags(labels):
+        log.warning(f"{name}: these are span tags, but {task} scores by accuracy. Drop --task.")
+    elif task is None and 2 * labels["O"] > labels.total():
+        log.warning(f"{name}: the labels are not span tags such as B-PER, so accuracy scores them.")
+    elif task is None and typed and 2 * labels[commonest] > labels.total():
+        log.warning(
+            f"{name}: {shown(commonest)} is not a span tag, so accuracy scores the labels. "
+            "If it means outside a span, write the letter O."
+        )
 
 
 def _tag_characters(records: list[Record]) -> bool:

@@ -16,6 +16,8 @@ _PIECES = re.compile(
 )
 _ENDS_SENTENCE = re.compile(r"[.!?]+|[。！？।؟]+")
 _HASHTAG = re.compile(r"#[^\W\d]\w*")
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # left by cutting an emoji; spaCy fails on it
+_INSIDE_EMOJI = re.compile(r"(?<=\u200d)|[\u200d\ufe0f\U0001f3fb-\U0001f3ff]")
 _CLOSERS = frozenset("\"')]}’”»」』）")
 # For these languages spaCy needs a separate segmenter, so its language-neutral rules serve.
 _NEEDS_SEGMENTER = ("ja", "ko", "th", "vi", "zh")
@@ -52,6 +54,16 @@ def _words(line: str, language: str | None) -> Iterator[tuple[int, int]]:
             yield match.start() + start, match.start() + start + length
 
 
+def _whole_emoji(ranges: Iterable[tuple[int, int]], line: str) -> list[tuple[int, int]]:
+    """Undo spaCy's cuts at the joiners, selectors and skin tones inside an emoji."""
+    joined: list[tuple[int, int]] = []
+    for start, end in ranges:
+        if joined and joined[-1][1] == start and _INSIDE_EMOJI.match(line, start):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
+
+
 def tokenise(
     lines: Iterable[str], *, language: str | None = None, characters: bool = False
 ) -> Iterator[list[Token]]:
@@ -59,11 +71,11 @@ def tokenise(
     offset = 0
     for whole in lines:
         for line in whole.splitlines(keepends=True):
-            clean = line.replace("\ufeff", " ")
+            clean = _HALF_CHARACTER.sub("\ufffd", line.replace("\ufeff", " "))
             if characters:
                 ranges: Iterable[tuple[int, int]] = (m.span() for m in re.finditer(r"\S", clean))
             else:
-                ranges = _words(clean, language)
+                ranges = _whole_emoji(_words(clean, language), clean)
             tokens = (Token(line[a:b], offset + a, offset + b) for a, b in ranges)
             yield from _sentences(tokens, characters)
             offset += len(line)

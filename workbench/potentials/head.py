@@ -1,6 +1,7 @@
 """A potential and its chain as one layer, for the top of your own encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import Any, Literal
 
 import torch
@@ -28,8 +29,8 @@ class CRFHead(nn.Module):
 
     Args:
         potential: the name of any potential that needs only states.
-        labels: the labels' names, in order. If they are span tags, `decode` and `chain` allow
-            only well-formed sequences.
+        labels: the labels' names, in order or as a mapping to or from their ids. If they are span
+            tags, `decode` and `chain` allow only well-formed sequences.
         constraints: "decode" for that, "train" to apply it in `nll` too, or "none".
         options: for the potential, such as `rank`, `label_size` and `init_scale`.
     """
@@ -40,7 +41,7 @@ class CRFHead(nn.Module):
         num_labels: int,
         *,
         potential: str = "d-quadrilinear",
-        labels: Sequence[str] | None = None,
+        labels: Iterable[str] | Mapping[int, str] | Mapping[str, int] | None = None,
         constraints: Literal["none", "decode", "train"] = "decode",
         **options: Any,
     ) -> None:
@@ -52,15 +53,20 @@ class CRFHead(nn.Module):
             raise unknown_name("constraints", constraints, ("none", "decode", "train"))
         if labels is None and constraints == "train":
             raise InputError("constraints='train' needs the labels' names, as labels=[...].")
-        if labels is not None and len(labels) != num_labels:
-            raise InputError(f"Expected the names of {num_labels} labels, got {len(labels)}.")
-        absent = set(_SIZES) - set(option_names(kind))
+        sizes = {"input_size": input_size, "num_labels": num_labels}
+        for name, size in (sizes | {k: options[k] for k in _SIZES if k in options}).items():
+            if not isinstance(size, Integral) or int(size) < 1:
+                raise InputError(f"{name} must be a whole number, 1 or more, got {size!r}.")
+        known = option_names(kind)
+        for name in options.keys() - {*known, *_SIZES}:
+            raise unknown_name(f"option of {potential}", name, dict.fromkeys([*known, *_SIZES]))
         self.potential = kind(
-            input_size, num_labels, **{k: v for k, v in options.items() if k not in absent}
+            input_size, num_labels, **{k: options[k] for k in known if k in options}
         )
         self.input_size = input_size
+        names = [] if labels is None else _in_order(labels, num_labels)
         self.constraints = "none" if labels is None else constraints
-        for name, legal in legal_moves(labels or ())._asdict().items():
+        for name, legal in legal_moves(names)._asdict().items():
             self.register_buffer(f"_{name}", torch.tensor(legal), persistent=False)
 
     def nll(
@@ -106,6 +112,8 @@ class CRFHead(nn.Module):
 
     @torch.compiler.disable
     def _layout(self, states: Tensor, mask: Tensor | None) -> tuple[Tensor, Holes | None]:
+        if not isinstance(states, Tensor):
+            raise TypeError(f"states must be a tensor, got {type(states).__name__}")
         if states.dim() != 3 or states.shape[1] == 0 or states.shape[2] != self.input_size:
             raise ValueError(
                 f"states must have shape [batch, length of 1 or more, {self.input_size}], "
@@ -115,3 +123,13 @@ class CRFHead(nn.Module):
             return states.new_ones(states.shape[:2], dtype=torch.bool), None
         kept = checks.flags("mask", mask, "batch, length", states.shape[:2], states)
         return kept, Holes(kept) if (kept[:, 1:] & ~kept[:, :-1]).any() else None
+
+
+def _in_order(labels: Any, count: int) -> list[str]:
+    """The names by id, from a list or from Hugging Face's `id2label` or `label2id`."""
+    by_id = dict(labels if isinstance(labels, Mapping) else enumerate(labels))
+    if all(isinstance(name, str) for name in by_id):
+        by_id = {index: name for name, index in by_id.items()}
+    if by_id.keys() != set(range(count)) or not all(isinstance(n, str) for n in by_id.values()):
+        raise InputError(f"labels must name the ids 0 to {count - 1}, got {labels!r:.80}.")
+    return [by_id[index] for index in range(count)]

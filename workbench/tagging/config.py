@@ -28,7 +28,7 @@ from workbench.tagging.recipes import recipe_settings
 NameOrPath = Annotated[
     str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)
 ]
-Width = Annotated[int, Field(ge=2)]
+Width = Annotated[int, Field(ge=2, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -177,4 +177,6 @@ def _explain(error: ValidationError) -> str:
     first = error.errors()[0]
     if first["type"] == "value_error":
         return str(first["ctx"]["error"])
-    return f"Bad setting {first['loc'][0]}={first['input']!r}: {first['msg']}."
+    name = first["loc"][0]
+    cure = " Name sentences in memory with register_corpus." * (name == "corpus")
+    return f"Bad setting {name}={first['input']!r:.60}: {first['msg']}.{cure}"

@@ -1,48 +1,16 @@
 """From a batch's chain to each sentence's labels, spans, confidences and n best."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import torch
 
 from workbench.crf.chain import LinearChain
 from workbench.data.schemes import SpanRange
-from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
-from workbench.data.text import Token
 from workbench.errors import InputError
 from workbench.tagging.confidence import label_confidences, span_confidence
+from workbench.tagging.requests import Request
 from workbench.tagging.tagged import Alternative, Span, Tagged
 from workbench.tagging.tagset import TagSet
-
-
-class Request(NamedTuple):
-    """One sentence to tag."""
-
-    sentence: Sentence
-    offsets: list[tuple[int, int]] | None
-    pinned: Mapping[int, str]
-
-
-def request_for(
-    tokens: Sentence | Sequence[str] | Sequence[Token],
-    pos: Sequence[str] | None,
-    pinned: Mapping[int, str],
-) -> Request:
-    if len(tokens) > MAX_SENTENCE_TOKENS:
-        raise InputError(
-            f"A sentence has {len(tokens):,} tokens, and the limit is {MAX_SENTENCE_TOKENS:,}. "
-            "Split it into sentences."
-        )
-    if isinstance(tokens, Sentence):
-        pos = tokens.pos if pos is None else pos
-        tokens = tokens.words
-    offsets = [(token.start, token.end) for token in tokens if isinstance(token, Token)]
-    words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
-    for word in words:
-        if not isinstance(word, str):
-            raise InputError(f"A token must be a string, got {word!r}. For sentences, tag_many.")
-    sentence = Sentence(words, ("",) * len(words), None if pos is None else tuple(pos))
-    return Request(sentence, offsets or None, pinned)
 
 
 def decode(

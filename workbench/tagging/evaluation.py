@@ -56,7 +56,8 @@ def evaluate(
     by_type = {}
     for kind in sorted(gold.keys() | predicted.keys()):
         f1, precision, recall = f1_score(correct[kind], predicted[kind], gold[kind])
-        by_type[kind] = {"precision": precision, "recall": recall, "f1": f1, "support": gold[kind]}
+        name = "word" if tagger.config.task == "segmentation" else kind
+        by_type[name] = {"precision": precision, "recall": recall, "f1": f1, "support": gold[kind]}
     return {
         "metric": "f1" if tagger.scheme else "accuracy",
         "mode": tagger.scheme and ("strict" if strict else "lenient"),

@@ -3,12 +3,14 @@
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
 from statistics import median
 
+from workbench.data.columns import Reading
 from workbench.data.readers import read_tokens
 from workbench.data.schemes import is_stray
 from workbench.data.sentence import Sentence
+from workbench.data.tables import csv_delimiter, peek
+from workbench.errors import InputError
 from workbench.tagging.tagged import Tagged
 from workbench.tagging.tagger import Tagger, Text
 
@@ -27,29 +29,44 @@ def read_texts(
     word_column: str | None = None,
 ) -> Iterator[Text]:
     """One sentence at a time. With no `format`, it says whether it found text or tokens."""
-    lines = iter(lines)
-    head = list(islice(lines, 50))
+    head, lines = peek(lines, 50)
+    rows = [line.strip() for line in head if line.strip() and not line.startswith("# ")]
+    named = _TOKEN_SUFFIXES.intersection(map(str.lower, suffixes))
+    prose = _hold_prose(rows, "," if format == "csv" or ".csv" in named else "\t")
     is_text = format == "text"
     if format is None:
-        named = word_column is not None or _TOKEN_SUFFIXES.intersection(map(str.lower, suffixes))
-        is_text = not (named or _look_like_tokens(head, tagger))
+        is_text = not (named or word_column or (_look_like_tokens(rows, tagger) and not prose))
         reading, other = ("raw text", "conll") if is_text else ("a token file", "text")
         log.info(f"Reading the input as {reading}. If it is not, give --format, such as {other}.")
     if is_text:
-        yield from tagger._sentences_of(chain(head, lines))
+        yield from tagger._sentences_of(lines)
         return
-    for record in read_tokens(chain(head, lines), format=format, word_column=word_column):
-        words, pos = tuple(record.words), tuple(record.pos) if record.pos else None
-        if tagger.config.task == "segmentation":
-            words = tuple("".join("".join(words).split()))
-        yield Sentence(words, ("",) * len(words), pos if tagger.needs_pos else None)
+    if prose:
+        raise InputError(
+            "These rows hold running text, not a token each. Save the text column alone, a text "
+            'a line, and give --format text; or save JSON Lines with a "text" field.'
+        )
+    for record in read_tokens(lines, suffixes=suffixes, format=format, word_column=word_column):
+        if isinstance(record, str):
+            yield record
+        else:
+            words, pos = tuple(record.words), tuple(record.pos) if record.pos else None
+            yield Sentence(words, ("",) * len(words), pos)
 
 
-def _look_like_tokens(head: list[str], tagger: Tagger) -> bool:
-    lines = [line.strip() for line in head if line.strip() and not line.startswith("# ")]
+def _hold_prose(lines: list[str], delimiter: str) -> bool:
+    """Whether most lines are table rows with a cell of several words."""
+    rows = [line.split(delimiter) for line in lines if not line.startswith("{")]
+    wordy = [len(row) > 1 and any(len(cell.split()) > 3 for cell in row) for row in rows]
+    return sum(wordy) >= len(wordy) / 2 > 0
+
+
+def _look_like_tokens(lines: list[str], tagger: Tagger) -> bool:
     rows = [line.split() for line in lines]
     if len(rows) < 2:
         return bool(lines) and lines[0].startswith('{"')
+    if csv_delimiter([(1, lines[0])], Reading()):
+        return True
     if all("\t" in line or line.startswith('{"') for line in lines):
         return True
     if len({len(row) for row in rows}) > 1:

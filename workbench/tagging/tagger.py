@@ -13,13 +13,14 @@ from workbench.data.sentence import Sentence
 from workbench.data.text import Token, tokenise
 from workbench.encoders.bert import Bert
 from workbench.encoders.inputs import EncodedSentences
-from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.lexicon import UNKNOWN, Lexicon
 from workbench.errors import InputError
 from workbench.potentials.table import POTENTIALS
 from workbench.tagging import saving
 from workbench.tagging.config import RunConfig
-from workbench.tagging.decoding import Request, decode, request_for
+from workbench.tagging.decoding import decode
 from workbench.tagging.model import TaggingModel
+from workbench.tagging.requests import Request, listed, request_for, with_pins
 from workbench.tagging.setup import choose_device, settings
 from workbench.tagging.tagged import Tagged, join
 from workbench.tagging.tagset import TagSet
@@ -74,17 +75,15 @@ class Tagger:
 
         `pinned` fixes the labels of some words, by index, and all else is conditioned on them.
         """
-        requests = self._requests(text, pos, pinned or {})
+        requests = with_pins(self._requests(text, pos), pinned or {}, self.labels)
         return _one_result(text, self._answers(requests, n_best), n_best)
 
     def tag_many(self, texts: Iterable[Text], *, n_best: int = 0) -> Iterator[Tagged]:
         """`tag` for each text, in order, in batches and in constant memory."""
-        if isinstance(texts, str):
-            raise InputError("tag_many takes a list of texts. Give one text to tag.")
         chunk: list[tuple[Text, list[Request]]] = []
         held = 0
-        for text in texts:
-            chunk.append((text, self._requests(text, None, {})))
+        for text in listed(texts, "a list of texts"):
+            chunk.append((text, self._requests(text)))
             held += 1 + sum(len(request.sentence) for request in chunk[-1][1])
             if held >= _CHUNK_TOKENS:
                 yield from self._tag_chunk(chunk, n_best)
@@ -101,7 +100,7 @@ class Tagger:
         """
         if isinstance(words, str) or not len(words):
             raise InputError("chain takes one sentence, as a list of at least one word.")
-        ((_, chain),) = self._chains(self._encode(self._requests(words, pos, {})), constrained)
+        ((_, chain),) = self._chains(self._encode(self._requests(words, pos)), constrained)
         return chain
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
@@ -155,26 +154,20 @@ class Tagger:
         characters = self.config.task == "segmentation"
         return tokenise(lines, language=self.language, characters=characters)
 
-    def _requests(
-        self, text: Text, pos: Sequence[str] | None, pinned: Mapping[int, str]
-    ) -> list[Request]:
-        sentences = list(self._sentences_of([text])) if isinstance(text, str) else [text]
-        words = sum(map(len, sentences))
-        for index, label in pinned.items():
-            if not 0 <= index < words:
-                raise InputError(f"Cannot pin word {index}: the text has {words} words.")
-            if label not in self.labels:
-                raise InputError(f"Cannot pin {label!r}. Choose from: {', '.join(self.labels)}.")
-        requests, before = [], 0
-        for sentence in filter(len, sentences):
-            own = {i - before: pinned[i] for i in pinned if before <= i < before + len(sentence)}
-            requests.append(request_for(sentence, pos if self.needs_pos else None, own))
-            before += len(sentence)
-        if self.needs_pos and not all(request.sentence.pos for request in requests):
-            raise InputError(
-                "This tagger reads POS tags, and these tokens have none. "
-                "Give them as pos=..., or in the file's POS column."
-            )
+    def _requests(self, text: Text, pos: Sequence[str] | None = None) -> list[Request]:
+        sentences = self._sentences_of([text]) if isinstance(text, str) else [text]
+        characters = self.config.task == "segmentation"
+        requests = [request_for(tokens, pos, characters=characters) for tokens in sentences]
+        requests = [request for request in requests if request.sentence.words]
+        for request in requests if self.needs_pos else ():
+            tags = request.sentence.pos or ()
+            # A word or two may well have rare tags.
+            if not tags or (len(tags) > 2 and set(self._lexicon.ids("pos", tags)) == {UNKNOWN}):
+                known = ", ".join(self._lexicon.vocabularies["pos"][:3])
+                raise InputError(
+                    f"This tagger reads POS tags such as {known}, and these tokens have none of "
+                    "them. Give them as pos=..., or in the file's POS column."
+                )
         return requests
 
     def _tag_chunk(self, chunk: list[tuple[Text, list[Request]]], n_best: int) -> Iterator[Tagged]:
@@ -184,8 +177,8 @@ class Tagger:
 
     @torch.no_grad()
     def _answers(self, requests: list[Request], n_best: int) -> list[Tagged]:
-        if not 0 <= n_best <= MAX_N_BEST:
-            raise InputError(f"n_best must be from 0 to {MAX_N_BEST}, got {n_best}.")
+        if n_best not in range(MAX_N_BEST + 1):
+            raise InputError(f"n_best must be from 0 to {MAX_N_BEST}, got {n_best!r}.")
         answers: dict[int, Tagged] = {}
         joiner = "" if self.config.task == "segmentation" else " "
         for indexes, chain in self._chains(self._encode(requests)) if requests else ():

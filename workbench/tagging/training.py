@@ -51,6 +51,8 @@ class TrainResult(NamedTuple):
 
 def train(config: RunConfig, *, progress: bool = True) -> TrainResult:
     """Train one tagger, keep its best epoch on dev, and score that once on test."""
+    if not isinstance(config, RunConfig):
+        raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
     corpus = corpus_for(config)
     return fit(resolve(config, corpus), corpus, progress=progress)
 

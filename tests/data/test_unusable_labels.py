@@ -1,0 +1,40 @@
+"""Labels that would train to the end and mean nothing are told of first."""
+
+import pytest
+
+from workbench import InputError, load_corpus, register_corpus
+
+WORDS = ["Oslo", "is", "far", "north"]
+
+
+def sentences(*labels):
+    return [(WORDS, labels)] * 10
+
+
+SPANS = sentences("B-LOC", "O", "O", "O")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "warning"),
+    [
+        ({"train": sentences("B-LOC", "0", "0", "0")}, "write the letter O"),
+        ({"train": sentences(*"OOOO")}, "every label is 'O'"),
+        ({"train": SPANS, "task": "upos"}, "these are span tags"),
+        ({"train": SPANS, "test": sentences("B-loc", *"OOO")}, "no span type of test"),
+        ({"train": SPANS, "test": sentences("B-LOC", "O", "O", "B-DIR")}, None),
+    ],
+)
+def test_a_warning_names_the_cause(caplog, arguments, warning):
+    register_corpus("doubtful", **arguments)
+    load_corpus("doubtful")
+    assert warning in caplog.text if warning else not caplog.text
+
+
+def test_a_dev_split_without_span_tags_is_refused():
+    with pytest.raises(InputError, match="labels of dev are like 'LOC'"):
+        register_corpus("doubtful", SPANS, sentences("LOC", *"OOO"))
+
+
+def test_labels_before_words_are_refused():
+    with pytest.raises(InputError, match=r"\(words, labels\)"):
+        register_corpus("doubtful", [(labels, words) for words, labels in SPANS])

@@ -1,0 +1,70 @@
+"""What a user hands to a tagger, checked and cut into sentences."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
+from workbench.data.text import Token
+from workbench.errors import InputError
+
+
+class Request(NamedTuple):
+    """One sentence to tag."""
+
+    sentence: Sentence
+    offsets: list[tuple[int, int]] | None
+    pinned: Mapping[int, str] = {}
+
+
+def listed(items: Any, expected: str) -> Iterable[Any]:
+    """Refuse what cannot be looped over, and what would give its keys or its letters."""
+    keyed = isinstance(items, Mapping) or hasattr(items, "columns")
+    if keyed or isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise InputError(f"Expected {expected}, got {type(items).__name__} {items!s:.40}.")
+    return items
+
+
+def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> Request:
+    """`characters`: the tagger is a segmenter, and reads the tokens' characters."""
+    if isinstance(tokens, Sentence):
+        pos = tokens.pos if pos is None else pos
+        tokens = tokens.words
+    else:
+        tokens = list(listed(tokens, "a text or a list of tokens"))
+        whole_sentences = [isinstance(token, str) and len(token.split()) > 2 for token in tokens]
+        if len(tokens) > 1 and all(whole_sentences):
+            raise InputError("These tokens look like sentences. For several texts, use tag_many.")
+    offsets = [(token.start, token.end) for token in tokens if isinstance(token, Token)]
+    words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
+    for word in words:
+        if not isinstance(word, str):
+            raise InputError(f"A token must be a string, got {word!r}. For sentences, tag_many.")
+    if characters and not offsets:
+        words, pos = tuple("".join(words).replace(" ", "")), None
+    if len(words) > MAX_SENTENCE_TOKENS:
+        raise InputError(
+            f"A sentence has {len(words):,} tokens, and the limit is {MAX_SENTENCE_TOKENS:,}. "
+            "Split it into sentences."
+        )
+    tags = None if pos is None else tuple(listed(pos, "a POS tag for each word"))
+    return Request(Sentence(words, ("",) * len(words), tags), offsets or None)
+
+
+def with_pins(requests: list[Request], pinned: Any, labels: Collection[str]) -> list[Request]:
+    """Deal out pins, which count words from the start of the text, to their sentences."""
+    if not (isinstance(pinned, Mapping) and all(isinstance(i, Integral) for i in pinned)):
+        raise InputError(f"pinned maps a word's index to its label, as {{0: 'O'}}; got {pinned!r}.")
+    words = sum(len(request.sentence) for request in requests)
+    for index, label in pinned.items():
+        if not 0 <= index < words:
+            raise InputError(f"Cannot pin word {index}: the text has {words} words.")
+        if label not in labels:
+            raise InputError(f"Cannot pin {label!r}. Choose from: {', '.join(labels)}.")
+    dealt, start = [], 0
+    for request in requests:
+        end = start + len(request.sentence)
+        own = {index - start: label for index, label in pinned.items() if start <= index < end}
+        dealt.append(request._replace(pinned=own))
+        start = end
+    return dealt
