@@ -110,7 +110,7 @@ def on_cluster(work: Work, tick: Callable[[], None], address: str) -> Outcomes:
     try:
         import distributed
     except ImportError:
-        raise InputError("A scheduler needs Dask: pip install 'crf-workbench[cluster]'") from None
+        raise InputError("A scheduler needs Dask: pip install 'dask[distributed]'") from None
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
