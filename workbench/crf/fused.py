@@ -13,7 +13,7 @@ FLOAT32_LIMIT = 256.0
 
 
 class Forward(NamedTuple):
-    totals: Tensor  # [batch]: log p(tags), or in float64 the log-partition or the best score
+    totals: Tensor  # [batch] of float64: log p(tags), the log-partition or the best score
     magnitude: float  # of the largest sum in any step
     state: Any  # what the kernels keep for the way back: O(tokens × labels)
 

@@ -42,7 +42,7 @@ def forward(scores: Scores, tags: Tensor | None, *, maximise: bool = False) -> F
         )
 
     magnitude = max(_in_threads(run, lengths, labels))
-    result = torch.from_numpy(totals[0].copy() if tags is None else totals[1].astype(unary.dtype))
+    result = torch.from_numpy(totals[0 if tags is None else 1].copy())
     return Forward(result, magnitude, (gold, tables, alphas, incomings, totals))
 
 
