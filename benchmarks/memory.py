@@ -8,6 +8,7 @@ Each case runs in a fresh process. The generated ones have 194 labels, as Dutch 
 import multiprocessing
 import resource
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from time import perf_counter
 
 import numpy as np
@@ -42,7 +43,8 @@ def measure(shape: tuple[int, int] | None) -> tuple[float, float]:
 if __name__ == "__main__":
     print("| Data | Peak memory (GB) | Seconds |\n|---|--:|--:|")
     for name, shape in CASES.items():
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             print(
-                "| {} | {:.2f} | {:.0f} |".format(name, *pool.apply(measure, [shape])), flush=True
+                "| {} | {:.2f} | {:.0f} |".format(name, *pool.submit(measure, shape).result()),
+                flush=True,
             )
