@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import torch
 from torch import Tensor, nn
@@ -16,7 +16,8 @@ from workbench.potentials.base import option_names
 from workbench.potentials.table import potential_class
 
 Reduction = Literal["mean", "sum", "token_mean", "none"]
-_REDUCTIONS = ("mean", "sum", "token_mean", "none")
+Constraints = Literal["none", "decode", "train"]
+_REDUCTIONS, _CONSTRAINTS = get_args(Reduction), get_args(Constraints)
 _SIZES = ("rank", "label_size")  # ignored where absent, so that one call serves every potential
 
 
@@ -42,15 +43,15 @@ class CRFHead(nn.Module):
         *,
         potential: str = "d-quadrilinear",
         labels: Iterable[str] | Mapping[int, str] | Mapping[str, int] | None = None,
-        constraints: Literal["none", "decode", "train"] = "decode",
+        constraints: Constraints = "decode",
         **options: Any,
     ) -> None:
         super().__init__()
         kind = potential_class(potential)
         if kind.needs:
             raise InputError(f"{potential!r} needs {' and '.join(kind.needs)}, not states alone.")
-        if constraints not in ("none", "decode", "train"):
-            raise unknown_name("constraints", constraints, ("none", "decode", "train"))
+        if constraints not in _CONSTRAINTS:
+            raise unknown_name("constraints", constraints, _CONSTRAINTS)
         if labels is None and constraints == "train":
             raise InputError("constraints='train' needs the labels' names, as labels=[...].")
         sizes = {"input_size": input_size, "num_labels": num_labels}

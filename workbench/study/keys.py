@@ -13,12 +13,10 @@ from typing import Any
 import numpy as np
 import torch
 
+from workbench.tagging.setup import READER_SETTINGS
 from workbench.tagging.training import TRAINING_REVISION
 
-SOURCE = (
-    *("corpus", "dev_file", "test_file", "split", "language"),
-    *("format", "encoding", "word_column", "label_column"),
-)
+SOURCE = ("corpus", "dev_file", "test_file", "split", "language", *READER_SETTINGS)
 # These say where things are, not what they are: content hashes stand for them in the key.
 PLACES = (*SOURCE, "vectors", "bert", "device")
 # A setting added after the first release is listed here, with the value that gives the old
