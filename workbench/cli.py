@@ -39,7 +39,7 @@ Modules = Annotated[
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def study(
     context: typer.Context,
-    profile: Annotated[str, Option(help="quick, laptop or paper.")] = "quick",
+    profile: Annotated[str, Option(help="quick, laptop, paper or a YAML file.")] = "quick",
     out: Annotated[Path | None, Option(help="Default: figures/PROFILE/NAME.")] = None,
     store: Annotated[
         Path | None, Option(help="Where finished runs are kept. Default: runs.")

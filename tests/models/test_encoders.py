@@ -7,7 +7,8 @@ from torch import nn
 
 from workbench import Sentence
 from workbench.data.batching import MAX_SCORES, length_batches
-from workbench.encoders.embeddings import CharInput, FeatureInput
+from workbench.encoders.characters import CharCNN, CharLSTM
+from workbench.encoders.embeddings import FeatureInput
 from workbench.encoders.inputs import EncodedSentences
 from workbench.encoders.lexicon import OUTSIDE, UNKNOWN, Lexicon, count_strings
 from workbench.encoders.table import ENCODERS, EncoderShape
@@ -101,7 +102,7 @@ def encoded(columns, *texts):
 def test_character_lstm_reads_each_distinct_word_once():
     long = "a" * 12 + "-" * 5000 + "b" * 12
     lexicon, batch = encoded(["char"], "the cat saw the cat", f"a {long}")
-    m = CharInput(lexicon, 3, 6)
+    m = CharLSTM(lexicon, 3, 6)
     assert batch.spellings.shape == (5, 24)
     vectors = m(batch)
     for place, word in {(0, 3): "the", (1, 0): "a", (1, 1): long.replace("-", "")}.items():

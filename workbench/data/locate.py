@@ -24,12 +24,15 @@ class Remote(NamedTuple):
     member: str | None = None  # the file to take, where `url` is a zip archive
 
 
+def roots() -> list[Path]:
+    data = os.environ.get("WORKBENCH_DATA")
+    return [Path(data).expanduser(), cache_folder()] if data else [cache_folder()]
+
+
 def find(folder: str, names: Iterable[str]) -> Path | None:
     """The first of `names` on disk under `folder`, gzipped or not."""
-    data = os.environ.get("WORKBENCH_DATA")
-    roots = [Path(data).expanduser(), cache_folder()] if data else [cache_folder()]
     files = [name + suffix for name in names for suffix in ("", ".gz")]
-    paths = (root / folder / file for root in roots for file in files)
+    paths = (root / folder / file for root in roots() for file in files)
     return next((path for path in paths if path.is_file()), None)
 
 

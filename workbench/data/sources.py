@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.data.catalogue import CATALOGUE, remote
 from workbench.data.demo import demo_sentences
-from workbench.data.locate import MissingData, download, find
+from workbench.data.locate import MissingData, download, find, roots
 from workbench.data.readers import read_split
 from workbench.data.sentence import Sentence
 from workbench.data.splits import Split, check_task, split_from_memory
@@ -51,7 +51,7 @@ REGISTERED: dict[str, Plan] = {}
 
 def find_corpus(name: str | Path, task: str | None) -> Plan:
     check_task(task)
-    path = Path(name).expanduser()
+    path = _place(name)
     if name == "demo":
         task = task or "ner"
         plan = Plan("demo", demo_sentences(task), language="en", licence="MIT", credit="Generated")
@@ -67,6 +67,13 @@ def find_corpus(name: str | Path, task: str | None) -> Plan:
         known = ", ".join(["demo", *CATALOGUE, *REGISTERED])
         raise InputError(f"No file, folder or corpus named {str(name)!r}. The names are: {known}.")
     return plan.reading(task=task)
+
+
+def _place(name: str | Path) -> Path:
+    """The path as given or, for a bare name, a folder that lies among the catalogue's."""
+    path = Path(name).expanduser()
+    beside = [root / "corpora" / path for root in roots()] if str(name) == path.name != "" else []
+    return next((place for place in (path, *beside) if place.exists()), path)
 
 
 def _folder_files(folder: Path) -> dict[str, Path]:
@@ -136,7 +143,7 @@ def availability(name: str | Path, task: str | None = None) -> str:
             return "present"
         return "download" if CATALOGUE[str(name)].url else "missing"
     known = name == "demo" or name in REGISTERED
-    return "present" if known or Path(name).expanduser().exists() else "missing"
+    return "present" if known or _place(name).exists() else "missing"
 
 
 def read_splits(plan: Plan) -> dict[str, Split]:

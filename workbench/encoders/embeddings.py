@@ -1,11 +1,11 @@
-"""The four kinds of input. Each maps a batch to [batch, length, `size`]."""
+"""Word, feature and BERT input. Each maps a batch to [batch, length, `size`]."""
 
 import torch
 from torch import Tensor, nn
 
+from workbench.encoders.dropout import Dropout
 from workbench.encoders.inputs import Batch
 from workbench.encoders.lexicon import OUTSIDE, UNKNOWN, Lexicon
-from workbench.encoders.recurrent import reverse_within
 
 INPUT_COLUMNS = {
     "word": ("word",),
@@ -16,6 +16,8 @@ INPUT_COLUMNS = {
 """Each kind of input, and the columns of the lexicon that it reads."""
 
 WINDOW = 2
+_PROJECTION_RATE = 0.1
+"""Adam moves thousands of weights into each output at once, so their sum is scaled down."""
 
 
 def embedding_table(rows: int, size: int) -> nn.Embedding:
@@ -45,32 +47,6 @@ class WordInput(nn.Module):
         return torch.where((ids >= rows)[..., None], fixed, vectors)
 
 
-class CharInput(nn.Module):
-    """The last states of a character BiLSTM (Lample et al. 2016), run once a distinct word."""
-
-    def __init__(self, lexicon: Lexicon, char_size: int, hidden_size: int) -> None:
-        super().__init__()
-        self.size = hidden_size
-        self.table = nn.Embedding(lexicon.rows("char"), char_size)
-        self.forwards = nn.LSTM(char_size, hidden_size - hidden_size // 2, batch_first=True)
-        self.backwards = nn.LSTM(char_size, hidden_size // 2, batch_first=True)
-
-    def forward(self, batch: Batch) -> Tensor:
-        assert batch.spellings is not None
-        # The CPU's LSTM compiles and keeps a kernel for each shape, so shapes are rounded up.
-        count, width = batch.spellings.shape
-        spellings = nn.functional.pad(
-            batch.spellings, (0, -width % 2, 0, -count % 32), value=OUTSIDE
-        )
-        lengths = (spellings != OUTSIDE).sum(dim=1)
-        characters = self.table(spellings)
-        last = (torch.arange(len(lengths), device=lengths.device), lengths - 1)
-        forwards, _ = self.forwards(characters)
-        backwards, _ = self.backwards(reverse_within(characters, lengths))
-        words = torch.cat([forwards[last], backwards[last]], dim=-1)
-        return nn.functional.embedding(batch.ids["spelling"], words)
-
-
 class FeatureInput(nn.Module):
     """Embeddings of the words within two places, of two suffixes and, if given, of the POS tag."""
 
@@ -90,12 +66,18 @@ class FeatureInput(nn.Module):
 
 
 class BertInput(nn.Module):
-    """Frozen features, computed before training."""
+    """Frozen features, computed before training, and narrowed if `projection` is not 0."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, projection: int, dropout: float) -> None:
         super().__init__()
-        self.size = lexicon.bert_size
+        self.size = projection or lexicon.bert_size
+        self.narrow = nn.Linear(lexicon.bert_size, projection, bias=False) if projection else None
+        self.dropout = Dropout(dropout)
+        if self.narrow is not None:
+            nn.init.normal_(self.narrow.weight, std=lexicon.bert_size**-0.5 / _PROJECTION_RATE)
 
     def forward(self, batch: Batch) -> Tensor:
         assert batch.bert is not None
-        return batch.bert
+        if self.narrow is None:
+            return batch.bert
+        return _PROJECTION_RATE * self.narrow(self.dropout(batch.bert))

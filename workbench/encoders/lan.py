@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from workbench.encoders.dropout import Dropout
 from workbench.encoders.recurrent import Recurrent
 
 HEADS = 5
@@ -25,7 +26,7 @@ class LabelAttentionNetwork(nn.Module):
         super().__init__()
         self.output_size = num_labels
         self.labels = nn.Parameter(torch.randn(num_labels, hidden_size))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         sizes = [input_size] + [2 * hidden_size] * (layers - 1)
         self.lstms = nn.ModuleList(Recurrent(size, hidden_size) for size in sizes)
         self.queries = nn.ModuleList(_relu_layer(hidden_size) for _ in sizes)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from torch import Tensor
 
@@ -13,14 +13,27 @@ from workbench.data.sentence import Sentence
 OUTSIDE, UNKNOWN, FIRST_ID = 0, 1, 2
 """The ids of what lies beyond a sentence, of what was never seen, and of the first string."""
 
+
+def shape(word: str) -> str:
+    """McCain-30 -> XxXx-d"""
+    kinds = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isnumeric() else c for c in word
+    )
+    return "".join(kind for kind, _ in groupby(kinds))
+
+
 COLUMNS: dict[str, Callable[[Sentence], Iterable[str]]] = {
     "word": lambda sentence: sentence.words,
     "char": lambda sentence: "".join(sentence.words),
     "window": lambda sentence: (word.lower() for word in sentence.words),
     "suffix1": lambda sentence: (word[-1:] for word in sentence.words),
     "suffix2": lambda sentence: (word[-2:] for word in sentence.words),
+    "shape": lambda sentence: map(shape, sentence.words),
+    "prefix3": lambda sentence: (word[:3].lower() for word in sentence.words),
+    "suffix3": lambda sentence: (word[-3:].lower() for word in sentence.words),
     "pos": lambda sentence: sentence.pos or (),
     "bigram": lambda sentence: map("\t".join, pairwise(("", *sentence.words))),
+    "next_bigram": lambda sentence: map("\t".join, pairwise((*sentence.words, ""))),
 }
 """The strings that each embedding table sees in a sentence: one a token, but for "char"."""
 

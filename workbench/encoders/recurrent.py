@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from workbench.encoders.dropout import Dropout
+
 
 def reverse_within(values: Tensor, lengths: Tensor) -> Tensor:
     """Reverse each row of values [batch, length, size] within its length; padding stays last."""
@@ -31,7 +33,7 @@ class Recurrent(nn.Module):
     ) -> None:
         super().__init__()
         self.output_size = hidden_size
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         sizes = [input_size] + [hidden_size] * (layers - 1)
         backward_size = hidden_size // 2 if both_ways else 0
         self.forwards = nn.ModuleList(

@@ -5,6 +5,7 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
+from workbench.encoders.dropout import Dropout
 from workbench.encoders.embeddings import embedding_table
 from workbench.encoders.recurrent import Recurrent
 from workbench.potentials.base import Potential, Scores, at_start, previous, weight
@@ -44,7 +45,7 @@ class Edge2(Potential):
         if edge_embedding == "feedforward":
             self.feedforward = nn.Linear(2 * embedding_size, edge_size)
         self.lstm = Recurrent(edge_size, hidden_size, both_ways=edge_encoder == "bilstm")
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.start = nn.Linear(hidden_size, num_labels)
         self.transition = nn.Linear(hidden_size, num_labels**2)
         self.emission = nn.Linear(input_size, num_labels)

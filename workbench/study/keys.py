@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from workbench.tagging.recipes import PLAIN
 from workbench.tagging.setup import READER_SETTINGS
 from workbench.tagging.training import TRAINING_REVISION
 
@@ -21,7 +22,7 @@ SOURCE = ("corpus", "dev_file", "test_file", "split", "language", *READER_SETTIN
 PLACES = (*SOURCE, "vectors", "bert", "device")
 # A setting added after the first release is listed here, with the value that gives the old
 # behaviour. At that value it stays out of the key, so old runs are still found.
-ADDED_SETTINGS: dict[str, Any] = {}
+ADDED_SETTINGS: dict[str, Any] = dict(PLAIN)
 
 
 def digest(value: Any) -> str:

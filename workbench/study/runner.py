@@ -8,7 +8,6 @@ from typing import Any
 
 import nbformat
 import papermill
-import yaml
 import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -57,8 +56,10 @@ def run_study(
     """Run one study, or "all", and return 1 if any run failed. A mistake raises `InputError`."""
     if name not in (*STUDIES, "all"):
         raise unknown_name("study", name, [*STUDIES, "all"])
-    if profile not in PROFILES:
-        raise unknown_name("profile", profile, PROFILES)
+    if profile not in PROFILES and (name == "all" or not Path(profile).is_file()):
+        raise InputError(
+            f"{unknown_name('profile', profile, PROFILES)} For one study, a YAML file works too."
+        )
     notebooks = {
         study: nbformat.read(notebook_folder() / f"{study}.ipynb", as_version=4)
         for study in (STUDIES if name == "all" else [name])
@@ -74,9 +75,9 @@ def run_study(
     )
     status, left_out = 0, 0
     for study, notebook in notebooks.items():
-        file = notebook_folder() / "profiles" / profile / f"{study}.yaml"
-        values = yaml.safe_load(file.read_text(encoding="utf-8"))
-        settings = values.get("settings", {}) | given["settings"]
+        values = _gather_settings(_profile(profile, study), known[study])
+        values.setdefault("out", f"figures/{Path(profile).stem}/{study}")
+        settings = values["settings"] | given["settings"]
         values |= {key: given[key] for key in given if key in known[study]} | {"settings": settings}
         for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():
             values[folder] = Path(str(given[folder]), study)
@@ -89,6 +90,15 @@ def run_study(
                 raise
             print(f"Left out, for want of data: the study {study}. {missing}\n", file=sys.stderr)
     return status
+
+
+def _profile(profile: str, study: str) -> dict[str, Any]:
+    built_in = notebook_folder() / "profiles" / profile / f"{study}.yaml"
+    try:
+        text = (built_in if profile in PROFILES else Path(profile)).read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise InputError(f"{profile} is not UTF-8 text. Save it as UTF-8.") from None
+    return mapping(profile, text)
 
 
 def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:

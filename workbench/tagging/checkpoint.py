@@ -1,6 +1,9 @@
 """Where a run stands after an epoch, and the one file that lets it go on from there."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,10 +22,23 @@ class TrainingState:
     optimiser: Optimiser
     history: list[dict[str, float]] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
+    average: dict[str, Tensor] = field(default_factory=dict)
 
     @property
     def dev_scores(self) -> list[float]:
         return [row["dev"] for row in self.history]
+
+    @contextmanager
+    def averaged(self, count: int) -> Iterator[None]:
+        """Take the weights into the mean of the last `count` epochs, and use that for a while."""
+        if count < 1:
+            yield
+            return
+        latest = self.model.weights()
+        self.average = {n: self.average.get(n, w).lerp(w, 1 / count) for n, w in latest.items()}
+        self.model.load_state_dict(self.average)
+        yield
+        self.model.load_state_dict(latest)
 
     def record(self, row: dict[str, float]) -> None:
         """Of epochs that tie on dev the last wins: it has trained longest."""
@@ -35,6 +51,7 @@ class TrainingState:
             "model": self.model.weights(),
             "optimiser": self.optimiser.state(),
             "best": self.best_weights,
+            "average": self.average,
         }
         tensors = {
             f"{part}/{name}": tensor.contiguous()
@@ -46,7 +63,7 @@ class TrainingState:
 
     def resume(self, path: Path) -> None:
         """Take up a checkpoint. With none, or a damaged one, the run starts from the beginning."""
-        parts: dict[str, dict[str, Tensor]] = {"model": {}, "optimiser": {}, "best": {}}
+        parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
         try:
             with safe_open(path, "pt") as file:
                 history = json.loads(file.metadata()["history"])
@@ -57,4 +74,4 @@ class TrainingState:
             return
         self.model.load_state_dict(parts["model"])
         self.optimiser.restore(parts["optimiser"])
-        self.history, self.best_weights = history, parts["best"]
+        self.history, self.best_weights, self.average = history, parts["best"], parts["average"]

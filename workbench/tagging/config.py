@@ -58,9 +58,11 @@ class RunConfig(BaseModel):
     vectors: NameOrPath | None = None
     bert: NameOrPath | None = None
     word_size: PositiveInt = 100
+    char_encoder: Literal["cnn", "lstm"] = "cnn"
     char_size: PositiveInt = 25
-    char_hidden_size: Width = 50
+    char_hidden_size: Width = 100
     feature_size: PositiveInt = 25
+    bert_projection: Annotated[int, Field(ge=0, le=8192)] = 256
 
     # Encoder and potential
     encoder: str = "bilstm"
@@ -91,6 +93,8 @@ class RunConfig(BaseModel):
     dropout: Share = 0.33
     word_dropout: NonNegativeFloat = 0.25
     l2: NonNegativeFloat = 0.0
+    weight_decay: NonNegativeFloat = 0.1
+    averaging: Share = 0.0
     clip: PositiveFloat = 5.0
     seed: Annotated[int, Field(ge=0)] = 1
     device: str = "auto"
@@ -171,6 +175,10 @@ class RunConfig(BaseModel):
         for reason, applies in refusals.items():
             if applies:
                 raise InputError(reason)
+
+
+def has_char_cnn(config: RunConfig) -> bool:
+    return "char" in config.inputs and config.char_encoder == "cnn"
 
 
 def _explain(error: ValidationError) -> str:

@@ -6,7 +6,9 @@ import torch
 from torch import nn
 
 from workbench.crf.chain import LinearChain
-from workbench.encoders.embeddings import BertInput, CharInput, FeatureInput, WordInput
+from workbench.encoders.characters import CharCNN, CharLSTM
+from workbench.encoders.dropout import Dropout
+from workbench.encoders.embeddings import BertInput, FeatureInput, WordInput
 from workbench.encoders.inputs import Batch
 from workbench.encoders.lexicon import UNKNOWN, Lexicon
 from workbench.encoders.table import ENCODERS, EncoderShape
@@ -18,13 +20,20 @@ from workbench.tagging.setup import POTENTIAL_SETTINGS
 EXTRA_COLUMNS = {"word_ids": "word", "bigram_ids": "bigram"}
 """The column of the lexicon behind each kind of id that a potential may need."""
 
-_INPUTS: dict[
-    str, Callable[[RunConfig, Lexicon], WordInput | CharInput | FeatureInput | BertInput]
-] = {
+Input = WordInput | CharCNN | CharLSTM | FeatureInput | BertInput
+
+
+def _characters(config: RunConfig, lexicon: Lexicon) -> Input:
+    if config.char_encoder == "lstm":
+        return CharLSTM(lexicon, config.char_size, config.char_hidden_size)
+    return CharCNN(lexicon, config.char_size, config.char_hidden_size, config.feature_size)
+
+
+_INPUTS: dict[str, Callable[[RunConfig, Lexicon], Input]] = {
     "word": lambda config, lexicon: WordInput(lexicon),
-    "char": lambda config, lexicon: CharInput(lexicon, config.char_size, config.char_hidden_size),
+    "char": _characters,
     "features": lambda config, lexicon: FeatureInput(lexicon, config.feature_size),
-    "bert": lambda config, lexicon: BertInput(lexicon),
+    "bert": lambda config, lexicon: BertInput(lexicon, config.bert_projection, config.dropout),
 }
 
 
@@ -36,7 +45,7 @@ class TaggingModel(nn.Module):
         inputs = {kind: _INPUTS[kind](config, lexicon) for kind in config.inputs.split("+")}
         embedding_size = sum(module.size for module in inputs.values())
         self.inputs = nn.ModuleDict(inputs)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.rows = {column: lexicon.rows(column) for column in lexicon.vocabularies}
 
         potential = potential_class(config.potential)

@@ -10,7 +10,7 @@ from workbench.tagging.config import RunConfig
 
 WARM_UP = 0.05
 LOWEST_PLATEAU_RATE = 1e-4
-TABLE_RATE = 2.5
+TABLE_RATE = 5
 """Under Adam, how much faster embedding tables learn: a row moves only when it is seen."""
 _BETAS = (0.9, 0.98)
 
@@ -41,14 +41,14 @@ def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
 class Optimiser:
     """Clips the gradient and takes a step. Sparse embedding tables move only in the rows seen.
 
-    So a step does not grow with the vocabulary; the price is that L2 and momentum skip the tables.
+    So a step does not grow with the vocabulary; the price is that decay and momentum skip them.
     """
 
     def __init__(self, model: nn.Module, config: RunConfig) -> None:
-        self.clip = config.clip
+        self.clip, self.weight_decay = config.clip, config.weight_decay
         self.parameters = [p for p in model.parameters() if p.requires_grad]
         tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse}
-        dense = [p for p in self.parameters if p not in tables]
+        self.dense = dense = [p for p in self.parameters if p not in tables]
         sparse = [{"params": [p for p in self.parameters if p in tables]}]
         self.parts: list[optim.Optimizer]
         if config.optimizer == "adam":
@@ -80,6 +80,8 @@ class Optimiser:
         shrink = (self.clip / nn.utils.get_total_norm(gradients)).clamp(max=1)
         for gradient in gradients:
             gradient.mul_(shrink)
+        for parameter in self.dense if self.weight_decay else ():
+            parameter.detach().mul_(1 - rate * self.weight_decay)
         for part in self.parts:
             speed = TABLE_RATE if isinstance(part, optim.SparseAdam) else 1
             part.param_groups[0]["lr"] = speed * rate

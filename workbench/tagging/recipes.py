@@ -4,10 +4,20 @@ from typing import Any
 
 from workbench.errors import unknown_name
 
+PLAIN: dict[str, Any] = {
+    "char_encoder": "lstm",
+    "bert_projection": 0,
+    "weight_decay": 0.0,
+    "averaging": 0.0,
+}
+"""Turns off what only `fast` has. Neither paper has these, nor has a tagger that omits them."""
+
 RECIPES: dict[str, dict[str, Any]] = {
     "fast": {},
     # Hu et al. (2020), Table 5; what the paper leaves out follows its authors' code.
     "potentials-paper": {
+        **PLAIN,
+        "char_hidden_size": 50,
         "hidden_size": 512,
         "label_size": 20,
         "rank": 396,
@@ -22,6 +32,8 @@ RECIPES: dict[str, dict[str, Any]] = {
     },
     # Ma and Sun (2016). They give no batch size, and their L2 constant is lost.
     "edges-paper": {
+        **PLAIN,
+        "char_hidden_size": 50,
         "hidden_size": 300,
         "edge_encoder": "lstm",
         "scheme": "iob2",

@@ -12,7 +12,7 @@ from workbench.encoders.bert import paper_bert
 from workbench.errors import InputError
 from workbench.potentials.base import PAPER_SCALE, option_names
 from workbench.potentials.table import potential_class
-from workbench.tagging.config import RunConfig
+from workbench.tagging.config import RunConfig, has_char_cnn
 from workbench.tagging.recipes import default_epochs
 
 POTENTIAL_SETTINGS = (
@@ -73,10 +73,12 @@ def settings(config: RunConfig) -> dict[str, Any]:
         "encoder": potential.needs_encoder,
         "layers": potential.needs_encoder,
         "word_size": "word" in inputs and config.vectors is None,
-        "word_dropout": "word" in inputs or "word_ids" in potential.needs,
+        "word_dropout": "word" in inputs or "word_ids" in potential.needs or has_char_cnn(config),
+        "char_encoder": "char" in inputs,
         "char_size": "char" in inputs,
         "char_hidden_size": "char" in inputs,
-        "feature_size": "features" in inputs,
+        "feature_size": "features" in inputs or has_char_cnn(config),
+        "bert_projection": "bert" in inputs,
         "momentum": config.optimizer == "sgd",
         "patience": config.schedule == "plateau",
         "rate_decay": config.schedule == "inverse",

@@ -22,15 +22,18 @@ from workbench.encoders.inputs import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
 from workbench.tagging.checkpoint import TrainingState
-from workbench.tagging.config import RunConfig
+from workbench.tagging.config import RunConfig, has_char_cnn
 from workbench.tagging.optimising import Optimiser, finished, learning_rate
 from workbench.tagging.scoring import Score, score
 from workbench.tagging.setup import choose_device, corpus_for, resolve
 from workbench.tagging.tagger import Tagger
 from workbench.tagging.untrained import untrained_tagger
 
-TRAINING_REVISION = 1
+TRAINING_REVISION = 2
 """Part of every run's key. Raise it whenever a change alters what a run computes."""
+
+FORGETFUL = ("word", "shape", "prefix3", "suffix3", "bigram", "next_bigram")
+"""The columns that word dropout hides."""
 
 log = logging.getLogger("workbench")
 
@@ -118,12 +121,14 @@ class Run:
             for split in (sentences, corpus.dev, corpus.test)
         )
         self.train.add_column("tags", (i for s in sentences for i in self.tagset.encode(s.labels)))
-        self.forgetting = None
-        if "word" in self.train.columns and config.word_dropout:
-            # The unknown row learns from words like those it will meet: rare, with no vector.
-            counts = torch.from_numpy(np.bincount(self.train.columns["word"]))
-            chances = config.word_dropout / (config.word_dropout + counts)
-            self.forgetting = (chances * from_scratch).to(device)
+        # The unknown rows learn from strings like those they will meet: rare, with no vector.
+        self.forgetting = {}
+        for column in FORGETFUL if config.word_dropout else ():
+            if column in self.train.columns and (column == "word" or has_char_cnn(config)):
+                counts = torch.from_numpy(np.bincount(self.train.columns[column]))
+                chances = config.word_dropout / (config.word_dropout + counts)
+                chances *= from_scratch if column == "word" else 1
+                self.forgetting[column] = chances.to(device)
 
     def _seed(self, epoch: int) -> np.random.Generator:
         """Each epoch has its own seed, so that a resumed run draws what an unbroken one would."""
@@ -142,23 +147,28 @@ class Run:
             total += self.step(indexes, rate)
             report(epochs_done)
         trained = perf_counter()
-        row = {
-            "epoch": done + 1,
-            "loss": total / len(self.train_sentences),
-            "dev": self._score(self.corpus.dev, self._predict(self.dev)).value,
-            "learning_rate": rate,
-            "train_seconds": trained - started,
-            "seconds": perf_counter() - started,
-        }
-        self.state.record(row)
+        assert config.epochs is not None
+        with self.state.averaged(done + 1 - round(config.epochs * (1 - config.averaging))):
+            row = {
+                "epoch": done + 1,
+                "loss": total / len(self.train_sentences),
+                "dev": self.dev_score(),
+                "learning_rate": rate,
+                "train_seconds": trained - started,
+                "seconds": perf_counter() - started,
+            }
+            self.state.record(row)
         return row
+
+    def dev_score(self) -> float:
+        return self._score(self.corpus.dev, self._predict(self.dev)).value
 
     def step(self, indexes: list[int], rate: float) -> float:
         """Learn from one batch, and return its summed loss."""
         batch = self.train.batch(indexes, self.device)
-        if self.forgetting is not None:
-            chance = self.forgetting[batch.ids["word"]]
-            batch.ids["word"].masked_fill_(torch.rand_like(chance) < chance, UNKNOWN)
+        for column, chances in self.forgetting.items():
+            chance = chances[batch.ids[column]]
+            batch.ids[column].masked_fill_(torch.rand_like(chance) < chance, UNKNOWN)
         chain, tags = self.model.train()(batch), batch.ids["tags"]
         if self.config.constraints == "train":
             chain = self.tagset.constrain(chain)

@@ -9,10 +9,11 @@ from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.data.vectors import load_vectors
 from workbench.encoders.bert import Bert
+from workbench.encoders.characters import CHARACTER_CLUES, WORD_CLUES
 from workbench.encoders.embeddings import INPUT_COLUMNS
 from workbench.encoders.lexicon import FIRST_ID, Lexicon, count_strings
 from workbench.potentials.table import potential_class
-from workbench.tagging.config import RunConfig
+from workbench.tagging.config import RunConfig, has_char_cnn
 from workbench.tagging.model import EXTRA_COLUMNS, TaggingModel
 from workbench.tagging.tagger import Tagger
 from workbench.tagging.tagset import TagSet
@@ -41,6 +42,9 @@ def untrained_tagger(
     columns += [column for need, column in EXTRA_COLUMNS.items() if need in needs]
     if "pos" in columns and not all(sentence.pos for sentence in everything):
         columns.remove("pos")
+    if has_char_cnn(config):
+        one_each = all(len(word) == 1 for sentence in sentences for word in sentence.words)
+        columns += CHARACTER_CLUES if one_each else WORD_CLUES
     vocabularies = {column: count_strings(column, sentences) for column in columns}
 
     rows: dict[str, int] = {}
@@ -51,6 +55,9 @@ def untrained_tagger(
         rows = {word: row for row, word in enumerate(vectors.words)}
         matrix = torch.tensor(vectors.matrix)
     trained = vocabularies.get("word", [])
+    if trained and has_char_cnn(config):
+        # The CNN sees case, so "The" can share the row of "the", unless it has its own vector.
+        trained[:] = dict.fromkeys(word if word in rows else word.lower() for word in trained)
     others = sorted(rows.keys() - set(trained), key=rows.__getitem__)
     lexicon = Lexicon(vocabularies, others, matrix[[rows[word] for word in others]], bert_size)
 

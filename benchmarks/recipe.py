@@ -1,0 +1,92 @@
+"""The trials on dev that chose the `fast` recipe. It adds to figures/recipe/trials.csv.
+
+    python -m benchmarks.recipe [STAGE]...
+
+A trial that the table already holds is not run again. No trial reads a test split.
+"""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from math import prod
+from pathlib import Path
+from time import process_time
+from typing import Any
+
+import pandas as pd
+import torch
+from joblib import Parallel, delayed
+
+from workbench import RunConfig
+from workbench.tagging.setup import corpus_for, resolve
+from workbench.tagging.training import Run
+
+Settings = dict[str, Any]
+TABLE = Path("figures/recipe/trials.csv")
+
+CORPORA = {
+    "vi": {"corpus": "ud-vi-vtb"},
+    "ewt-1000": {"corpus": "ud-en-ewt", "fraction": 1000 / 12543},
+    "es-1000": {"corpus": "conll2002-es", "fraction": 1000 / 8323},
+    "wnut-half": {"corpus": "wnut17", "fraction": 0.5},
+}
+SMALL = {"hidden_size": 200, "rank": 64, "epochs": 20}
+LEVELS = {
+    "potential": ("vanilla", "d-quadrilinear"),
+    "learning_rate": (0.004, 0.01),
+    "dropout": (0.33, 0.5),
+    "batch_size": (16, 32),
+    "word_dropout": (0.25, 2.0),
+    "averaging": (0.0, 0.5),
+    "weight_decay": (0.0, 0.1),
+    "init_scale": (0.1545, 0.3),
+}
+
+
+def screening() -> Iterator[tuple[str, Settings]]:
+    """16 of the 256 combinations, so chosen that any three settings meet at all their levels."""
+    for corpus, (a, b, c, d) in product(CORPORA, product((-1, 1), repeat=4)):
+        signs = (a, b, c, d, *map(prod, [(b, c, d), (a, c, d), (a, b, c), (a, b, d)]))
+        levels = {name: LEVELS[name][sign > 0] for name, sign in zip(LEVELS, signs, strict=True)}
+        yield corpus, SMALL | levels
+
+
+STAGES = {"screening": screening}
+
+
+class LastEpochRun(Run):
+    """Scores only the last epoch. The best of many noisy epochs would flatter unsteady settings."""
+
+    def dev_score(self) -> float:
+        return super().dev_score() if len(self.state.history) + 1 == self.config.epochs else 0.0
+
+
+def trial(stage: str, name: str, settings: str) -> Settings:
+    torch.set_num_threads(1)
+    logging.disable(logging.WARNING)
+    config = RunConfig(**CORPORA[name] | json.loads(settings))
+    corpus = replace(corpus_for(config), test=())
+    config, started = resolve(config, corpus), process_time()
+    run = LastEpochRun(config, corpus, torch.device("cpu"))
+    history = [run.epoch(lambda epochs_done: None) for _ in range(config.epochs)]
+    scores = {"dev": round(history[-1]["dev"], 2), "seconds": round(process_time() - started)}
+    return {"stage": stage, "corpus": name, "settings": settings, **scores}
+
+
+if __name__ == "__main__":
+    done = pd.read_csv(TABLE).to_dict("records") if TABLE.exists() else []
+    known = {(row["corpus"], row["settings"]) for row in done}
+    wanted = [
+        delayed(trial)(stage, name, json.dumps(settings))
+        for stage in sys.argv[1:] or STAGES
+        for name, settings in STAGES[stage]()
+        if (name, json.dumps(settings)) not in known
+    ]
+    TABLE.parent.mkdir(parents=True, exist_ok=True)
+    for row in Parallel(n_jobs=-1, return_as="generator", batch_size=1)(wanted):
+        done.append(row)
+        pd.DataFrame(done).to_csv(TABLE, index=False)
+        print(*row.values(), flush=True)

@@ -1,0 +1,16 @@
+"""Dropout that is several times as fast as torch's on the CPU."""
+
+import torch
+from torch import Tensor, nn
+
+
+class Dropout(nn.Dropout):
+    """torch draws a double for each element; here one 64-bit draw serves four."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        if values.device.type != "cpu" or not (self.training and self.p):
+            return super().forward(values)
+        bits = torch.empty((values.numel() + 3) // 4, dtype=torch.int64).random_(-(2**63), None)
+        draws = bits.view(torch.int16)[: values.numel()].view(values.shape)
+        kept = draws >= int(self.p * 2**16) - 2**15
+        return values * kept.to(values.dtype).div_(1 - self.p)
