@@ -8,7 +8,7 @@ A trial that the table already holds is not run again. No trial reads a test spl
 import json
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -27,12 +27,13 @@ from workbench.tagging.training import Run
 Settings = dict[str, Any]
 TABLE = Path("figures/recipe/trials.csv")
 
-CORPORA = {
+SMALL_CORPORA: dict[str, Settings] = {
     "vi": {"corpus": "ud-vi-vtb"},
     "ewt-1000": {"corpus": "ud-en-ewt", "fraction": 1000 / 12543},
     "es-1000": {"corpus": "conll2002-es", "fraction": 1000 / 8323},
     "wnut-half": {"corpus": "wnut17", "fraction": 0.5},
 }
+CORPORA = SMALL_CORPORA | {"es": {"corpus": "conll2002-es"}}
 SMALL = {"hidden_size": 200, "rank": 64, "epochs": 20}
 LEVELS = {
     "potential": ("vanilla", "d-quadrilinear"),
@@ -48,13 +49,26 @@ LEVELS = {
 
 def screening() -> Iterator[tuple[str, Settings]]:
     """16 of the 256 combinations, so chosen that any three settings meet at all their levels."""
-    for corpus, (a, b, c, d) in product(CORPORA, product((-1, 1), repeat=4)):
+    for corpus, (a, b, c, d) in product(SMALL_CORPORA, product((-1, 1), repeat=4)):
         signs = (a, b, c, d, *map(prod, [(b, c, d), (a, c, d), (a, b, c), (a, b, d)]))
         levels = {name: LEVELS[name][sign > 0] for name, sign in zip(LEVELS, signs, strict=True)}
         yield corpus, SMALL | levels
 
 
-STAGES = {"screening": screening}
+def confirming() -> Iterator[tuple[str, Settings]]:
+    """The recipe as screening left it, and one change at a time, with a seed that it never saw."""
+    changes: list[tuple[Settings, Iterable[str]]] = [
+        ({"epochs": 13}, ["es"]),
+        ({}, SMALL_CORPORA),
+        ({"char_encoder": "lstm", "char_hidden_size": 50}, ["ewt-1000", "es-1000"]),
+        ({"epochs": 30}, ["ewt-1000", "es-1000"]),
+    ]
+    for change, corpora in changes:
+        for corpus, potential in product(corpora, LEVELS["potential"]):
+            yield corpus, SMALL | {"potential": potential, "seed": 2} | change
+
+
+STAGES = {"screening": screening, "confirming": confirming}
 
 
 class LastEpochRun(Run):

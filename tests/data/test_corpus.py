@@ -59,6 +59,15 @@ def test_a_folder_may_mix_formats(write):
         load_corpus(folder)
 
 
+def test_a_folder_among_the_catalogues_is_found_by_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    for folder, word in [("data/corpora/mine", "far"), ("mine", "near")]:
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "train.txt").write_text(f"{word} B-X\nit O\n\n" * 20)
+        assert load_corpus("mine").train[0].words == (word, "it")
+
+
 def test_the_fingerprint_follows_the_content_alone(write):
     register_corpus("mine", iter(ITEMS), language="de")
     corpus = load_corpus("mine")

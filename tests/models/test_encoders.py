@@ -7,10 +7,11 @@ from torch import nn
 
 from workbench import Sentence
 from workbench.data.batching import MAX_SCORES, length_batches
-from workbench.encoders.characters import CharCNN, CharLSTM
+from workbench.encoders.characters import WORD_CLUES, CharCNN, CharLSTM
+from workbench.encoders.dropout import Dropout
 from workbench.encoders.embeddings import FeatureInput
 from workbench.encoders.inputs import EncodedSentences
-from workbench.encoders.lexicon import OUTSIDE, UNKNOWN, Lexicon, count_strings
+from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, UNKNOWN, Lexicon, count_strings
 from workbench.encoders.table import ENCODERS, EncoderShape
 
 LENGTHS = torch.tensor([5, 1, 3])
@@ -111,6 +112,40 @@ def test_character_lstm_reads_each_distinct_word_once():
             [m.forwards(characters)[0][-1], m.backwards(characters.flip(0))[0][-1]]
         )
         torch.testing.assert_close(vectors[place], expected)
+
+
+def test_character_cnn_is_the_largest_response_of_each_filter_beside_three_clues():
+    lexicon, batch = encoded(["char", *WORD_CLUES], "the cat saw the cat", "a McCain-30")
+    m = CharCNN(lexicon, 3, 6, 2)
+    vectors = m(batch)
+    kinds = {"M": 1, "C": 1, "-": 0, "3": 3, "0": 3}
+    edge = m.characters[OUTSIDE] + m.by_kind[0]
+    tables = m.clues.weight.split([lexicon.rows(column) for column in WORD_CLUES])
+    for place, (word, *clues) in {
+        (0, 3): ("the", "x", "the", "the"),
+        (1, 0): ("a", "x", "a", "a"),
+        (1, 1): ("McCain-30", "XxXx-d", "mcc", "-30"),
+    }.items():
+        by_kind = m.by_kind[[kinds.get(character, 2) for character in word]]
+        row = [edge, *(m.characters[lexicon.ids("char", word)] + by_kind), edge]
+        responses = torch.stack([m.filters(torch.cat(row[i : i + 3])) for i in range(len(word))])
+        found = [
+            table[FIRST_ID + lexicon.vocabularies[column].index(clue)]
+            for table, column, clue in zip(tables, WORD_CLUES, clues, strict=True)
+        ]
+        torch.testing.assert_close(vectors[place], torch.cat([responses.amax(0), *found]))
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_dropout_drops_its_share_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    dropout, ones = Dropout(share), torch.ones(333, 301)
+    dropped = dropout(ones)
+    assert dropped.unique().tolist() == pytest.approx([0, 1 / (1 - share)])
+    for lane in range(4):  # each quarter of a 64-bit draw, the one with the sign too
+        assert (dropped.flatten()[lane::4] == 0).float().mean() == pytest.approx(share, abs=0.01)
+    assert not torch.equal(dropped, dropout(ones))
+    assert torch.equal(dropout.eval()(ones), ones)
 
 
 def test_features_are_the_window_the_suffixes_and_the_pos_tag():

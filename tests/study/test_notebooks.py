@@ -118,6 +118,31 @@ def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
     assert "Traceback" not in printed.err
 
 
+def test_a_profile_may_be_a_file_as_windows_saves_it():
+    text = "potentials: vanilla\r\nseeds: 1\r\nepochs: 1\r\nsettings: {hidden_size: 6}\r\n"
+    Path("mine.yaml").write_bytes(text.encode("utf-8-sig"))
+    assert run_study("potentials", profile="mine.yaml", parameters={"fraction": 0.1}, jobs=1) == 0
+    runs = pd.read_csv("figures/mine/potentials/runs.csv")
+    wanted = {"model": "vanilla", "epochs": 1, "hidden_size": 6, "fraction": 0.1}
+    assert runs[list(wanted)].to_dict("records") == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("study", "content", "message"),
+    [
+        ("potentials", b"seedz: 1", "Unknown parameter 'seedz'"),
+        ("potentials", b"- vanilla", "mine.yaml must look like"),
+        ("potentials", b"seeds: [1", "mine.yaml is not valid YAML"),
+        ("potentials", "seeds: 1".encode("utf-16"), "not UTF-8"),
+        ("all", b"seeds: 1", "For one study"),
+    ],
+)
+def test_a_bad_profile_file_is_named(study, content, message):
+    Path("mine.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        run_study(study, profile="mine.yaml")
+
+
 def test_a_mistake_found_inside_the_notebook_is_an_input_error():
     with pytest.raises(InputError, match="Unknown potential 'vanila'"):
         run_study("potentials", parameters={"potentials": "vanila"}, dry_run=True)

@@ -18,16 +18,19 @@ from workbench import (
 from workbench.data.schemes import convert
 from workbench.data.sentence import TASKS
 from workbench.potentials.table import BUILT_IN, POTENTIALS
-from workbench.tagging.optimising import finished, learning_rate
+from workbench.tagging.optimising import Optimiser, finished, learning_rate
 from workbench.tagging.scoring import score
 from workbench.tagging.setup import corpus_for, resolve
-from workbench.tagging.training import Diverged, fit
+from workbench.tagging.training import Diverged, Run, fit
 
 VARIANTS = [
     *({"potential": name} for name in BUILT_IN),
     *({"encoder": name} for name in ("lstm", "rnn", "transformer", "lan")),
     *({"inputs": kind} for kind in ("word", "char", "features", "bert", "word+char+features+bert")),
     *({"corpus": "demo", "fraction": 0.1, "task": task, "inputs": "features"} for task in TASKS),
+    {"char_encoder": "lstm", "averaging": 0.9},
+    {"inputs": "bert", "bert_projection": 0},
+    {"corpus": "demo", "fraction": 0.1, "task": "segmentation"},
     {"layers": 3, "emission": True, "constraints": "train"},
     {"potential": "edge-1", "edge_embedding": "bigram", "recipe": "edges-paper"},
     {"potential": "edge-2", "edge_embedding": "feedforward", "encoder": "lstm"},
@@ -82,11 +85,61 @@ def test_the_tagger_has_the_weights_of_the_best_dev_epoch(small, monkeypatch):
     """The last epoch climbs the loss, which ruins it."""
     rates = lambda config, done, dev: 0.03 if done < 7 else -0.3  # noqa: E731
     monkeypatch.setattr("workbench.tagging.training.learning_rate", rates)
-    result = train(small.replace(potential="vanilla", epochs=8), progress=False)
+    result = train(small.replace(potential="vanilla", epochs=8, averaging=0), progress=False)
     dev, scores = corpus_for(small).dev, [row["dev"] for row in result.history]
     predicted = [each.labels for each in result.tagger.tag_many(dev)]
     again = score([sentence.labels for sentence in dev], predicted, spans=True).value
     assert again == result.metrics["dev"] == max(scores) > scores[-1]
+
+
+def test_averaging_scores_the_mean_of_the_last_epochs_and_leaves_training_alone(small):
+    corpus = corpus_for(small)
+    plain, averaged = (
+        Run(resolve(small.replace(epochs=5, averaging=share), corpus), corpus, torch.device("cpu"))
+        for share in (0, 0.6)
+    )
+    scored, weights = [], []
+    averaged.dev_score = lambda: scored.append(averaged.model.weights()) or len(scored)
+    for _ in range(5):
+        assert plain.epoch(str)["loss"] == averaged.epoch(str)["loss"]
+        weights.append(plain.model.weights())
+    torch.testing.assert_close(scored[:3], weights[:3])
+    mean = {name: sum(each[name] for each in weights[2:]) / 3 for name in weights[0]}
+    torch.testing.assert_close(averaged.result().tagger._model.weights(), mean)
+
+
+def test_weight_decay_is_adamws():
+    ours, theirs = torch.nn.Linear(3, 2), torch.nn.Linear(3, 2)
+    theirs.load_state_dict(ours.state_dict())
+    optimiser = Optimiser(ours, RunConfig(weight_decay=0.3, clip=1e9))
+    oracle = torch.optim.AdamW(theirs.parameters(), 0.1, betas=(0.9, 0.98), weight_decay=0.3)
+    for batch in torch.linspace(-1, 2, 24).view(4, 2, 3):
+        optimiser.step(ours(batch).square().sum(), 0.1)
+        theirs(batch).square().sum().backward()
+        oracle.step()
+        oracle.zero_grad()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
+
+
+def test_beside_the_cnn_a_capital_shares_its_row_unless_it_has_a_vector(small, tmp_path):
+    register_corpus("cased", [(["The", "Rose", "the", "rose"], ["D", "P", "D", "N"])] * 20)
+    (tmp_path / "vectors.txt").write_text("Rose 1 2\nrose 3 4\nthe 5 6\n")
+    config = small.replace(corpus="cased", vectors=tmp_path / "vectors.txt", epochs=1)
+    for changes, words in [
+        ({}, ["Rose", "rose", "the"]),
+        ({"vectors": None}, ["rose", "the"]),
+        ({"inputs": "word"}, ["Rose", "The", "rose", "the"]),
+    ]:
+        lexicon = train(config.replace(**changes), progress=False).tagger._lexicon
+        assert sorted(lexicon.vocabularies["word"]) == words
+
+
+def test_text_with_a_character_a_token_is_read_in_pairs(small):
+    register_corpus("pairs", [(list("山上山"), ["B-W", "E-W", "S-W"])] * 20)
+    known = train(small.replace(corpus="pairs"), progress=False).tagger._lexicon.vocabularies
+    assert set(known["bigram"]) == {"\t山", "山\t上", "上\t山"}
+    assert set(known["next_bigram"]) == {"山\t上", "上\t山", "山\t"}
+    assert "suffix3" not in known
 
 
 def test_pos_tags_are_scored_whole():
@@ -102,7 +155,11 @@ def test_one_seed_gives_one_result_and_leaves_the_callers_generator_alone(small)
 
 @pytest.mark.parametrize(
     "changes",
-    [{}, {"recipe": "edges-paper"}, {"recipe": "potentials-paper", "encoder": "lan"}],
+    [
+        {"averaging": 0.75},
+        {"recipe": "edges-paper"},
+        {"recipe": "potentials-paper", "encoder": "lan"},
+    ],
     ids=["adam", "adagrad", "sgd-momentum"],
 )
 def test_a_resumed_run_ends_as_an_unbroken_one(small, changes, tmp_path):

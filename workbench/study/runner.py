@@ -114,7 +114,7 @@ def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:
                     "A run setting, such as epochs, works too."
                 )
             settings[name] = given[name]
-    return given | {"settings": settings}
+    return {name: given[name] for name in given if name in known} | {"settings": settings}
 
 
 def _tagged(notebook: Any, tag: str) -> int:

@@ -67,10 +67,10 @@ class RunConfig(BaseModel):
     # Encoder and potential
     encoder: str = "bilstm"
     layers: PositiveInt = 1
-    hidden_size: Width = 300
+    hidden_size: Width = 200
     potential: str = "d-quadrilinear"
     label_size: PositiveInt = 20
-    rank: PositiveInt = 128
+    rank: PositiveInt = 64
     emission: bool = False
     init_scale: PositiveFloat | None = None
     edge_embedding: EdgeEmbedding = "concat"
@@ -89,9 +89,9 @@ class RunConfig(BaseModel):
     patience: PositiveInt = 10
     rate_decay: NonNegativeFloat = 0.035
     epochs: PositiveInt | None = None
-    batch_size: PositiveInt = 32
-    dropout: Share = 0.33
-    word_dropout: NonNegativeFloat = 0.25
+    batch_size: PositiveInt = 16
+    dropout: Share = 0.5
+    word_dropout: NonNegativeFloat = 2.0
     l2: NonNegativeFloat = 0.0
     weight_decay: NonNegativeFloat = 0.1
     averaging: Share = 0.0

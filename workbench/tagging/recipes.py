@@ -35,6 +35,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         **PLAIN,
         "char_hidden_size": 50,
         "hidden_size": 300,
+        "rank": 128,
         "edge_encoder": "lstm",
         "scheme": "iob2",
         "optimizer": "adagrad",
@@ -83,4 +84,4 @@ def recipe_settings(recipe: str, encoder: str, task: str) -> dict[str, Any]:
 
 def default_epochs(tokens: int) -> int:
     """Small corpora need more passes, and can afford them."""
-    return min(30, max(5, round(12 * (200_000 / tokens) ** 0.5)))
+    return min(30, max(5, round(15 * (200_000 / tokens) ** 0.5)))

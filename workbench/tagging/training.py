@@ -22,7 +22,7 @@ from workbench.encoders.inputs import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
 from workbench.tagging.checkpoint import TrainingState
-from workbench.tagging.config import RunConfig, has_char_cnn
+from workbench.tagging.config import RunConfig
 from workbench.tagging.optimising import Optimiser, finished, learning_rate
 from workbench.tagging.scoring import Score, score
 from workbench.tagging.setup import choose_device, corpus_for, resolve
@@ -31,9 +31,6 @@ from workbench.tagging.untrained import untrained_tagger
 
 TRAINING_REVISION = 2
 """Part of every run's key. Raise it whenever a change alters what a run computes."""
-
-FORGETFUL = ("word", "shape", "prefix3", "suffix3", "bigram", "next_bigram")
-"""The columns that word dropout hides."""
 
 log = logging.getLogger("workbench")
 
@@ -109,7 +106,7 @@ class Run:
             features = bert.cached_features(words, progress=progress)
         self._seed(0)
         bert_size = features(sentences[0].words).shape[1] if features else 0
-        tagger, from_scratch = untrained_tagger(config, corpus, sentences, bert_size, bert)
+        tagger, forgettable = untrained_tagger(config, corpus, sentences, bert_size, bert)
         self.tagger = tagger
         self.model = tagger._model.to(device)
         self.tagset = tagger._tagset
@@ -123,12 +120,10 @@ class Run:
         self.train.add_column("tags", (i for s in sentences for i in self.tagset.encode(s.labels)))
         # The unknown rows learn from strings like those they will meet: rare, with no vector.
         self.forgetting = {}
-        for column in FORGETFUL if config.word_dropout else ():
-            if column in self.train.columns and (column == "word" or has_char_cnn(config)):
-                counts = torch.from_numpy(np.bincount(self.train.columns[column]))
-                chances = config.word_dropout / (config.word_dropout + counts)
-                chances *= from_scratch if column == "word" else 1
-                self.forgetting[column] = chances.to(device)
+        for column, hidden in forgettable.items() if config.word_dropout else ():
+            counts = np.bincount(self.train.columns[column], minlength=len(hidden))
+            chances = config.word_dropout / (config.word_dropout + torch.from_numpy(counts))
+            self.forgetting[column] = (chances * hidden).to(device)
 
     def _seed(self, epoch: int) -> np.random.Generator:
         """Each epoch has its own seed, so that a resumed run draws what an unbroken one would."""

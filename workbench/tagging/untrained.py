@@ -24,8 +24,8 @@ COMMON_WORDS = 50_000
 
 class Start(NamedTuple):
     tagger: Tagger
-    from_scratch: torch.Tensor
-    """For each word id, whether it is a training word that has no pretrained vector."""
+    forgettable: dict[str, torch.Tensor]
+    """For each column that word dropout hides, which of its ids have no pretrained vector."""
 
 
 def untrained_tagger(
@@ -42,10 +42,9 @@ def untrained_tagger(
     columns += [column for need, column in EXTRA_COLUMNS.items() if need in needs]
     if "pos" in columns and not all(sentence.pos for sentence in everything):
         columns.remove("pos")
-    if has_char_cnn(config):
-        one_each = all(len(word) == 1 for sentence in sentences for word in sentence.words)
-        columns += CHARACTER_CLUES if one_each else WORD_CLUES
-    vocabularies = {column: count_strings(column, sentences) for column in columns}
+    one_each = all(len(word) == 1 for sentence in sentences for word in sentence.words)
+    clues = (CHARACTER_CLUES if one_each else WORD_CLUES) if has_char_cnn(config) else ()
+    vocabularies = {column: count_strings(column, sentences) for column in (*columns, *clues)}
 
     rows: dict[str, int] = {}
     matrix = torch.empty(0, config.word_size)
@@ -68,4 +67,6 @@ def untrained_tagger(
         table = model.get_parameter("inputs.word.table.weight").detach()[FIRST_ID:]
         table[sources >= 0] = matrix[sources[sources >= 0]]
     tagger = Tagger(config, lexicon, tagset, model, corpus.language, corpus.synthetic, bert)
-    return Start(tagger, torch.nn.functional.pad(sources < 0, (FIRST_ID, 0)))
+    forgettable = {"word": torch.nn.functional.pad(sources < 0, (FIRST_ID, 0))} if trained else {}
+    forgettable |= {column: torch.arange(lexicon.rows(column)) >= FIRST_ID for column in clues}
+    return Start(tagger, forgettable)
