@@ -1,4 +1,4 @@
-"""`workbench train` with no options, beside CRFsuite. It updates figures/default-tagger/runs.csv.
+"""The default tagger beside CRFsuite. It updates figures/default-tagger/scores.csv.
 
     python -m benchmarks.default_tagger [crfsuite|workbench]... [ROW]...
 
@@ -20,7 +20,7 @@ from workbench import Corpus, load_corpus
 from workbench.data.corpus import subset
 from workbench.tagging.training import TRAINING_REVISION
 
-TABLE = Path("figures/default-tagger/runs.csv")
+TABLE = Path("figures/default-tagger/scores.csv")
 SEED = 1
 
 

@@ -78,7 +78,7 @@ def test_every_new_setting_is_declared():
     edge_encoder potential_options recipe criterion scheme constraints optimizer learning_rate
     momentum schedule patience rate_decay epochs batch_size dropout word_dropout l2 clip seed"""
     declared = {*first_release.split(), *keys.PLACES, *keys.ADDED_SETTINGS}
-    assert set(RunConfig.model_fields) == declared, "see ADDED_SETTINGS in study/keys.py"
+    assert set(RunConfig.model_fields) == declared, "see ADDED_SETTINGS in tagging/config.py"
 
 
 CELL = """

@@ -11,7 +11,7 @@ from workbench.data.sentence import Sentence
 from workbench.encoders.lexicon import COLUMNS, OUTSIDE, Lexicon
 
 SPELLING_ENDS = 12
-"""Of a very long word (a URL, say), the character LSTM reads this much from each end."""
+"""Of a very long word (a URL, say), a character encoder reads this much from each end."""
 
 WordVectors = Callable[[tuple[str, ...]], np.ndarray]
 """A sentence's words -> a row for each."""

@@ -13,16 +13,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from workbench.tagging.recipes import PLAIN
+from workbench.tagging.config import ADDED_SETTINGS
 from workbench.tagging.setup import READER_SETTINGS
 from workbench.tagging.training import TRAINING_REVISION
 
 SOURCE = ("corpus", "dev_file", "test_file", "split", "language", *READER_SETTINGS)
 # These say where things are, not what they are: content hashes stand for them in the key.
 PLACES = (*SOURCE, "vectors", "bert", "device")
-# A setting added after the first release is listed here, with the value that gives the old
-# behaviour. At that value it stays out of the key, so old runs are still found.
-ADDED_SETTINGS: dict[str, Any] = dict(PLAIN)
 
 
 def digest(value: Any) -> str:
@@ -30,7 +27,10 @@ def digest(value: Any) -> str:
 
 
 def run_key(settings: Mapping[str, Any], contents: Mapping[str, str | None]) -> str:
-    """Hash resolved settings, so that a changed default changes the key, and content hashes."""
+    """Hash resolved settings, so that a changed default changes the key, and content hashes.
+
+    An added setting at its old value stays out, so that old runs are still found.
+    """
     kept = {
         name: value
         for name, value in settings.items()

@@ -31,6 +31,14 @@ NameOrPath = Annotated[
 Width = Annotated[int, Field(ge=2, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 
+ADDED_SETTINGS: dict[str, Any] = {
+    "char_encoder": "lstm",
+    "bert_projection": 0,
+    "weight_decay": 0.0,
+    "averaging": 0.0,
+}
+"""Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
+
 
 class RunConfig(BaseModel):
     """Everything that decides a run. It is frozen, validated and JSON-safe.

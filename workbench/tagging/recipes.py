@@ -4,20 +4,20 @@ from typing import Any
 
 from workbench.errors import unknown_name
 
-PLAIN: dict[str, Any] = {
+_AS_IN_BOTH_PAPERS: dict[str, Any] = {
     "char_encoder": "lstm",
+    "char_hidden_size": 50,
     "bert_projection": 0,
+    "batch_size": 32,
+    "word_dropout": 0.0,
     "weight_decay": 0.0,
-    "averaging": 0.0,
 }
-"""Turns off what only `fast` has. Neither paper has these, nor has a tagger that omits them."""
 
 RECIPES: dict[str, dict[str, Any]] = {
     "fast": {},
     # Hu et al. (2020), Table 5; what the paper leaves out follows its authors' code.
     "potentials-paper": {
-        **PLAIN,
-        "char_hidden_size": 50,
+        **_AS_IN_BOTH_PAPERS,
         "hidden_size": 512,
         "label_size": 20,
         "rank": 396,
@@ -25,15 +25,12 @@ RECIPES: dict[str, dict[str, Any]] = {
         "learning_rate": 0.1,
         "schedule": "plateau",
         "epochs": 300,
-        "batch_size": 32,
         "dropout": 0.5,
-        "word_dropout": 0.0,
         "l2": 1e-8,
     },
     # Ma and Sun (2016). They give no batch size, and their L2 constant is lost.
     "edges-paper": {
-        **PLAIN,
-        "char_hidden_size": 50,
+        **_AS_IN_BOTH_PAPERS,
         "hidden_size": 300,
         "rank": 128,
         "edge_encoder": "lstm",
@@ -42,9 +39,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         "learning_rate": 0.1,
         "schedule": "constant",
         "epochs": 40,
-        "batch_size": 32,
         "dropout": 0.0,
-        "word_dropout": 0.0,
         "l2": 1e-6,
     },
 }

@@ -17,10 +17,9 @@ from workbench.encoders.lexicon import UNKNOWN, Lexicon
 from workbench.errors import InputError
 from workbench.potentials.table import POTENTIALS
 from workbench.tagging import saving
-from workbench.tagging.config import RunConfig
+from workbench.tagging.config import ADDED_SETTINGS, RunConfig
 from workbench.tagging.decoding import decode
 from workbench.tagging.model import TaggingModel
-from workbench.tagging.recipes import PLAIN
 from workbench.tagging.requests import Request, listed, request_for, with_pins
 from workbench.tagging.setup import choose_device, settings
 from workbench.tagging.tagged import Tagged, join
@@ -130,7 +129,7 @@ class Tagger:
                 f"The tagger in {folder} uses the potential {potential!r}, which is not "
                 "registered. Run its @register_potential first (in a command, --import MODULE)."
             )
-        config = RunConfig(**PLAIN | saved.settings)
+        config = RunConfig(**ADDED_SETTINGS | saved.settings)
         vectors = tensors.pop("pretrained_vectors")
         lexicon = Lexicon(saved.vocabularies, saved.pretrained_words, vectors, saved.bert_size)
         with torch.random.fork_rng([]):

@@ -57,7 +57,8 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
     )
     records = [(STORE, record) for record in Store(store).records()]
     for root, prefix in {theirs: "shipped: ", own: ""}.items():
-        for file in sorted(root.glob("**/runs.csv")):
+        # The largest study first, since a browser opens on the first.
+        for file in sorted(root.glob("**/runs.csv"), key=lambda file: -file.stat().st_size):
             name = file.parent.relative_to(root if file.parent != root else root.parent).as_posix()
             try:
                 if root == own or not name.startswith("quick/"):

@@ -3,5 +3,4 @@ corpora: conll2000:chunking
 fractions: [0.1, 0.3, 1.0]
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200, rank: 64}
 out: figures/laptop/data_size

@@ -7,5 +7,5 @@ corpora:
   - {corpus: ud-zh-gsd, task: segmentation, fraction: 0.1, epochs: 15, vectors: null}
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200, rank: 64, word_size: 50}
+settings: {word_size: 50}
 out: figures/laptop/edge_features

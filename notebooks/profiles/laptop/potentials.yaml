@@ -5,5 +5,4 @@ corpora:
   - {corpus: ud-en-ewt, task: upos, fraction: 0.1}
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200, rank: 64}
 out: figures/laptop/potentials

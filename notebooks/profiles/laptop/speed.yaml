@@ -3,5 +3,5 @@ corpora: conll2000:chunking
 fraction: 0.1
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200, rank: 64, epochs: 4}
+settings: {epochs: 4}
 out: figures/laptop/speed

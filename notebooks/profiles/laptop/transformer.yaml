@@ -3,5 +3,4 @@ corpora: conll2000:chunking
 fraction: 0.1
 seeds: 5
 vectors: glove.6B.50d
-settings: {hidden_size: 200, rank: 64}
 out: figures/laptop/transformer

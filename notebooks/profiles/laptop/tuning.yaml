@@ -7,5 +7,4 @@ grids:
   - {model: [vanilla, d-quadrilinear], learning_rate: [0.0015, 0.005, 0.015]}
 seeds: 3
 vectors: glove.6B.50d
-settings: {hidden_size: 200, rank: 64}
 out: figures/laptop/tuning

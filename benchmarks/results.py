@@ -1,0 +1,133 @@
+"""Write the tables of docs/results.md from the run tables in figures/. It trains nothing.
+
+    python -m benchmarks.results
+
+A table stands between the lines `<!-- name -->` and `<!-- end -->`.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+from tabulate import tabulate
+
+import workbench
+from workbench.study.tables import mean_sd
+
+ROOT = Path(__file__).parents[1]
+PAGE, FIGURES = ROOT / "docs/results.md", ROOT / "figures"
+Rows = Iterator[dict[str, str]]
+
+BEST = {
+    "conll2000-chunking": ("conll2000", "chunking", "word+features"),
+    "conll2000-np": ("conll2000", "np-chunking", "word+features"),
+    "ewt-upos": ("ud-en-ewt", "upos", "word+char"),
+    "ewt-xpos": ("ud-en-ewt", "xpos", "word+char"),
+    "zh-upos": ("ud-zh-gsd", "upos", "bert"),
+}
+"""Each profile in notebooks/profiles/best/, and the papers' corpus, task and inputs for it."""
+
+
+def default_tagger() -> Rows:
+    runs = pd.read_csv(FIGURES / "default-tagger/scores.csv").sort_values(
+        "sentences", kind="stable"
+    )
+    for _, pair in runs.groupby("row", sort=False):
+        ours, theirs = (pair.set_index("system").loc[name] for name in ("workbench", "crfsuite"))
+        yield {
+            "Corpus": f"`{ours['corpus']}` {ours['task']}",
+            "Sentences": f"{ours['sentences']:,}",
+            "Dev, ours": f"{ours['dev']:.2f}",
+            "CRFsuite ": f"{theirs['dev']:.2f}",
+            "Test, ours": f"{ours['test']:.2f}",
+            "CRFsuite": f"{theirs['test']:.2f}",
+            "Test gap": f"{ours['test'] - theirs['test']:+.2f}",
+            "Minutes, ours": f"{ours['seconds'] / 60:.1f}",
+            " CRFsuite": f"{theirs['seconds'] / 60:.1f}",
+        }
+
+
+def best() -> Rows:
+    published = pd.read_csv(Path(workbench.__file__).parent / "study/published.csv")
+    cells = published.groupby(["corpus", "task", "inputs"])
+    for name, cell in BEST.items():
+        runs = pd.read_csv(FIGURES / "best" / name / "runs.csv")
+        theirs = cells.get_group(cell).nlargest(1, "mean").iloc[0]
+        yield {
+            "Setting": f"[`{name}`](../notebooks/profiles/best/{name}.yaml)",
+            "Dev": f"{runs['dev'].mean():.2f}",
+            "Test": mean_sd(runs["test"].mean(), runs["test"].std()),
+            "Each seed": " ".join(f"{score:.2f}" for score in runs["test"]),
+            "Best published": f"{mean_sd(theirs['mean'], theirs['sd'])} (`{theirs['model']}`)",
+            "Gap": f"{runs['test'].mean() - theirs['mean']:+.2f}",
+            "Minutes": f"{runs['seconds'].mean() / 60:.1f}",
+        }
+
+
+def _trials(stage: str) -> pd.DataFrame:
+    trials = pd.read_csv(FIGURES / "recipe/trials.csv")
+    trials = trials.join(pd.DataFrame(map(json.loads, trials["settings"])))
+    return trials[trials["stage"] == stage]
+
+
+def screening() -> Rows:
+    trials = _trials("screening")
+    by_corpus = trials.groupby("corpus", sort=False)["dev"]
+    yield {"Change": "(mean of all 16)"} | by_corpus.mean().map("{:.2f}".format).to_dict()
+    for name in json.loads(trials["settings"].iloc[0]):
+        if len(levels := trials[name].unique()) == 2:
+            means = trials.pivot_table("dev", "corpus", name, sort=False)
+            first, second = levels if name == "potential" else map("{:g}".format, sorted(levels))
+            before, after = levels if name == "potential" else sorted(levels)
+            gains = (means[after] - means[before]).map("{:+.2f}".format).to_dict()
+            yield {"Change": f"`{name}` {first} → {second}"} | gains
+
+
+def confirming() -> Rows:
+    trials = _trials("confirming").fillna({"char_encoder": "cnn"})
+    for (encoder, epochs, corpus), pair in trials.groupby(
+        ["char_encoder", "epochs", "corpus"], sort=False
+    ):
+        scores = {f"`{run.potential}`": f"{run.dev:.2f}" for run in pair.itertuples()}
+        yield {"Corpus": corpus, "Characters": encoder, "Epochs": str(epochs)} | scores
+
+
+def converge() -> Rows:
+    for folder in sorted((FIGURES / "converge").iterdir(), reverse=True):
+        curves = pd.read_csv(folder / "curves.csv").groupby("key")
+        for run in pd.read_csv(folder / "runs.csv").itertuples():
+            curve = curves.get_group(run.key)
+            near = curve[curve["dev"] >= run.dev - 1]["epoch"].min()
+            yield {
+                "Recipe": f"`{run.recipe}`",
+                "Model": f"`{run.model}`",
+                "Epochs": str(len(curve)),
+                "Within 1 of its best by": str(near),
+                "First loss": f"{curve['loss'].iloc[0]:.2f}",
+                "Last loss": f"{curve['loss'].iloc[-1]:.2f}",
+                "Dev, last 10 epochs": "{:.2f} to {:.2f}".format(
+                    *curve["dev"].tail(10).agg(["min", "max"])
+                ),
+                "Test": f"{run.test:.2f}",
+                "Minutes": f"{run.seconds / 60:.1f}",
+            }
+
+
+TABLES = {
+    table.__name__: table for table in (default_tagger, best, screening, confirming, converge)
+}
+
+
+def filled(page: str) -> str:
+    def table(match: re.Match[str]) -> str:
+        rows = list(TABLES[match[1]]())
+        body = tabulate(rows, "keys", tablefmt="github", disable_numparse=True)
+        return f"<!-- {match[1]} -->\n{body}\n<!-- end -->"
+
+    return re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", table, page, flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")

@@ -1,0 +1,7 @@
+# Ma and Sun's recipe on a small corpus.
+corpora: ud-vi-vtb:upos
+inputs: word+features
+potentials: edge-2
+recipe: edges-paper
+seeds: 1
+out: figures/converge/edges-paper

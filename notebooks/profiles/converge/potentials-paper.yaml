@@ -1,0 +1,7 @@
+# Hu et al.'s recipe, to its own stopping rule, on a small corpus.
+corpora: ud-vi-vtb:upos
+inputs: word
+potentials: [vanilla, d-quadrilinear]
+recipe: potentials-paper
+seeds: 1
+out: figures/converge/potentials-paper
