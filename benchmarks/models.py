@@ -2,7 +2,7 @@
 
     python -m benchmarks.models [ROW]...
 
-Each trains for 15 epochs of the default recipe and inputs, on one thread, with one seed. This
+Each trains for 5 epochs of the default recipe and inputs, on one thread, with one seed. This
 shows that they all learn; it is no ranking.
 """
 
@@ -14,7 +14,7 @@ import torch
 
 from workbench import Corpus, RunConfig, load_corpus, train
 
-CONFIG = RunConfig(corpus="ud-en-partut", task="upos", epochs=15, device="cpu")
+CONFIG = RunConfig(corpus="ud-en-partut", task="upos", epochs=5, device="cpu")
 POTENTIALS = "softmax vanilla d-quadrilinear concat-1word concat-2word edge-1 edge-2"
 ROWS = {name: {"potential": name} for name in POTENTIALS.split()} | {
     "edge-1+bigram": {"potential": "edge-1", "edge_embedding": "bigram"},

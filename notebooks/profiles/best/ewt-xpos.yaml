@@ -5,10 +5,12 @@ potentials: d-quadrilinear
 seeds: 3
 vectors: glove.6B.100d
 settings:
-  layers: 2
-  hidden_size: 300
-  epochs: 14
+  hidden_size: 400
+  char_size: 32
+  char_hidden_size: 150
+  epochs: 20
   batch_size: 32
-  dropout: 0.4
-  learning_rate: 0.004
+  dropout: 0.5
+  learning_rate: 0.003
+  averaging: 0.25
 out: figures/best/ewt-xpos
