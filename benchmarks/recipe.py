@@ -2,7 +2,8 @@
 
     python -m benchmarks.recipe [STAGE]...
 
-A trial that the table already holds is not run again. No trial reads a test split.
+A trial that the table already holds is not run again, so delete it to start afresh.
+No trial reads a test split.
 """
 
 import json

@@ -36,6 +36,7 @@ def _for_demo(config: RunConfig) -> RunConfig:
         return config
     small = {
         **{"hidden_size": 80, "word_size": 32, "rank": 32},
+        **{"batch_size": 32, "dropout": 0.33, "word_dropout": 0.25},
         "epochs": round(
             (5 if "features" in config.inputs else 10) / max(config.fraction, 0.1) ** 0.5
         ),

@@ -50,7 +50,7 @@ _BY_ENCODER: dict[str, dict[str, Any]] = {
 }
 
 _BY_RECIPE_AND_ENCODER: dict[tuple[str, str], dict[str, Any]] = {
-    ("fast", "transformer"): {"hidden_size": 128, "learning_rate": 0.003},
+    ("fast", "transformer"): {"hidden_size": 128, "learning_rate": 0.003, "dropout": 0.33},
     # The first paper ran BiLSTM-LAN with its own authors' settings.
     ("potentials-paper", "lan"): {
         "hidden_size": 400,
