@@ -1,13 +1,16 @@
 """A CRFsuite tagger with the usual window, affix and shape features, to measure ours against."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from typing import Any
 
 import pycrfsuite
 
 from workbench import Corpus, Sentence
+from workbench.data.schemes import convert
 from workbench.encoders.lexicon import shape
 from workbench.tagging.scoring import score
 
@@ -42,20 +45,29 @@ def _score(model: Path, sentences: Sequence[Sentence], spans: bool) -> float:
     return score([sentence.labels for sentence in sentences], predicted, spans=spans).value
 
 
-def best_crfsuite(corpus: Corpus, train: Sequence[Sentence]) -> dict[str, float]:
-    """Train once for each pair of penalties, and score the best on dev once on test."""
-    trainer, spans = pycrfsuite.Trainer(verbose=False), corpus.scheme is not None
+def fit(
+    corpus: Corpus, train: Sequence[Sentence], folder: str, c1: float, c2: float, bioes: bool
+) -> dict[str, Any]:
+    trainer, model = pycrfsuite.Trainer(verbose=False), Path(folder, f"{c1}-{c2}-{bioes}")
     for sentence in train:
-        trainer.append(features(sentence.words), sentence.labels)
-    trainer.set_params({"max_iterations": ITERATIONS, "feature.possible_transitions": True})
-    with TemporaryDirectory() as scratch:
-        tried = {}
-        for c1, c2 in PENALTIES:
-            model, started = Path(scratch, f"{c1}-{c2}"), perf_counter()
-            trainer.set_params({"c1": c1, "c2": c2})
-            trainer.train(str(model))
-            seconds = perf_counter() - started
-            dev = _score(model, corpus.dev, spans)
-            tried[model] = {"c1": c1, "c2": c2, "dev": dev, "seconds": seconds}
-        best = max(tried, key=lambda model: tried[model]["dev"])
-        return tried[best] | {"test": _score(best, corpus.test, spans)}
+        labels = convert(sentence.labels, "bioes") if bioes else sentence.labels
+        trainer.append(features(sentence.words), labels)
+    trainer.set_params(
+        {"c1": c1, "c2": c2, "max_iterations": ITERATIONS, "feature.possible_transitions": True}
+    )
+    started = perf_counter()
+    trainer.train(str(model))
+    seconds = perf_counter() - started
+    dev = _score(model, corpus.dev, corpus.scheme is not None)
+    return {"model": model, "c1": c1, "c2": c2, "bioes": bioes, "dev": dev, "seconds": seconds}
+
+
+def best_crfsuite(corpus: Corpus, train: Sequence[Sentence]) -> dict[str, Any]:
+    """Dev chooses the penalties, and then between IOB2 and BIOES. Test scores the winner once."""
+    by_dev = itemgetter("dev")
+    with TemporaryDirectory() as folder:
+        best = max((fit(corpus, train, folder, *pair, False) for pair in PENALTIES), key=by_dev)
+        if corpus.scheme == "iob2":
+            best = max(best, fit(corpus, train, folder, best["c1"], best["c2"], True), key=by_dev)
+        test = _score(best.pop("model"), corpus.test, corpus.scheme is not None)
+    return best | {"test": test}

@@ -62,10 +62,14 @@ def test_a_folder_may_mix_formats(write):
 def test_a_folder_among_the_catalogues_is_found_by_name(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine").mkdir()  # a tagger's folder, say, which hides nothing
     for folder, word in [("data/corpora/mine", "far"), ("mine", "near")]:
-        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
         (tmp_path / folder / "train.txt").write_text(f"{word} B-X\nit O\n\n" * 20)
         assert load_corpus("mine").train[0].words == (word, "it")
+    (tmp_path / "data/corpora/train.txt").write_text("far B-X\nit O\n\n" * 20)
+    with pytest.raises(InputError, match="No file, folder or corpus"):
+        load_corpus("train.txt")
 
 
 def test_the_fingerprint_follows_the_content_alone(write):

@@ -122,7 +122,7 @@ def test_a_profile_may_be_a_file_as_windows_saves_it():
     text = "potentials: vanilla\r\nseeds: 1\r\nepochs: 1\r\nsettings: {hidden_size: 6}\r\n"
     Path("mine.yaml").write_bytes(text.encode("utf-8-sig"))
     assert run_study("potentials", profile="mine.yaml", parameters={"fraction": 0.1}, jobs=1) == 0
-    runs = pd.read_csv("figures/mine/potentials/runs.csv")
+    runs = pd.read_csv("figures/own/mine/potentials/runs.csv")
     wanted = {"model": "vanilla", "epochs": 1, "hidden_size": 6, "fraction": 0.1}
     assert runs[list(wanted)].to_dict("records") == [wanted]
 
@@ -134,7 +134,7 @@ def test_a_profile_may_be_a_file_as_windows_saves_it():
         ("potentials", b"- vanilla", "mine.yaml must look like"),
         ("potentials", b"seeds: [1", "mine.yaml is not valid YAML"),
         ("potentials", "seeds: 1".encode("utf-16"), "not UTF-8"),
-        ("all", b"seeds: 1", "For one study"),
+        ("all", b"seeds: 1", "for one study"),
     ],
 )
 def test_a_bad_profile_file_is_named(study, content, message):

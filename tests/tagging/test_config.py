@@ -26,6 +26,12 @@ def test_settings_left_out_follow_the_recipe():
     assert RunConfig(encoder="transformer").layers == 6
 
 
+def test_only_adam_decays_weights_unasked():
+    decays = [RunConfig(optimizer=name).weight_decay for name in (None, "adam", "sgd", "adagrad")]
+    assert decays == [0.1, 0.1, 0, 0]
+    assert RunConfig(optimizer="sgd", weight_decay=0.01).weight_decay == 0.01
+
+
 def test_the_second_papers_width_follows_the_task():
     for task, width in {"chunking": 300, "upos": 200}.items():
         config = resolve(RunConfig(recipe="edges-paper"), load_corpus("demo", task=task))
@@ -54,6 +60,7 @@ def test_the_second_papers_width_follows_the_task():
         ({"inputs": "char", "vectors": "glove.6B.50d"}, "word input"),
         ({"bert": "some/model"}, "bert input"),
         ({"momentum": 0.9}, "sgd"),
+        ({"recipe": "potentials-paper", "averaging": 0.5}, "stop short"),
     ],
 )
 def test_bad_settings_are_refused_with_the_reason(changes, reason):

@@ -135,7 +135,8 @@ def test_beside_the_cnn_a_capital_shares_its_row_unless_it_has_a_vector(small, t
 
 
 def test_text_with_a_character_a_token_is_read_in_pairs(small):
-    register_corpus("pairs", [(list("山上山"), ["B-W", "E-W", "S-W"])] * 20)
+    whole = (["……"], ["S-W"])
+    register_corpus("pairs", [whole, *[(list("山上山"), ["B-W", "E-W", "S-W"])] * 20])
     known = train(small.replace(corpus="pairs"), progress=False).tagger._lexicon.vocabularies
     assert set(known["bigram"]) == {"\t山", "山\t上", "上\t山"}
     assert set(known["next_bigram"]) == {"山\t上", "上\t山", "山\t"}
@@ -241,13 +242,14 @@ def test_a_users_potential_trains_and_loads_once_registered(small, tmp_path, mon
             super().__init__(input_size, num_labels)
             self.emit, self.gain = torch.nn.Linear(input_size, num_labels), gain
             self.moves = torch.nn.Embedding(num_words, num_labels**2)
+            self.register_buffer("flags", torch.ones(2, dtype=torch.bool))  # not to be averaged
 
         def forward(self, states, lengths, *, word_ids):
             moves = self.gain * self.moves(word_ids[:, 1:])
             return self.emit(states), moves.unflatten(-1, (self.num_labels, -1))
 
     config = small.replace(potential="lexical", potential_options={"gain": 0.1}, inputs="char")
-    tagger = train(config, progress=False).tagger
+    tagger = train(config.replace(averaging=0.9), progress=False).tagger
     tagger.save(tmp_path)
     assert Tagger.load(tmp_path, device="cpu").tag(["New", "words"]) == tagger.tag(["New", "words"])
     with pytest.raises(InputError, match="needs word_ids"):

@@ -65,15 +65,24 @@ def find_corpus(name: str | Path, task: str | None) -> Plan:
         plan = Plan(path.name, {"train": path})
     else:
         known = ", ".join(["demo", *CATALOGUE, *REGISTERED])
-        raise InputError(f"No file, folder or corpus named {str(name)!r}. The names are: {known}.")
+        raise InputError(
+            f"No file, folder or corpus named {str(name)!r}. The names are: {known}, "
+            f"and any folder in {cache_folder() / 'corpora'}."
+        )
     return plan.reading(task=task)
 
 
 def _place(name: str | Path) -> Path:
-    """The path as given or, for a bare name, a folder that lies among the catalogue's."""
+    """The path as given or, for a bare name that is no corpus here, a folder under `corpora/`."""
     path = Path(name).expanduser()
-    beside = [root / "corpora" / path for root in roots()] if str(name) == path.name != "" else []
-    return next((place for place in (path, *beside) if place.exists()), path)
+    if str(name) != path.name or not path.name or path.is_file() or _holds_train(path):
+        return path
+    beside = (root / "corpora" / path for root in roots())
+    return next((folder for folder in beside if folder.is_dir()), path)
+
+
+def _holds_train(folder: Path) -> bool:
+    return any("train" in path.name.lower() for path in folder.glob("*"))
 
 
 def _folder_files(folder: Path) -> dict[str, Path]:

@@ -1,8 +1,12 @@
 """Two ways to read a word's characters. Each runs once for each distinct word in a batch."""
 
+from collections.abc import Iterable
+from statistics import fmean
+
 import torch
 from torch import Tensor, nn
 
+from workbench.data.sentence import Sentence
 from workbench.encoders.embeddings import embedding_table
 from workbench.encoders.inputs import Batch
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, Lexicon, shape
@@ -14,6 +18,12 @@ CHARACTER_CLUES = ("shape", "bigram", "next_bigram")
 
 _KINDS = "Xxd"
 _WIDTH = 3
+
+
+def clues_for(sentences: Iterable[Sentence]) -> tuple[str, ...]:
+    """Character-level text may well keep a number or a Latin word whole, here and there."""
+    single = fmean(len(word) == 1 for sentence in sentences for word in sentence.words)
+    return CHARACTER_CLUES if single >= 0.9 else WORD_CLUES
 
 
 class CharLSTM(nn.Module):
@@ -54,7 +64,7 @@ class CharCNN(nn.Module):
         super().__init__()
         self.columns = WORD_CLUES if "prefix3" in lexicon.vocabularies else CHARACTER_CLUES
         self.size = filters + clue_size * len(self.columns)
-        # Capitals, small letters and digits each share a vector, so rare ones are understood.
+        # Capitals, small letters and digits each share a vector, so that one teaches the others.
         kinds = [_KINDS.find(shape(character)) + 1 for character in lexicon.vocabularies["char"]]
         self.register_buffer("kinds", torch.tensor([0] * FIRST_ID + kinds), persistent=False)
         self.characters = nn.Parameter(0.7 * torch.randn(lexicon.rows("char"), char_size))

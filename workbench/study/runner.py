@@ -58,7 +58,8 @@ def run_study(
         raise unknown_name("study", name, [*STUDIES, "all"])
     if profile not in PROFILES and (name == "all" or not Path(profile).is_file()):
         raise InputError(
-            f"{unknown_name('profile', profile, PROFILES)} For one study, a YAML file works too."
+            f"Unknown profile {profile!r}. Choose from: {', '.join(PROFILES)}; "
+            "or, for one study, give a YAML file that exists."
         )
     notebooks = {
         study: nbformat.read(notebook_folder() / f"{study}.ipynb", as_version=4)
@@ -76,7 +77,7 @@ def run_study(
     status, left_out = 0, 0
     for study, notebook in notebooks.items():
         values = _gather_settings(_profile(profile, study), known[study])
-        values.setdefault("out", f"figures/{Path(profile).stem}/{study}")
+        values["out"] = values.get("out") or f"figures/own/{Path(profile).stem}/{study}"
         settings = values["settings"] | given["settings"]
         values |= {key: given[key] for key in given if key in known[study]} | {"settings": settings}
         for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():

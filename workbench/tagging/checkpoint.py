@@ -35,7 +35,12 @@ class TrainingState:
             yield
             return
         latest = self.model.weights()
-        self.average = {n: self.average.get(n, w).lerp(w, 1 / count) for n, w in latest.items()}
+        self.average = {
+            name: self.average.get(name, new).lerp(new, 1 / count)
+            if new.is_floating_point()
+            else new
+            for name, new in latest.items()
+        }
         self.model.load_state_dict(self.average)
         yield
         self.model.load_state_dict(latest)

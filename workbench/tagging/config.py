@@ -111,7 +111,7 @@ class RunConfig(BaseModel):
         for name in settings.keys() - RunConfig.model_fields.keys():
             raise unknown_name("setting", name, RunConfig.model_fields)
         given = {name: value for name, value in settings.items() if value is not None}
-        choices = given.get("recipe", "fast"), given.get("encoder"), given.get("task")
+        choices = given.get("recipe", "fast"), *map(given.get, ("encoder", "task", "optimizer"))
         try:
             super().__init__(**recipe_settings(*map(str, choices)) | given)
         except ValidationError as error:
@@ -175,6 +175,9 @@ class RunConfig(BaseModel):
             ),
             f"bert names the model of the bert input, which inputs={self.inputs!r} lacks.": (
                 self.bert is not None and "bert" not in inputs
+            ),
+            "averaging covers the last epochs, which schedule='plateau' may stop short of.": (
+                self.averaging and self.schedule == "plateau"
             ),
             f"momentum is for optimizer='sgd', not {self.optimizer!r}.": (
                 self.momentum and self.optimizer != "sgd"

@@ -49,6 +49,9 @@ _BY_ENCODER: dict[str, dict[str, Any]] = {
     "lan": {"layers": 2, "potential": "softmax"},
 }
 
+# Decay goes by the rate, and these take rates some twenty times Adam's.
+_BY_OPTIMIZER = {name: {"weight_decay": 0.0} for name in ("sgd", "adagrad")}
+
 _BY_RECIPE_AND_ENCODER: dict[tuple[str, str], dict[str, Any]] = {
     ("fast", "transformer"): {"hidden_size": 128, "learning_rate": 0.003, "dropout": 0.33},
     # The first paper ran BiLSTM-LAN with its own authors' settings.
@@ -66,12 +69,13 @@ _BY_RECIPE_AND_TASK: dict[tuple[str, str], dict[str, Any]] = {
 }
 
 
-def recipe_settings(recipe: str, encoder: str, task: str) -> dict[str, Any]:
+def recipe_settings(recipe: str, encoder: str, task: str, optimizer: str) -> dict[str, Any]:
     if recipe not in RECIPES:
         raise unknown_name("recipe", recipe, RECIPES)
     return (
         RECIPES[recipe]
         | _BY_ENCODER.get(encoder, {})
+        | _BY_OPTIMIZER.get(optimizer, {})
         | _BY_RECIPE_AND_ENCODER.get((recipe, encoder), {})
         | _BY_RECIPE_AND_TASK.get((recipe, task), {})
     )

@@ -9,7 +9,7 @@ from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.data.vectors import load_vectors
 from workbench.encoders.bert import Bert
-from workbench.encoders.characters import CHARACTER_CLUES, WORD_CLUES
+from workbench.encoders.characters import clues_for
 from workbench.encoders.embeddings import INPUT_COLUMNS
 from workbench.encoders.lexicon import FIRST_ID, Lexicon, count_strings
 from workbench.potentials.table import potential_class
@@ -42,8 +42,7 @@ def untrained_tagger(
     columns += [column for need, column in EXTRA_COLUMNS.items() if need in needs]
     if "pos" in columns and not all(sentence.pos for sentence in everything):
         columns.remove("pos")
-    one_each = all(len(word) == 1 for sentence in sentences for word in sentence.words)
-    clues = (CHARACTER_CLUES if one_each else WORD_CLUES) if has_char_cnn(config) else ()
+    clues = clues_for(corpus.train) if has_char_cnn(config) else ()
     vocabularies = {column: count_strings(column, sentences) for column in (*columns, *clues)}
 
     rows: dict[str, int] = {}
