@@ -63,6 +63,7 @@ def test_a_folder_among_the_catalogues_is_found_by_name(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine").mkdir()  # a tagger's folder, say, which hides nothing
+    (tmp_path / "mine/trainer_state.json").write_text("{}")
     for folder, word in [("data/corpora/mine", "far"), ("mine", "near")]:
         (tmp_path / folder).mkdir(parents=True, exist_ok=True)
         (tmp_path / folder / "train.txt").write_text(f"{word} B-X\nit O\n\n" * 20)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -75,29 +75,32 @@ def find_corpus(name: str | Path, task: str | None) -> Plan:
 def _place(name: str | Path) -> Path:
     """The path as given or, for a bare name that is no corpus here, a folder under `corpora/`."""
     path = Path(name).expanduser()
-    if str(name) != path.name or not path.name or path.is_file() or _holds_train(path):
+    bare = path.name and str(name) == path.name
+    if not bare or path.is_file() or "train" in dict(_split_files(path)):
         return path
     beside = (root / "corpora" / path for root in roots())
     return next((folder for folder in beside if folder.is_dir()), path)
 
 
-def _holds_train(folder: Path) -> bool:
-    return any("train" in path.name.lower() for path in folder.glob("*"))
-
-
-def _folder_files(folder: Path) -> dict[str, Path]:
-    found: dict[str, Path] = {}
+def _split_files(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each file whose name gives a split, with that split."""
     for path in sorted(p for p in folder.glob("[!.]*") if p.is_file()):
         words = re.findall("[a-z]+", path.name.lower())
         for part, pattern in _SPLIT_WORDS.items():
             if any(re.fullmatch(pattern, word) for word in words):
-                if part in found:
-                    raise InputError(
-                        f"{folder} has two {part} files, {found[part].name} and {path.name}. "
-                        "Name the files one by one."
-                    )
-                found[part] = path
+                yield part, path
                 break
+
+
+def _folder_files(folder: Path) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for part, path in _split_files(folder):
+        if part in found:
+            raise InputError(
+                f"{folder} has two {part} files, {found[part].name} and {path.name}. "
+                "Name the files one by one."
+            )
+        found[part] = path
     if "train" not in found:
         raise InputError(f"{folder} has no file with `train` in its name. Name the file itself.")
     return found
