@@ -3,4 +3,5 @@ corpora: conll2000:chunking
 fraction: 0.1
 seeds: 5
 vectors: glove.6B.50d
+settings: {hidden_size: 200}  # the recipe would give a transformer 128
 out: figures/laptop/transformer
