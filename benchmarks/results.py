@@ -13,8 +13,8 @@ from pathlib import Path
 import pandas as pd
 from tabulate import tabulate
 
-import workbench
-from workbench.study.tables import mean_sd
+from benchmarks.recipe import LEVELS
+from workbench.study.tables import mean_sd, setting_text
 
 ROOT = Path(__file__).parents[1]
 PAGE, FIGURES = ROOT / "docs/results.md", ROOT / "figures"
@@ -39,18 +39,18 @@ def default_tagger() -> Rows:
         yield {
             "Corpus": f"`{ours['corpus']}` {ours['task']}",
             "Sentences": f"{ours['sentences']:,}",
-            "Dev, ours": f"{ours['dev']:.2f}",
-            "CRFsuite ": f"{theirs['dev']:.2f}",
-            "Test, ours": f"{ours['test']:.2f}",
-            "CRFsuite": f"{theirs['test']:.2f}",
+            "Our dev": f"{ours['dev']:.2f}",
+            "CRFsuite dev": f"{theirs['dev']:.2f}",
+            "Our test": f"{ours['test']:.2f}",
+            "CRFsuite test": f"{theirs['test']:.2f}",
             "Test gap": f"{ours['test'] - theirs['test']:+.2f}",
-            "Minutes, ours": f"{ours['seconds'] / 60:.1f}",
-            " CRFsuite": f"{theirs['seconds'] / 60:.1f}",
+            "Our minutes": f"{ours['seconds'] / 60:.1f}",
+            "CRFsuite minutes": f"{theirs['seconds'] / 60:.1f}",
         }
 
 
 def best() -> Rows:
-    published = pd.read_csv(Path(workbench.__file__).parent / "study/published.csv")
+    published = pd.read_csv(ROOT / "workbench/study/published.csv")
     cells = published.groupby(["corpus", "task", "inputs"])
     for name, cell in BEST.items():
         runs = pd.read_csv(FIGURES / "best" / name / "runs.csv")
@@ -76,13 +76,10 @@ def screening() -> Rows:
     trials = _trials("screening")
     by_corpus = trials.groupby("corpus", sort=False)["dev"]
     yield {"Change": "(mean of all 16)"} | by_corpus.mean().map("{:.2f}".format).to_dict()
-    for name in json.loads(trials["settings"].iloc[0]):
-        if len(levels := trials[name].unique()) == 2:
-            means = trials.pivot_table("dev", "corpus", name, sort=False)
-            first, second = levels if name == "potential" else map("{:g}".format, sorted(levels))
-            before, after = levels if name == "potential" else sorted(levels)
-            gains = (means[after] - means[before]).map("{:+.2f}".format).to_dict()
-            yield {"Change": f"`{name}` {first} → {second}"} | gains
+    for name, (first, second) in LEVELS.items():
+        means = trials.pivot_table("dev", "corpus", name, sort=False)
+        gains = (means[second] - means[first]).map("{:+.2f}".format).to_dict()
+        yield {"Change": f"`{name}` {setting_text(first)} → {setting_text(second)}"} | gains
 
 
 def confirming() -> Rows:
