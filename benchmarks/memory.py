@@ -34,10 +34,7 @@ def measure(shape: tuple[int, int] | None) -> tuple[float, float]:
         sentences = [([f"w{i}" for i in row], [f"T{i}" for i in row]) for row in drawn]
         register_corpus(corpus, sentences, sentences[:64], task="xpos")
     started = perf_counter()
-    characters = {"char_encoder": "lstm", "char_hidden_size": 50}
-    config = RunConfig(
-        corpus=corpus, hidden_size=512, rank=128, batch_size=32, device="cpu", **characters
-    )
+    config = RunConfig(corpus=corpus, hidden_size=512, rank=128, batch_size=32, device="cpu")
     train(config.replace(epochs=1), progress=False)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e9, perf_counter() - started

@@ -37,8 +37,7 @@ def timed(name: str, control: Any, values: Iterable[Any], count: int = CHANGES) 
 
 
 def live_rows(corpus: str, lengths: Iterable[int]) -> Iterable[Row]:
-    sizes = {"hidden_size": 300, "rank": 128, "char_encoder": "lstm", "char_hidden_size": 50}
-    config = RunConfig(corpus=corpus, epochs=1, **sizes)
+    config = RunConfig(corpus=corpus, epochs=1)
     taggers = {
         p: train(config.replace(potential=p), progress=False).tagger for p in DEMO_POTENTIALS
     }
