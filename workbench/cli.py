@@ -87,7 +87,9 @@ def train(
     task: Task = None,
     potential: Annotated[str | None, Option(help="Such as vanilla or d-quadrilinear.")] = None,
     encoder: Annotated[str | None, Option(help="bilstm, lstm, rnn, transformer or lan.")] = None,
-    inputs: Annotated[str | None, Option(help="word, char, features, bert; join with +.")] = None,
+    inputs: Annotated[
+        str | None, Option(help="word, char, pos, features, bert; join by +.")
+    ] = None,
     vectors: Annotated[str | None, Option(help="Pretrained word vectors: a name or file.")] = None,
     epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
     seed: int | None = None,

@@ -12,14 +12,18 @@ transformers = pytest.importorskip("transformers")
 CPU = torch.device("cpu")
 
 
-def first_pieces(name, words):
+def all_pieces(name, words):
     """The textbook way: the whole sentence at once, aligned by the tokenizer itself."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     encoded = tokenizer(list(words), is_split_into_words=True, return_tensors="pt")
     with torch.no_grad():
         output = transformers.AutoModel.from_pretrained(name)(**encoded, output_hidden_states=True)
-    firsts = [encoded.word_ids().index(word) for word in range(len(words))]
-    return torch.cat(output.hidden_states[-4:], dim=-1)[0, firsts].numpy()
+    states = torch.cat(output.hidden_states[-4:], dim=-1)[0].numpy()
+    return [states[np.array(encoded.word_ids()) == word] for word in range(len(words))]
+
+
+def first_pieces(name, words):
+    return np.array([pieces[0] for pieces in all_pieces(name, words)])
 
 
 def assert_same(features, expected):
@@ -32,6 +36,18 @@ def test_features_are_the_last_four_layers_at_the_first_piece(tiny_bert):
     for words in sentences:
         assert features(words).shape == (len(words), 4 * 8)
         assert_same(features(words), first_pieces(tiny_bert, words))
+
+
+def test_mean_pooling_reads_every_piece_and_has_a_cache_of_its_own(tiny_bert):
+    words = ("Owls", "a", "hunt")
+    Bert(str(tiny_bert), CPU).cached_features([words], progress=False)
+    features = Bert(str(tiny_bert), CPU, "mean").cached_features([words], progress=False)
+    assert_same(features(words), [pieces.mean(axis=0) for pieces in all_pieces(tiny_bert, words)])
+
+
+def test_a_word_longer_than_the_window_is_pooled_over_what_fits(tiny_bert):
+    features = Bert(str(tiny_bert), CPU, "mean").features([("b" * 50,)])
+    assert_same(features(("b" * 50,))[0], all_pieces(tiny_bert, ("b" * 30,))[0].mean(axis=0))
 
 
 def test_a_word_with_no_pieces_reads_as_unknown(tiny_bert):

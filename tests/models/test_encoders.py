@@ -8,7 +8,7 @@ from torch import nn
 from workbench import Sentence
 from workbench.data.batching import MAX_SCORES, length_batches
 from workbench.encoders.characters import WORD_CLUES, CharCNN, CharLSTM
-from workbench.encoders.dropout import Dropout
+from workbench.encoders.dropout import Dropout, VectorDropout
 from workbench.encoders.embeddings import FeatureInput
 from workbench.encoders.inputs import EncodedSentences
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, UNKNOWN, Lexicon, count_strings
@@ -145,6 +145,15 @@ def test_dropout_drops_its_share_and_keeps_the_mean(share):
     for lane in range(4):  # each quarter of a 64-bit draw, the one with the sign too
         assert (dropped.flatten()[lane::4] == 0).float().mean() == pytest.approx(share, abs=0.01)
     assert not torch.equal(dropped, dropout(ones))
+    assert torch.equal(dropout.eval()(ones), ones)
+
+
+def test_vector_dropout_hides_a_token_whole_or_not_at_all():
+    torch.manual_seed(0)
+    dropout, ones = VectorDropout(0.2), torch.ones(100, 100, 3)
+    kinds, counts = dropout(ones).flatten(0, 1).unique(dim=0, return_counts=True)
+    assert kinds.tolist() == [[0] * 3, [1.25] * 3]
+    assert counts[0] == pytest.approx(2000, abs=150)
     assert torch.equal(dropout.eval()(ones), ones)
 
 

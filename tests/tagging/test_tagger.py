@@ -144,8 +144,9 @@ def test_mistakes_are_named(trained, text, options, reason):
         trained.tagger.tag(text, **options)
 
 
-def test_a_tagger_that_needs_pos_tags_says_so(small):
-    config = small.replace(corpus="demo", fraction=0.1, inputs="word+features", epochs=1)
+@pytest.mark.parametrize("inputs", ["word+features", "word+pos"])
+def test_a_tagger_that_needs_pos_tags_says_so(small, inputs):
+    config = small.replace(corpus="demo", fraction=0.1, inputs=inputs, epochs=1)
     chunker = train(config.replace(task="chunking"), progress=False).tagger
     for bare in ("Owls hunt.", ["Owls", "hunt"]):
         with pytest.raises(InputError, match="reads POS tags"):
@@ -155,7 +156,13 @@ def test_a_tagger_that_needs_pos_tags_says_so(small):
     with pytest.raises(InputError, match="a POS tag for each word"):
         chunker.tag(["Owls", "hunt"], pos="NN")
     assert len(chunker.tag(["Owls", "hunt"], pos=["NNS", "VBP"]).labels) == 2
-    assert not train(config.replace(task="upos"), progress=False).tagger.needs_pos
+
+
+def test_pos_tags_are_never_input_when_they_are_the_labels(small):
+    config = small.replace(corpus="demo", task="upos", fraction=0.1, epochs=1)
+    assert not train(config.replace(inputs="features"), progress=False).tagger.needs_pos
+    with pytest.raises(InputError, match="other than the label"):
+        train(config.replace(inputs="pos"), progress=False)
 
 
 def test_a_segmenter_reads_characters_and_gives_words(small):

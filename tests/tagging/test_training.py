@@ -28,8 +28,9 @@ VARIANTS = [
     *({"encoder": name} for name in ("lstm", "rnn", "transformer", "lan")),
     *({"inputs": kind} for kind in ("word", "char", "features", "bert", "word+char+features+bert")),
     *({"corpus": "demo", "fraction": 0.1, "task": task, "inputs": "features"} for task in TASKS),
-    {"char_encoder": "lstm", "averaging": 0.9},
-    {"inputs": "bert", "bert_projection": 0},
+    {"corpus": "demo", "fraction": 0.1, "task": "chunking", "inputs": "pos", "table_rate": 1},
+    {"char_encoder": "lstm", "averaging": 0.9, "input_dropout": 0.2},
+    {"inputs": "bert", "bert_projection": 0, "bert_pooling": "mean"},
     {"corpus": "demo", "fraction": 0.1, "task": "segmentation"},
     {"layers": 3, "emission": True, "constraints": "train"},
     {"potential": "edge-1", "edge_embedding": "bigram", "recipe": "edges-paper"},
@@ -119,6 +120,15 @@ def test_weight_decay_is_adamws():
         oracle.step()
         oracle.zero_grad()
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
+
+
+@pytest.mark.parametrize(("table_rate", "moved"), [(1, 0.1), (5, 0.5)])
+def test_a_table_learns_at_its_multiple_of_the_rate(table_rate, moved):
+    table = torch.nn.Embedding.from_pretrained(torch.zeros(2, 1), freeze=False, sparse=True)
+    model = torch.nn.Sequential(table, torch.nn.Linear(1, 1))
+    Optimiser(model, RunConfig(table_rate=table_rate)).step(model(torch.tensor([1])).sum(), 0.1)
+    # Adam's first step is as long as the rate, whatever the gradient.
+    assert table.weight.abs().flatten().tolist() == pytest.approx([0, moved], abs=1e-3)
 
 
 def test_beside_the_cnn_a_capital_shares_its_row_unless_it_has_a_vector(small, tmp_path):

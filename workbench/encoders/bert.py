@@ -1,4 +1,4 @@
-"""Frozen BERT features: the last four layers, joined, at each word's first piece."""
+"""Frozen BERT features: the last four layers, joined, at a word's first piece or over all."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -29,6 +29,7 @@ _PAPER_MODELS = {
 }
 
 Words = tuple[str, ...]
+Pooling = Literal["first", "mean"]
 
 
 def paper_bert(language: str | None) -> str:
@@ -54,7 +55,8 @@ def _file_digest(path: Path, modified: int) -> str:
 class _Window(NamedTuple):
     pieces: list[int]
     rows: np.ndarray  # the words that take their vector from this window
-    positions: np.ndarray  # where their first pieces lie in it
+    begins: np.ndarray  # where the pieces that each of them reads lie in it
+    ends: np.ndarray
 
 
 def window_starts(first_pieces: np.ndarray, total: int, width: int) -> np.ndarray:
@@ -67,8 +69,8 @@ def window_starts(first_pieces: np.ndarray, total: int, width: int) -> np.ndarra
 class Bert:
     """A Hugging Face encoder, by name or folder. It is loaded only when features are computed."""
 
-    def __init__(self, name: str, device: torch.device) -> None:
-        self.name, self.device = name, device
+    def __init__(self, name: str, device: torch.device, pooling: Pooling = "first") -> None:
+        self.name, self.device, self.pooling = name, device, pooling
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -104,7 +106,8 @@ class Bert:
     def cached_features(self, sentences: Iterable[Words], *, progress: bool) -> WordVectors:
         """Features of a corpus, computed once and memory-mapped by every run that wants them."""
         distinct = sorted(set(sentences))
-        identity = json.dumps([_FEATURES_REVISION, bert_fingerprint(self.name), distinct])
+        model = bert_fingerprint(self.name)
+        identity = json.dumps([_FEATURES_REVISION, model, self.pooling, distinct])
         path = cache_folder() / "bert" / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.npy"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -141,12 +144,15 @@ class Bert:
         row = 0
         for sentence in sentences:
             pieces = [piece for word in sentence for piece in split[word]]
-            firsts = np.cumsum([0] + [len(split[word]) for word in sentence[:-1]])
+            bounds = np.cumsum([0] + [len(split[word]) for word in sentence])
+            firsts = bounds[:-1]
+            stops = bounds[1:] if self.pooling == "mean" else firsts + 1
             starts = window_starts(firsts, len(pieces), width)
             for start in np.unique(starts):
                 (chosen,) = np.nonzero(starts == start)
                 window = opening + pieces[start : start + width] + closing
-                yield _Window(window, row + chosen, firsts[chosen] - start + len(opening))
+                begins, ends = firsts[chosen] - start, (stops[chosen] - start).clip(max=width)
+                yield _Window(window, row + chosen, begins + len(opening), ends + len(opening))
             row += len(sentence)
 
     @torch.no_grad()
@@ -163,10 +169,12 @@ class Bert:
                     attention_mask=(pieces >= 0).long(),
                     output_hidden_states=True,
                 )
-                joined = torch.cat(output.hidden_states[-LAYERS:], dim=-1).half().cpu().numpy()
+                joined = torch.cat(output.hidden_states[-LAYERS:], dim=-1).cpu().numpy()
                 for states, index in zip(joined, indexes, strict=True):
-                    matrix[windows[index].rows] = states[windows[index].positions]
-                    bar.update(len(windows[index].rows))
+                    _, words, begins, ends = windows[index]
+                    for word, begin, end in zip(words, begins, ends, strict=True):
+                        matrix[word] = states[begin:end].mean(axis=0)
+                    bar.update(len(words))
 
 
 def _by_sentence(matrix: np.ndarray, sentences: list[Words]) -> WordVectors:

@@ -1,4 +1,4 @@
-"""Dropout that is several times as fast as torch's on the CPU."""
+"""Dropout of single values, several times as fast as torch's on the CPU, and of whole vectors."""
 
 import torch
 from torch import Tensor, nn
@@ -14,3 +14,12 @@ class Dropout(nn.Dropout):
         draws = bits.view(torch.int16)[: values.numel()].view(values.shape)
         kept = draws >= int(self.p * 2**16) - 2**15
         return values * kept.to(values.dtype).div_(1 - self.p)
+
+
+class VectorDropout(nn.Dropout):
+    """Hides a token's whole vector, so that the other inputs and the context must stand in."""
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        if not (self.training and self.p):
+            return vectors
+        return vectors * super().forward(vectors.new_ones(*vectors.shape[:-1], 1))

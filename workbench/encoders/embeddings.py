@@ -1,4 +1,4 @@
-"""Word, feature and BERT input. Each maps a batch to [batch, length, `size`]."""
+"""Word, POS, feature and BERT input. Each maps a batch to [batch, length, `size`]."""
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +10,7 @@ from workbench.encoders.lexicon import OUTSIDE, UNKNOWN, Lexicon
 INPUT_COLUMNS = {
     "word": ("word",),
     "char": ("char",),
+    "pos": ("pos",),
     "features": ("window", "suffix1", "suffix2", "pos"),
     "bert": (),
 }
@@ -45,6 +46,16 @@ class WordInput(nn.Module):
             return vectors
         fixed = self.pretrained[(ids - rows).clamp(min=0)]
         return torch.where((ids >= rows)[..., None], fixed, vectors)
+
+
+class PosInput(nn.Module):
+    def __init__(self, lexicon: Lexicon, size: int) -> None:
+        super().__init__()
+        self.size = size
+        self.table = embedding_table(lexicon.rows("pos"), size)
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.table(batch.ids["pos"])
 
 
 class FeatureInput(nn.Module):

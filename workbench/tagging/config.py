@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from workbench.data.sentence import TASKS
+from workbench.encoders.bert import Pooling
 from workbench.encoders.embeddings import INPUT_COLUMNS
 from workbench.encoders.table import ENCODERS
 from workbench.errors import InputError, unknown_name
@@ -36,6 +37,9 @@ ADDED_SETTINGS: dict[str, Any] = {
     "bert_projection": 0,
     "weight_decay": 0.0,
     "averaging": 0.0,
+    "table_rate": 5.0,
+    "input_dropout": 0.0,
+    "bert_pooling": "first",
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
@@ -70,6 +74,7 @@ class RunConfig(BaseModel):
     char_size: PositiveInt = 25
     char_hidden_size: Width = 100
     feature_size: PositiveInt = 25
+    bert_pooling: Pooling = "first"
     bert_projection: Annotated[int, Field(ge=0, le=8192)] = 256
 
     # Encoder and potential
@@ -92,6 +97,7 @@ class RunConfig(BaseModel):
     constraints: Literal["none", "decode", "train"] = "decode"
     optimizer: Literal["adam", "sgd", "adagrad"] = "adam"
     learning_rate: PositiveFloat = 0.005
+    table_rate: PositiveFloat = 5.0
     momentum: Share = 0.0
     schedule: Literal["linear", "plateau", "inverse", "constant"] = "linear"
     patience: PositiveInt = 10
@@ -99,6 +105,7 @@ class RunConfig(BaseModel):
     epochs: PositiveInt | None = None
     batch_size: PositiveInt = 16
     dropout: Share = 0.5
+    input_dropout: Share = 0.0
     word_dropout: NonNegativeFloat = 2.0
     l2: NonNegativeFloat = 0.0
     weight_decay: NonNegativeFloat = 0.1

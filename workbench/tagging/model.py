@@ -7,8 +7,8 @@ from torch import nn
 
 from workbench.crf.chain import LinearChain
 from workbench.encoders.characters import CharCNN, CharLSTM
-from workbench.encoders.dropout import Dropout
-from workbench.encoders.embeddings import BertInput, FeatureInput, WordInput
+from workbench.encoders.dropout import Dropout, VectorDropout
+from workbench.encoders.embeddings import BertInput, FeatureInput, PosInput, WordInput
 from workbench.encoders.inputs import Batch
 from workbench.encoders.lexicon import UNKNOWN, Lexicon
 from workbench.encoders.table import ENCODERS, EncoderShape
@@ -20,7 +20,7 @@ from workbench.tagging.setup import POTENTIAL_SETTINGS
 EXTRA_COLUMNS = {"word_ids": "word", "bigram_ids": "bigram"}
 """The column of the lexicon behind each kind of id that a potential may need."""
 
-Input = WordInput | CharCNN | CharLSTM | FeatureInput | BertInput
+Input = WordInput | CharCNN | CharLSTM | PosInput | FeatureInput | BertInput
 
 
 def _characters(config: RunConfig, lexicon: Lexicon) -> Input:
@@ -32,6 +32,7 @@ def _characters(config: RunConfig, lexicon: Lexicon) -> Input:
 _INPUTS: dict[str, Callable[[RunConfig, Lexicon], Input]] = {
     "word": lambda config, lexicon: WordInput(lexicon),
     "char": _characters,
+    "pos": lambda config, lexicon: PosInput(lexicon, config.feature_size),
     "features": lambda config, lexicon: FeatureInput(lexicon, config.feature_size),
     "bert": lambda config, lexicon: BertInput(lexicon, config.bert_projection, config.dropout),
 }
@@ -46,6 +47,7 @@ class TaggingModel(nn.Module):
         embedding_size = sum(module.size for module in inputs.values())
         self.inputs = nn.ModuleDict(inputs)
         self.dropout = Dropout(config.dropout)
+        self.input_dropout = VectorDropout(config.input_dropout)
         self.rows = {column: lexicon.rows(column) for column in lexicon.vocabularies}
 
         potential = potential_class(config.potential)
@@ -66,7 +68,8 @@ class TaggingModel(nn.Module):
             self.potential = potential(state_size, num_labels, **options | config.potential_options)
 
     def forward(self, batch: Batch) -> LinearChain:
-        embeddings = self.dropout(torch.cat([embed(batch) for embed in self.inputs.values()], -1))
+        parts = [self.input_dropout(embed(batch)) for embed in self.inputs.values()]
+        embeddings = self.dropout(torch.cat(parts, dim=-1))
         states = self.encoder(embeddings, batch.lengths) if self.encoder else embeddings
         if self.potential is None:
             return LinearChain(states, None, batch.lengths)

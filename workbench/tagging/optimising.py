@@ -10,8 +10,6 @@ from workbench.tagging.config import RunConfig
 
 WARM_UP = 0.05
 LOWEST_PLATEAU_RATE = 1e-4
-TABLE_RATE = 5
-"""Under Adam, how much faster embedding tables learn: a row moves only when it is seen."""
 _BETAS = (0.9, 0.98)
 
 
@@ -46,6 +44,7 @@ class Optimiser:
 
     def __init__(self, model: nn.Module, config: RunConfig) -> None:
         self.clip, self.weight_decay = config.clip, config.weight_decay
+        self.table_rate = config.table_rate
         self.parameters = [p for p in model.parameters() if p.requires_grad]
         tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse}
         self.dense = dense = [p for p in self.parameters if p not in tables]
@@ -83,7 +82,7 @@ class Optimiser:
         for parameter in self.dense if self.weight_decay else ():
             parameter.detach().mul_(1 - rate * self.weight_decay)
         for part in self.parts:
-            speed = TABLE_RATE if isinstance(part, optim.SparseAdam) else 1
+            speed = self.table_rate if isinstance(part, optim.SparseAdam) else 1
             part.param_groups[0]["lr"] = speed * rate
             with torch.sparse.check_sparse_tensor_invariants(enable=False):
                 part.step()

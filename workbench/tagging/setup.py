@@ -40,6 +40,10 @@ def corpus_for(config: RunConfig) -> Corpus:
     return replace(corpus, language=config.language) if config.language else corpus
 
 
+def has_pos(corpus: Corpus) -> bool:
+    return all(sentence.pos for sentence in (*corpus.train, *corpus.dev, *corpus.test))
+
+
 def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
     """Fill in every setting that waits for the corpus or the encoder."""
     inputs = config.inputs.split("+")
@@ -52,6 +56,11 @@ def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
                 "Set language, or name the vectors."
             )
         vectors = paper_vectors(corpus.language)
+    if "pos" in inputs and not has_pos(corpus):
+        raise InputError(
+            f"The pos input needs a POS tag for every word, other than the label, and "
+            f"{corpus.name} ({corpus.task}) lacks them. Take it out of inputs."
+        )
     # The paper's scale suits an LSTM's small states; a transformer's are normalised to 1.
     scale = config.hidden_size**-0.5 if config.encoder == "transformer" else PAPER_SCALE
     return config.replace(
@@ -77,8 +86,10 @@ def settings(config: RunConfig) -> dict[str, Any]:
         "char_encoder": "char" in inputs,
         "char_size": "char" in inputs,
         "char_hidden_size": "char" in inputs,
-        "feature_size": "features" in inputs or has_char_cnn(config),
+        "feature_size": "features" in inputs or "pos" in inputs or has_char_cnn(config),
+        "bert_pooling": "bert" in inputs,
         "bert_projection": "bert" in inputs,
+        "table_rate": config.optimizer == "adam",
         "momentum": config.optimizer == "sgd",
         "patience": config.schedule == "plateau",
         "rate_decay": config.schedule == "inverse",

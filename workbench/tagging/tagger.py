@@ -142,7 +142,7 @@ class Tagger:
         model.to(chosen).requires_grad_(False)
         source = str(folder.absolute() / saved.bert_folder) if saved.bert_folder else config.bert
         tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
-        bert = Bert(source, chosen) if source else None
+        bert = Bert(source, chosen, config.bert_pooling) if source else None
         return cls(config, lexicon, tagset, model, saved.language, saved.synthetic, bert)
 
     def _sentences_of(self, lines: Iterable[str]) -> Iterator[list[Token]]:

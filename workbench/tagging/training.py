@@ -101,7 +101,7 @@ class Run:
         self.train_sentences = sentences = subset(corpus.train, config.fraction, config.seed)
         bert = features = None
         if config.bert:
-            bert = Bert(config.bert, device)
+            bert = Bert(config.bert, device, config.bert_pooling)
             words = (s.words for s in (*corpus.train, *corpus.dev, *corpus.test))
             features = bert.cached_features(words, progress=progress)
         self._seed(0)

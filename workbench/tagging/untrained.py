@@ -15,6 +15,7 @@ from workbench.encoders.lexicon import FIRST_ID, Lexicon, count_strings
 from workbench.potentials.table import potential_class
 from workbench.tagging.config import RunConfig, has_char_cnn
 from workbench.tagging.model import EXTRA_COLUMNS, TaggingModel
+from workbench.tagging.setup import has_pos
 from workbench.tagging.tagger import Tagger
 from workbench.tagging.tagset import TagSet
 
@@ -40,7 +41,7 @@ def untrained_tagger(
     needs = potential_class(config.potential).needs
     columns = [column for kind in config.inputs.split("+") for column in INPUT_COLUMNS[kind]]
     columns += [column for need, column in EXTRA_COLUMNS.items() if need in needs]
-    if "pos" in columns and not all(sentence.pos for sentence in everything):
+    if "pos" in columns and not has_pos(corpus):
         columns.remove("pos")
     clues = clues_for(corpus.train) if has_char_cnn(config) else ()
     vocabularies = {column: count_strings(column, sentences) for column in (*columns, *clues)}
