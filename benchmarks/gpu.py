@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from workbench.crf.chain import choose_backend
+from workbench.crf.backends import choose_backend
 
 
 def main() -> None:

@@ -4,7 +4,6 @@ import io
 import json
 import logging
 import sys
-from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +13,7 @@ import yaml
 from typer import Argument, Option
 
 from workbench.errors import InputError
-from workbench.files import atomic_path
+from workbench.files import atomic_path, write_text
 
 app = typer.Typer(
     help="Study how a neural CRF should score label sequences; train and run taggers.",
@@ -132,7 +131,7 @@ def train(
     saving.require_free(out, overwrite)
     tagger, metrics, history, _ = training.train(config)
     tagger.save(out, overwrite=overwrite)
-    _write(out / "metrics.json", [json.dumps(metrics | {"history": history}, indent=2), "\n"])
+    write_text(out / "metrics.json", json.dumps(metrics | {"history": history}, indent=2) + "\n")
     splits = [
         f"{name} {metrics[name]:.2f}" for name in ("dev", "test") if metrics[name] is not None
     ]
@@ -202,7 +201,7 @@ def evaluate(
     report = evaluation.evaluate(tagger, sentences, tagged, strict=strict)
     print(json.dumps(report, indent=2) if as_json else evaluation.report_text(report))
     if predictions:
-        _write(predictions, evaluation.conlleval_lines(tagger, sentences, tagged))
+        write_text(predictions, "".join(evaluation.conlleval_lines(tagger, sentences, tagged)))
     if plot:
         with atomic_path(plot) as partial:
             calibration.reliability_figure(report).savefig(partial, dpi=200)
@@ -267,11 +266,6 @@ def _import(modules: list[str] | None) -> None:
             import_module(name)
         except ModuleNotFoundError as error:
             raise InputError(f"Cannot import {module}: {error}.") from None
-
-
-def _write(path: Path, lines: Iterable[str]) -> None:
-    with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(lines)
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import torch
 from tests.crf.cases import KINDS, close, draw, same_with_gradients
 from workbench import LinearChain
 from workbench.crf import numba_backend
-from workbench.crf.chain import choose_backend
+from workbench.crf.backends import choose_backend
 
 UNARY, SHARED = torch.zeros(2, 4, 3), torch.zeros(3, 3)
 CHAIN = LinearChain(UNARY, SHARED, [4, 2])

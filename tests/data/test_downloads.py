@@ -11,8 +11,9 @@ import pytest
 
 from workbench.data import vectors
 from workbench.data.catalogue import CATALOGUE
-from workbench.data.corpus import availability, load_corpus
+from workbench.data.corpus import load_corpus
 from workbench.data.locate import MissingData, Remote, download, find
+from workbench.data.sources import availability
 
 BODY = b"a B-X\nb O\n\n" * 10
 CHECKSUM = hashlib.sha256(BODY).hexdigest()

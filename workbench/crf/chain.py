@@ -11,7 +11,6 @@ from torch.compiler import disable as eager  # Checks and kernels run between co
 from torch.nn.functional import one_hot, pad
 
 from workbench.crf import backends, checks, independent, torch_backend
-from workbench.crf.backends import choose_backend as choose_backend
 from workbench.crf.holes import Holes
 from workbench.crf.scores import NEVER, Backend, Scores, log_share
 

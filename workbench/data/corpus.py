@@ -11,10 +11,8 @@ from pathlib import Path
 from workbench.data.catalogue import CATALOGUE
 from workbench.data.demo import is_demo
 from workbench.data.schemes import convert, is_stray
-from workbench.data.sentence import TASKS as TASKS
 from workbench.data.sentence import Sentence
 from workbench.data.sources import REGISTERED, Plan, Source, find_corpus, read_splits
-from workbench.data.sources import availability as availability
 from workbench.data.splits import Split
 from workbench.errors import InputError
 

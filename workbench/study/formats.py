@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 from tabulate import tabulate
 
-from workbench.files import atomic_path
+from workbench.files import write_text
 
 ROWS_ON_A_PAGE = 40
 WIDEST_CELL = 44
@@ -80,11 +80,6 @@ def _latex_column(cells: pd.Series) -> str:
     if all(re.fullmatch(r"[-+\d.,±% ]*", cell) for cell in cells):
         return "r"
     return "p{5cm}" if max(map(len, cells)) > WIDEST_CELL else "l"
-
-
-def write_text(path: Path, text: str) -> None:
-    with atomic_path(path) as partial:
-        partial.write_text(text, encoding="utf-8", newline="\n")
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:

@@ -43,6 +43,17 @@ def mapping(name: str, value: Any) -> dict[str, Any]:
     return {str(key): one for key, one in (value or {}).items()}
 
 
+def read_mapping(path: Path) -> dict[str, Any]:
+    """A YAML file of parameters."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return mapping(str(path), text)
+
+
 def number(name: str, value: Any) -> float:
     if not isinstance(value, int | float) or not value > 0:
         raise InputError(f"{name} must be a number above 0, not {value!r}.")
@@ -91,10 +102,7 @@ def corpus_entries(corpora: Any) -> list[dict[str, Any]]:
 def read_tuned(tuned: Any) -> list[dict[str, Any]]:
     """The winners of the tuning study: its file's path, or the list in that file."""
     if isinstance(tuned, str | Path):
-        try:
-            tuned = mapping(str(tuned), Path(tuned).read_text(encoding="utf-8")).get("tuned", "")
-        except (OSError, UnicodeError) as error:
-            raise InputError(f"Cannot read the tuned settings: {error}") from error
+        tuned = read_mapping(Path(tuned)).get("tuned", "")
     fields = {"corpus", "task", "model", "settings"}
     if not isinstance(tuned, list | None) or any(
         not isinstance(winner, dict) or not fields <= winner.keys() for winner in tuned or []

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workbench.data.corpus import Corpus, availability
+from workbench.data.corpus import Corpus
 from workbench.data.locate import MissingData
+from workbench.data.sources import availability
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
 from workbench.encoders.bert import bert_fingerprint
 from workbench.potentials.table import BUILT_IN, potential_class

@@ -12,10 +12,10 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from workbench.errors import InputError
-from workbench.files import atomic_path
+from workbench.files import atomic_path, write_text
 from workbench.study.claims import Claim
 from workbench.study.figures import STYLE
-from workbench.study.formats import Table, write_csv, write_text
+from workbench.study.formats import Table, write_csv
 from workbench.study.grid import grid_configs
 from workbench.study.parameters import assigned_names, check_names
 from workbench.study.store import curve_table, read_exports, run_table, write_exports

@@ -16,8 +16,8 @@ from nbconvert import HTMLExporter
 
 from workbench.data.locate import MissingData
 from workbench.errors import InputError, unknown_name
-from workbench.study.formats import write_text
-from workbench.study.parameters import assigned_names, mapping
+from workbench.files import write_text
+from workbench.study.parameters import assigned_names, mapping, read_mapping
 
 STUDIES = (
     *("potentials", "data_size", "layers", "concat", "transformer"),
@@ -76,7 +76,9 @@ def run_study(
     )
     status, left_out = 0, 0
     for study, notebook in notebooks.items():
-        values = _gather_settings(_profile(profile, study), known[study])
+        built_in = notebook_folder() / "profiles" / profile / f"{study}.yaml"
+        file = built_in if profile in PROFILES else Path(profile)
+        values = _gather_settings(read_mapping(file), known[study])
         values["out"] = values.get("out") or f"figures/own/{Path(profile).stem}/{study}"
         settings = values["settings"] | given["settings"]
         values |= {key: given[key] for key in given if key in known[study]} | {"settings": settings}
@@ -91,15 +93,6 @@ def run_study(
                 raise
             print(f"Left out, for want of data: the study {study}. {missing}\n", file=sys.stderr)
     return status
-
-
-def _profile(profile: str, study: str) -> dict[str, Any]:
-    built_in = notebook_folder() / "profiles" / profile / f"{study}.yaml"
-    try:
-        text = (built_in if profile in PROFILES else Path(profile)).read_text(encoding="utf-8-sig")
-    except UnicodeError:
-        raise InputError(f"{profile} is not UTF-8 text. Save it as UTF-8.") from None
-    return mapping(profile, text)
 
 
 def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:

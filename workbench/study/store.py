@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from workbench.errors import InputError
-from workbench.study.formats import read_csv, write_csv, write_text
+from workbench.files import write_text
+from workbench.study.formats import read_csv, write_csv
 
 FORMAT_VERSION = 1
 LEADING = (

@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from workbench.files import write_text
 from workbench.study.claims import Contrast, effect
-from workbench.study.formats import Table, write_text
+from workbench.study.formats import Table
 from workbench.study.runs import along, with_datasets
 from workbench.study.tables import caveats, mean_sd, name_datasets_once, setting_text
 from workbench.tagging.config import RunConfig

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from workbench.encoders.bert import Bert, bert_fingerprint
 from workbench.errors import InputError
-from workbench.files import atomic_path
+from workbench.files import atomic_path, write_text
 
 FORMAT_VERSION = 1
 MANIFEST = "tagger.json"
@@ -65,8 +65,7 @@ def write(folder: Path, manifest: Manifest, tensors: dict[str, Tensor], bert: Be
             manifest.bert_folder = f"bert-{bert_fingerprint(str(copy))[:12]}"
             if not (folder / manifest.bert_folder).exists():
                 copy.rename(folder / manifest.bert_folder)
-    with atomic_path(folder / MANIFEST) as partial:
-        partial.write_text(manifest.model_dump_json(), encoding="utf-8")
+    write_text(folder / MANIFEST, manifest.model_dump_json())
     for path in folder.iterdir():
         current = path.name in (manifest.weights_file, manifest.bert_folder)
         if _PART.fullmatch(path.name) and not current:

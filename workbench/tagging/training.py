@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from workbench.crf.chain import choose_backend
+from workbench.crf.backends import choose_backend
 from workbench.data.batching import length_batches
 from workbench.data.corpus import Corpus, subset
 from workbench.data.schemes import from_spans

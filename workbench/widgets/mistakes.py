@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.data.catalogue import CATALOGUE
-from workbench.data.corpus import Corpus, availability, load_corpus, subset
+from workbench.data.corpus import Corpus, load_corpus, subset
 from workbench.data.schemes import SpanRange, to_spans
+from workbench.data.sources import availability
 from workbench.errors import InputError
 from workbench.tagging.setup import READER_SETTINGS
 
