@@ -152,7 +152,7 @@ def test_every_entry_reads_its_own_layout_for_each_task(name, write):
     entry = CATALOGUE[name]
     assert availability(name) == ("download" if entry.url else "missing")
     for files in entry.files.values():
-        text = LAYOUTS["ud" if name.startswith("ud-") else name] * 10
+        text = LAYOUTS["ud" if name.startswith("ud") else name] * 10
         write(f"cache/corpora/{name}/{files[0]}", text, entry.encoding)
     assert availability(name) == "present"
     for task in entry.tasks:

@@ -51,9 +51,9 @@ def _treebank(
     sentences: tuple[int, int, int],
     licence: str,
     credit: str,
+    release: str = "2.4",
     **stand_ins: str,
 ) -> Entry:
-    """A treebank of Universal Dependencies at release 2.4."""
     return Entry(
         language=prefix[:2],
         tasks={"upos": None, "xpos": None, "segmentation": None},
@@ -62,7 +62,7 @@ def _treebank(
         sentences=sentences,
         stand_ins=stand_ins,
         licence=licence,
-        credit=f"Universal Dependencies 2.4, {treebank}: {credit}",
+        credit=f"Universal Dependencies {release}, {treebank}: {credit}",
     )
 
 
@@ -187,6 +187,10 @@ CATALOGUE = {
     "ud-zh-gsd": _treebank(
         "Chinese-GSD", "zh_gsd", "0155b4399b17d4598131546067aa462897330816", (3997, 500, 500),
         _UNCONFIRMED, "Shen, McDonald and Zeman",
+    ),
+    "ud1.4-zh-gsd": _treebank(
+        "Chinese-GSD", "zh", "1daf680fe41f39e71cfe83311121cbd13f954d2e", (3997, 500, 500),
+        "CC BY-NC-SA 4.0", "Shen and McDonald", release="1.4",
     ),
     "ud-ja-gsd": _treebank(
         "Japanese-GSD", "ja_gsd", "f557d7f39ddab603b1c7aa614cfd6f277072a386", (7125, 511, 550),

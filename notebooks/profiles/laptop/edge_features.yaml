@@ -4,7 +4,7 @@ corpora:
   - {corpus: conll2000, task: np-chunking, fraction: 0.1, epochs: 15}
   - {corpus: conll2000, task: chunking, epochs: 6}
   - {corpus: ud-en-ewt, task: upos, fraction: 0.1, epochs: 15}
-  - {corpus: ud-zh-gsd, task: segmentation, fraction: 0.1, epochs: 15, vectors: null}
+  - {corpus: ud1.4-zh-gsd, task: segmentation, fraction: 0.1, epochs: 15, vectors: null}
 seeds: 5
 vectors: glove.6B.50d
 settings: {word_size: 50}
