@@ -1,0 +1,60 @@
+"""List all that a user's program may rely on, a line a name: python -m tests.public.surface"""
+
+import ast
+import inspect
+from importlib import import_module
+
+import nbformat
+import typer
+
+import workbench
+from workbench.cli import app
+from workbench.study.parameters import assigned_names
+from workbench.study.runner import notebook_folder
+
+
+def _arguments(function):
+    signature = inspect.signature(function)
+    bare = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in signature.parameters.values()
+        if parameter.name not in ("self", "cls")
+    ]
+    return str(inspect.Signature(bare))
+
+
+def _described(name, value):
+    if not inspect.isclass(value):
+        yield f"{name}{_arguments(value)}"
+        return
+    if value is workbench.RunConfig:
+        yield from (f"{name}({field}=)" for field in value.model_fields)
+    elif value in (workbench.InputError, workbench.Tagger):  # only the workbench builds these
+        yield name
+    else:
+        yield f"{name}{_arguments(value)}"
+    for member in sorted(vars(value).keys() - set(getattr(value, "__match_args__", ()))):
+        if not member.startswith(("_", "model_")):
+            found = getattr(value, member)
+            yield f"{name}.{member}{_arguments(found) if callable(found) else ''}"
+
+
+def surface():
+    for name in workbench.__all__:
+        yield from _described(name, getattr(workbench, name))
+    for name, command in typer.main.get_command(app).commands.items():
+        yield " ".join(["workbench", name, *(parameter.opts[0] for parameter in command.params)])
+    imported = set()
+    for path in sorted(notebook_folder().glob("*.ipynb")):
+        for cell in (cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"):
+            if "parameters" in cell.metadata.get("tags", ()):
+                yield f"{path.name}: {' '.join(assigned_names(cell.source))}"
+            for node in ast.walk(ast.parse(cell.source)):
+                if isinstance(node, ast.ImportFrom) and node.module.startswith("workbench."):
+                    imported |= {(node.module, alias.name) for alias in node.names}
+    for module, name in sorted(imported):
+        yield from _described(f"{module}.{name}", getattr(import_module(module), name))
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")
