@@ -1,13 +1,13 @@
-"""Write the tables of docs/results.md from the run tables in figures/. It trains nothing.
+"""Write the manual's tables of scores from the run tables in figures/. It trains nothing.
 
     python -m benchmarks.results
 
-A table stands between the lines `<!-- name -->` and `<!-- end -->`.
+A table stands between the lines `<!-- name -->`, or `<!-- name argument -->`, and `<!-- end -->`.
 """
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +17,8 @@ from benchmarks.recipe import LEVELS
 from workbench.study.tables import mean_sd, setting_text
 
 ROOT = Path(__file__).parents[1]
-PAGE, FIGURES = ROOT / "docs/results.md", ROOT / "figures"
+PAGES = [ROOT / name for name in ("README.md", "docs/results.md", "docs/recipes.md")]
+FIGURES = ROOT / "figures"
 Rows = Iterator[dict[str, str]]
 
 BEST = {
@@ -112,19 +113,21 @@ def converge() -> Rows:
             }
 
 
-TABLES = {
+TABLES: dict[str, Callable[..., Rows]] = {
     table.__name__: table for table in (default_tagger, best, screening, confirming, converge)
 }
 
 
 def filled(page: str) -> str:
     def table(match: re.Match[str]) -> str:
-        rows = list(TABLES[match[1]]())
+        name, *arguments = match[1].split()
+        rows = list(TABLES[name](*arguments))
         body = tabulate(rows, "keys", tablefmt="github", disable_numparse=True)
         return f"<!-- {match[1]} -->\n{body}\n<!-- end -->"
 
-    return re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", table, page, flags=re.DOTALL)
+    return re.sub(r"<!-- ([\w ]+) -->\n.*?<!-- end -->", table, page, flags=re.DOTALL)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in PAGES:
+        page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -4,17 +4,17 @@ import pandas as pd
 import pytest
 import yaml
 
-from benchmarks.results import PAGE, ROOT, TABLES, filled
+from benchmarks.results import PAGES, ROOT, TABLES, filled
 
 PROFILES = sorted(
     path for name in ("best", "converge") for path in ROOT.glob(f"notebooks/profiles/{name}/*")
 )
 
 
-def test_the_page_has_every_table_as_the_runs_give_it():
-    page = PAGE.read_text(encoding="utf-8")
-    assert [name for name in TABLES if f"<!-- {name} -->" not in page] == []
-    assert filled(page) == page, "run python -m benchmarks.results"
+def test_the_pages_have_every_table_as_the_runs_give_it():
+    pages = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in TABLES if f"<!-- {name} " not in pages] == []
+    assert filled(pages) == pages, "run python -m benchmarks.results"
 
 
 @pytest.mark.parametrize("path", PROFILES, ids=lambda path: path.stem)
