@@ -5,12 +5,12 @@ potentials: d-quadrilinear
 seeds: 3
 vectors: glove.6B.100d
 settings:
-  hidden_size: 400
-  char_size: 32
-  char_hidden_size: 150
-  epochs: 20
+  hidden_size: 300
+  epochs: 24
   batch_size: 32
-  dropout: 0.5
-  learning_rate: 0.003
+  dropout: 0.33
+  input_dropout: 0.15
+  learning_rate: 0.004
+  table_rate: 1
   averaging: 0.25
 out: figures/best/ewt-xpos

@@ -5,6 +5,7 @@ potentials: d-quadrilinear
 seeds: 3
 settings:
   language: zh
+  bert_pooling: mean
   hidden_size: 300
   rank: 128
   epochs: 16
