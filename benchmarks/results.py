@@ -14,7 +14,8 @@ import pandas as pd
 from tabulate import tabulate
 
 from benchmarks.recipe import LEVELS
-from workbench.study.tables import mean_sd, setting_text
+from workbench.study.formats import read_csv
+from workbench.study.tables import difference_text, mean_sd, setting_text
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / name for name in ("README.md", "docs/results.md", "docs/recipes.md")]
@@ -29,6 +30,39 @@ BEST = {
     "zh-upos": ("ud-zh-gsd", "upos", "bert"),
 }
 """Each profile in notebooks/profiles/best/, and the papers' corpus, task and inputs for it."""
+
+
+def _exported(study: str, table: str) -> pd.DataFrame:
+    return read_csv(FIGURES / "laptop" / study / f"{table}.csv", text=())
+
+
+def verdicts(study: str) -> Rows:
+    for _, row in _exported(study, "verdicts").iterrows():
+        yield {
+            "Claim": row["claim"],
+            "Verdict": f"**{row['verdict']}**",
+            "Deciding contrast": row["contrast"],
+            "Difference [95% interval]": difference_text(row),
+        }
+
+
+def scores(study: str) -> Rows:
+    """A row a model, in the notebook's order, and a column a dataset."""
+    cells = _exported(study, "scores").groupby("model")
+    for model in _exported(study, "runs")["model"].unique():
+        rows = cells.get_group(model).itertuples()
+        yield {"Model": f"`{model}`"} | {row.dataset: mean_sd(row.test, row.sd) for row in rows}
+
+
+def headline() -> Rows:
+    """The first paper's main claim, on the average and on each corpus."""
+    contrasts = _exported("potentials", "contrasts")
+    for _, row in contrasts.query("claim == 'd-quadrilinear beats the vanilla CRF'").iterrows():
+        yield {
+            "Data": row["scope"],
+            "`d-quadrilinear` less `vanilla` [95% interval]": difference_text(row),
+            "A gain?": row["verdict"],
+        }
 
 
 def default_tagger() -> Rows:
@@ -114,7 +148,8 @@ def converge() -> Rows:
 
 
 TABLES: dict[str, Callable[..., Rows]] = {
-    table.__name__: table for table in (default_tagger, best, screening, confirming, converge)
+    table.__name__: table
+    for table in (headline, verdicts, scores, default_tagger, best, screening, confirming, converge)
 }
 
 

@@ -6,35 +6,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-import nbformat
 import pandas as pd
 import pytest
-import yaml
 
 from tests.study.helpers import TINY, write_corpus, write_vectors
+from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
 from workbench.study.runner import PROFILES, STUDIES, notebook_folder, run_study
 
-NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in notebook_folder().glob("*.ipynb")}
 FOUND = sorted(name for name, notebook in NOTEBOOKS.items() if "Report(" in str(notebook.cells))
 SMALL_GRIDS = [{"model": "d-trilinear", "rank": [2, 4], "learning_rate": [0.01, 0.1]}]
-
-
-def profile(name, study):
-    return yaml.safe_load((notebook_folder() / "profiles" / name / f"{study}.yaml").read_text())
-
-
-def run_cells(study, until=None, **parameters):
-    """Run a notebook's cells here, as JupyterLab would, and return its variables."""
-    variables = {}
-    for cell in (cell for cell in NOTEBOOKS[study].cells if cell.cell_type == "code"):
-        exec(cell.source, variables)
-        if "parameters" in (tags := cell.metadata.get("tags", [])):
-            assert parameters.keys() <= variables.keys()
-            variables |= parameters
-        if until in tags:
-            break
-    return variables
 
 
 def plan(study="potentials", **parameters):

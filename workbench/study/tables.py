@@ -172,7 +172,7 @@ def time_table(runs: pd.DataFrame, times: Mapping[str, str]) -> Table:
     return name_datasets_once(Table("Times", text, data, notes))
 
 
-def _difference(row: pd.Series) -> str:
+def difference_text(row: pd.Series) -> str:
     interval = f" [{row['low']:+.2f}, {row['high']:+.2f}]" if pd.notna(row["low"]) else ""
     return f"{row['difference']:+.2f}{interval}"
 
@@ -199,7 +199,7 @@ def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
         )
         shown = data[data["scope"] != AVERAGE] if data["scope"].nunique() == 2 else data
         text = shown[["scope", "contrast", "claimed"]].rename(columns={"scope": "dataset"})
-        text["difference [95% interval]"] = shown.apply(_difference, axis="columns")
+        text["difference [95% interval]"] = shown.apply(difference_text, axis="columns")
         text["t-test"] = shown["test"] + ", " + shown["seeds"].astype(str) + " seeds"
         text["Holm p"] = [f"{p:.2g}" if pd.notna(p) else "" for p in shown["p_holm"]]
         text["verdict"] = shown["verdict"]
@@ -228,7 +228,7 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
                 "claim": claim.text,
                 "verdict": _verdict(verdict, needed),
                 "deciding contrast": "" if row is None else row["contrast"],
-                "difference [95% interval]": "" if row is None else _difference(row),
+                "difference [95% interval]": "" if row is None else difference_text(row),
             }
         )
     datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()

@@ -1,0 +1,23 @@
+import nbformat
+import yaml
+
+from workbench.study.runner import notebook_folder
+
+NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in notebook_folder().glob("*.ipynb")}
+
+
+def profile(name, study):
+    return yaml.safe_load((notebook_folder() / "profiles" / name / f"{study}.yaml").read_text())
+
+
+def run_cells(study, until=None, **parameters):
+    """Run a notebook's cells here, as JupyterLab would, and return its variables."""
+    variables = {}
+    for cell in (cell for cell in NOTEBOOKS[study].cells if cell.cell_type == "code"):
+        exec(cell.source, variables)
+        if "parameters" in (tags := cell.metadata.get("tags", [])):
+            assert parameters.keys() <= variables.keys()
+            variables |= parameters
+        if until in tags:
+            break
+    return variables
