@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import joblib
@@ -115,7 +116,12 @@ def test_a_killed_command_leaves_no_process_and_resumes(config, blow):
     command = [sys.executable, "-m", "workbench", "study", "potentials", "--jobs", "2"]
     for name, value in {"corpora": "mine", "potentials": "vanilla", "settings": settings}.items():
         command += ["-p", name, str(value)]
-    with Path("stderr").open("w") as stderr, subprocess.Popen(command, stderr=stderr) as process:
+    # Tests that a shell runs in the background ignore SIGINT, and the command would inherit that.
+    heed_sigint = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with (
+        Path("stderr").open("w") as stderr,
+        subprocess.Popen(command, stderr=stderr, preexec_fn=heed_sigint) as process,
+    ):
         try:
             checkpoint = wait_for(lambda: next(Path("runs").glob("*/checkpoint"), None))
             family = psutil.Process(process.pid).children(recursive=True)
