@@ -1,0 +1,22 @@
+tuned:
+- corpus: conll2000
+  task: chunking
+  inputs: word
+  recipe: fast
+  encoder: bilstm
+  synthetic: false
+  model: d-quadrilinear
+  settings:
+    label_size: 100
+    rank: 256
+    learning_rate: 0.005
+- corpus: conll2000
+  task: chunking
+  inputs: word
+  recipe: fast
+  encoder: bilstm
+  synthetic: false
+  model: vanilla
+  settings:
+    hidden_size: 200
+    learning_rate: 0.005
