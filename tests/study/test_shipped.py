@@ -1,5 +1,6 @@
 """Each study in figures/laptop/ has the runs of its profile, and the tables of those runs."""
 
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,8 @@ from benchmarks.results import FIGURES, ROOT
 from tests.study.notebooks import profile, run_cells
 from workbench.study.grid import grid_configs
 from workbench.study.report import Report
-from workbench.study.runs import model_name
+from workbench.study.store import read_exports
+from workbench.tagging.setup import settings
 from workbench.tagging.training import TRAINING_REVISION
 
 SHIPPED = sorted(path.parent.name for path in FIGURES.glob("laptop/*/runs.csv"))
@@ -32,6 +34,8 @@ def test_the_notebook_draws_the_same_tables_from_the_runs(study):
     assert names == sorted(path.name for path in folder.glob("*.csv"))
     for name in names:
         pd.testing.assert_frame_equal(pd.read_csv(folder / name), pd.read_csv(Path("again", name)))
+    for table in [*folder.glob("*.md"), *folder.glob("*.tex")]:
+        assert table.read_text("utf-8") == Path("again", table.name).read_text("utf-8")
 
 
 @each_study
@@ -43,11 +47,13 @@ def test_the_runs_are_the_profiles_whole_grid_under_todays_training(study, monke
         lambda self, *grids, **_: configs.extend(grid_configs(self.parameters, grids)),
     )
     run_cells(study, until="plan", **profile("laptop", study))
-    runs = pd.read_csv(FIGURES / "laptop" / study / "runs.csv")
-    wanted = pd.DataFrame(
-        config.model_dump() | {"model": model_name(config.model_dump())} for config in configs
-    )
-    columns = ["corpus", "task", "inputs", "fraction", "model", "seed"]
-    assert set(map(tuple, runs[columns].values)) == set(map(tuple, wanted[columns].values))
-    assert runs["test"].notna().all()
-    assert set(runs["training_revision"]) == {TRAINING_REVISION}
+    runs = [record.run for record in read_exports(FIGURES / "laptop" / study)]
+    matched = set()
+    for config in configs:
+        # What waits for the corpus, such as the recipe's epochs, is None here.
+        wanted = {name: value for name, value in settings(config).items() if value is not None}
+        wanted |= {"device": "cpu", "potential_options": json.dumps(config.potential_options)}
+        [key] = [run["key"] for run in runs if wanted.items() <= run.items()]
+        matched.add(key)
+    assert len(matched) == len(runs)
+    assert all(run["test"] > 0 and run["training_revision"] == TRAINING_REVISION for run in runs)

@@ -46,6 +46,19 @@ def test_the_second_papers_baselines_are_found_under_our_names():
     assert list(tables.score_table(runs).text["published"]) == ["", "94.29"]
 
 
+def test_each_note_on_published_scores_names_its_task():
+    runs = catalogued("conll2000").assign(inputs="word+features")
+    runs = together(runs.assign(task="chunking"), runs.assign(task="np-chunking", fraction=0.1))
+    *_, whole, part = tables.score_table(runs).notes
+    assert whole.startswith("Published for conll2000 chunking:") and "a part" not in whole
+    assert part.startswith("Published for conll2000 np-chunking:") and "a part" in part
+
+
+def test_a_difference_that_rounds_to_zero_has_no_minus_sign():
+    row = pd.Series({"difference": -0.001, "low": -0.27, "high": 0.26})
+    assert tables.difference_text(row) == "+0.00 [-0.27, +0.26]"
+
+
 def test_a_published_average_stands_only_beside_the_same_corpora():
     [whole] = tables.corpus_tables(catalogued(*NER))
     assert list(whole.text["published average"]) == ["79.46", "80.09"]

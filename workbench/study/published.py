@@ -61,7 +61,7 @@ def published_notes(runs: pd.DataFrame) -> list[str]:
         paper = "edge-features" if "features" in run["inputs"] else "potential-functions"
         if run["model"] != "lan" or runs["model"].nunique() == 1:
             note = f"{CREDIT[paper]}. What differs: {'; '.join(_differences(run, paper))}."
-            corpora.setdefault(note, {})[run["corpus"]] = None
+            corpora.setdefault(note, {})[f"{run['corpus']} {run['task']}"] = None
     return [f"Published for {', '.join(names)}: {note}" for note, names in corpora.items()]
 
 

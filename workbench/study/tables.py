@@ -174,7 +174,7 @@ def time_table(runs: pd.DataFrame, times: Mapping[str, str]) -> Table:
 
 def difference_text(row: pd.Series) -> str:
     interval = f" [{row['low']:+.2f}, {row['high']:+.2f}]" if pd.notna(row["low"]) else ""
-    return f"{row['difference']:+.2f}{interval}"
+    return f"{row['difference']:+z.2f}{interval}"
 
 
 def _verdict(verdict: str, seeds_needed: float) -> str:
