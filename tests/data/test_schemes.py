@@ -73,6 +73,19 @@ def test_legal_moves_infers_the_scheme(scheme):
     assert legal_moves(names) == legal_moves(names, scheme)
 
 
+@pytest.mark.parametrize(
+    ("names", "scheme"),
+    [
+        ("O B-X I-X <pad>", "iob2"),
+        ("O B-X I-X X START STOP PAD", "iob2"),
+        ("O B I [PAD] [CLS] [SEP]", "iob2"),
+        ("B M E S PAD", "bmes"),
+    ],
+)
+def test_special_names_do_not_hide_the_scheme(names, scheme):
+    assert legal_moves(names.split()) == legal_moves(names.split(), scheme)
+
+
 def test_every_move_is_legal_between_pos_tags():
     first, transitions, last = legal_moves(["B", "E", "S", "RD", "V", "A"])
     assert all(first) and all(last) and all(map(all, transitions))

@@ -17,6 +17,7 @@ SCHEMES = {"iob1": "IIII", "iob2": "BIIB", "bioes": "BIES", "bilou": "BILU", "bm
 _ROLES = {"M": "I", "L": "E", "U": "S"}
 # A type opens with a letter or digit, so POS tags such as `S--` are not span tags.
 _TYPED_TAG = re.compile(r"([BIESMLU])[-_](\w.*)", re.IGNORECASE)
+_SPECIAL = re.compile(r"<.*>|\[.*\]|_*pad_*", re.IGNORECASE)
 _STRAY = "?"
 
 
@@ -184,6 +185,13 @@ def detect_scheme(label_sequences: Iterable[Sequence[str]]) -> str | None:
     return "iob1" if opened_inside > opened_apart else "iob2"
 
 
+def _name_spans(names: Sequence[str]) -> bool:
+    """Whether a model's label names mark spans. Special ones, such as `<pad>`, may be many."""
+    roles = {(tag.role, tag.type) for tag in map(_parse, names) if tag.type}
+    continued = any(role in "IE" and ("B", kind) in roles for role, kind in roles)
+    return continued or are_span_tags(Counter(n for n in names if not _SPECIAL.fullmatch(n)))
+
+
 def legal_moves(labels: Sequence[str], scheme: str | None = None) -> LegalMoves:
     """Which of a model's labels may open a sentence, follow one another, and close it.
 
@@ -192,7 +200,7 @@ def legal_moves(labels: Sequence[str], scheme: str | None = None) -> LegalMoves:
     tags = [_parse(label) for label in labels]
     if scheme is not None:
         _letters(scheme)
-    elif are_span_tags(Counter(labels)):
+    elif _name_spans(labels):
         roles = {tag.role for tag in tags}
         scheme = "bioes" if roles & {"E", "S"} else "iob2" if "B" in roles else "iob1"
 
