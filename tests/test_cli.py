@@ -96,6 +96,14 @@ def test_inspect(home, capsys):
     assert (found["sentences"], found["first"]["words"]) == (40, list(first.words))
 
 
+def test_a_corpus_is_evaluated_on_its_test_split(home, tmp_path, capsys):
+    assert run("evaluate", home / "model", "demo", "--json") == 0
+    assert json.loads(capsys.readouterr().out)["tokens"] == sum(map(len, load_corpus("demo").test))
+    (tmp_path / "train.txt").write_bytes((home / "train.txt").read_bytes())
+    assert run("evaluate", home / "model", tmp_path) == 2
+    assert "no test split" in capsys.readouterr().err
+
+
 def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
     from workbench.potentials.table import POTENTIALS
 
@@ -126,6 +134,8 @@ def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
         ("tag absent test.txt", "No tagger in"),
         ("tag model absent.txt", "absent.txt"),
         ("evaluate model test.txt --predictions test.txt", "would replace"),
+        ("evaluate model absent.txt", "No file, folder or corpus named 'absent.txt'"),
+        ("train --corpus demo --out new --potential lan", "is an encoder"),
         ("study potentials -p seeds", "-p KEY VALUE"),
         ("study potentials -p sedes 3", "seeds"),
         ("study potential", "Choose from: potentials"),

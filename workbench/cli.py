@@ -4,7 +4,7 @@ import io
 import json
 import logging
 import sys
-from importlib import import_module
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -46,6 +46,7 @@ def study(
     jobs: Annotated[int | None, Option(min=1, help="Runs to train side by side.")] = None,
     scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the runs; train nothing.")] = False,
+    modules: Modules = None,
 ) -> None:
     """Run a study's notebook: workbench study NAME|all [-p KEY VALUE]...
 
@@ -71,6 +72,7 @@ def study(
         jobs=jobs,
         scheduler=scheduler,
         dry_run=dry_run,
+        modules=modules or [],
     )
     raise typer.Exit(status)
 
@@ -173,7 +175,9 @@ def tag(
 @app.command()
 def evaluate(
     model: Model,
-    file: Annotated[Path, Argument(metavar="FILE", help="A labelled file.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="A labelled file; or a corpus, for its test split.")
+    ],
     as_json: AsJson = False,
     strict: Annotated[bool, Option("--strict", help="Drop ill-formed spans.")] = False,
     predictions: Annotated[Path | None, Option(help="Write a file for conlleval.")] = None,
@@ -185,7 +189,9 @@ def evaluate(
     modules: Modules = None,
 ) -> None:
     """Score a tagger by type, and say how far its confidences can be trusted."""
+    from workbench.data.corpus import load_corpus
     from workbench.data.readers import read_sentences
+    from workbench.data.sentence import Sentence
     from workbench.tagging import calibration, evaluation
     from workbench.tagging.tagger import Tagger
 
@@ -196,7 +202,11 @@ def evaluate(
     _import(modules)
     tagger = Tagger.load(model)
     reading = _reading(format, encoding, word_column, label_column)
-    sentences = read_sentences(file, task=tagger.config.task, **reading)
+    sentences: Sequence[Sentence]
+    if str(file) == "-" or (file.exists() and not file.is_dir()):
+        sentences = read_sentences(file, task=tagger.config.task, **reading)
+    elif not (sentences := load_corpus(str(file), task=tagger.config.task, **reading).test):
+        raise InputError(f"{file} has no test split. Name one of its files.")
     tagged = evaluation.tag_gold(tagger, sentences)
     report = evaluation.evaluate(tagger, sentences, tagged, strict=strict)
     print(json.dumps(report, indent=2) if as_json else evaluation.report_text(report))
@@ -258,14 +268,9 @@ def _setting(change: str) -> tuple[str, Any]:
 
 
 def _import(modules: list[str] | None) -> None:
-    for module in modules or ():
-        path = Path(module)
-        folder, name = (path.parent, path.stem) if path.suffix == ".py" else (Path(), module)
-        sys.path.insert(0, str(folder.absolute()))
-        try:
-            import_module(name)
-        except ModuleNotFoundError as error:
-            raise InputError(f"Cannot import {module}: {error}.") from None
+    from workbench.potentials.table import import_potentials
+
+    import_potentials(modules or ())
 
 
 def main() -> None:

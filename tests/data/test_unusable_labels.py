@@ -2,7 +2,8 @@
 
 import pytest
 
-from workbench import InputError, load_corpus, register_corpus
+from workbench import InputError, RunConfig, load_corpus, register_corpus
+from workbench.tagging.setup import corpus_for
 
 WORDS = ["Oslo", "is", "far", "north"]
 
@@ -38,3 +39,25 @@ def test_a_dev_split_without_span_tags_is_refused():
 def test_labels_before_words_are_refused():
     with pytest.raises(InputError, match=r"\(words, labels\)"):
         register_corpus("doubtful", [(labels, words) for words, labels in SPANS])
+
+
+@pytest.mark.parametrize(("shared", "warning"), [(1, ""), (5, "50% of test's tokens")])
+def test_training_warns_of_test_sentences_that_train_has_too(caplog, shared, warning):
+    numbered = [([f"w{n}", "x"], ["B-X", "O"]) for n in range(40)]
+    register_corpus("leaky", numbered[:20], numbered[30:], numbered[20 - shared : 30 - shared])
+    corpus_for(RunConfig(corpus="leaky"))
+    assert warning in caplog.text if warning else not caplog.text
+    assert "dev" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["text,labels", "Oslo is far,B-LOC O O", "It is,O O", "Yes,O"],
+        [",tokens,ner_tags", """0,"['Oslo', 'is']","['B-LOC', 'O']\""""],
+        ["sentence_id;tokens;tags", "1;['Oslo' 'is'];[5 0]"],
+    ],
+)
+def test_a_sheet_with_a_sentence_in_each_row_is_refused(write, rows):
+    with pytest.raises(InputError, match=r"line 2.*a whole sentence.*JSON Lines"):
+        load_corpus(write("rows.csv", "\n".join(rows)))

@@ -99,6 +99,24 @@ def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
     assert "Traceback" not in printed.err
 
 
+def test_an_imported_potential_is_trained_by_workers_and_set_against_vanilla():
+    Path("it's mine").mkdir()
+    Path("it's mine/plain.py").write_text(
+        "from workbench import register_potential\n"
+        "from workbench.potentials.additive import Softmax\n"
+        "@register_potential('plain')\n"
+        "class Plain(Softmax): pass\n"
+    )
+    parameters = {"potentials": "vanilla,plain", "seeds": 2, "fraction": 0.1, "settings": TINY}
+    status = run_study("potentials", parameters=parameters, jobs=2, modules=["it's mine/plain.py"])
+    assert status == 0
+    out = Path("figures/quick/potentials")
+    scores = pd.read_csv(out / "runs.csv").groupby("model")["test"].mean()
+    claim = pd.read_csv(out / "verdicts.csv").iloc[-1]
+    assert claim["claim"] == "plain beats the vanilla CRF"
+    assert claim["difference"] == pytest.approx(scores["plain"] - scores["vanilla"])
+
+
 def test_a_profile_may_be_a_file_as_windows_saves_it():
     text = "potentials: vanilla\r\nseeds: 1\r\nepochs: 1\r\nsettings: {hidden_size: 6}\r\n"
     Path("mine.yaml").write_bytes(text.encode("utf-8-sig"))

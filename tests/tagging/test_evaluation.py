@@ -3,7 +3,7 @@ import pytest
 from seqeval.metrics import classification_report
 from seqeval.scheme import IOB2
 
-from workbench import InputError, load_corpus, train
+from workbench import InputError, Sentence, load_corpus, train
 from workbench.tagging.calibration import calibration
 from workbench.tagging.evaluation import conlleval_lines, evaluate, report_text, tag_gold
 
@@ -56,6 +56,14 @@ def test_other_tasks_score_as_in_training(small, task):
 def test_labels_of_another_kind_are_refused(trained, task):
     with pytest.raises(InputError, match="--label-column"):
         tag_gold(trained.tagger, load_corpus("demo", task=task).test)
+
+
+def test_labels_in_another_letter_case_are_named(trained, caplog):
+    lower, upper = Sentence(("Mara",), ("b-per",)), Sentence(("Sable",), ("B-LOC",))
+    with pytest.raises(InputError, match="'per' where the tagger has 'PER'"):
+        tag_gold(trained.tagger, [lower])
+    tag_gold(trained.tagger, [lower, upper])
+    assert "letter case counts" in caplog.text
 
 
 def test_calibration_error():

@@ -201,6 +201,23 @@ def _csv_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
         yield number, [cell.strip(" \t") for cell in cells]
 
 
+def _refuse_sentence_rows(rows: Sequence[Row], chosen: Columns) -> None:
+    """A word may hold a space, and so may a label, but in most rows not both."""
+    if chosen.label is None:
+        return
+    spaced = [
+        number
+        for number, cells in rows
+        if all(i < len(cells) and " " in cells[i] for i in (chosen.word, chosen.label))
+    ]
+    if 2 * len(spaced) > len(rows):
+        raise LineError(
+            spaced[0],
+            "a row holds a whole sentence. Give each token a row, or save lists of tokens and "
+            'tags as JSON Lines: in pandas, to_json(file, orient="records", lines=True).',
+        )
+
+
 def _read_sheet(rows: Iterable[Row], reading: Reading) -> Iterator[Record]:
     """Read the rows below a header. A sentence column, if any, says where sentences end."""
     head, rows = peek(rows)
@@ -211,6 +228,7 @@ def _read_sheet(rows: Iterable[Row], reading: Reading) -> Iterator[Record]:
     chosen = columns.by_name(header, reading, header_line)
     sentence = columns.find(header, columns.SENTENCE_NAMES)
     keys = [i for i in (columns.find(header, columns.DOCUMENT_NAMES), sentence) if i is not None]
+    _refuse_sentence_rows([row for row in head if row[0] > header_line and any(row[1])], chosen)
     body = [cells for number, cells in head if number > header_line]
     numbered = sentence is not None and any(any(row[sentence : sentence + 1]) for row in body)
     if not numbered and len(body) > 1 and all(map(any, body)):

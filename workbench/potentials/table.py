@@ -1,6 +1,9 @@
 """The one table from a potential's name to its class."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from pathlib import Path
 from typing import TypeVar
 
 from workbench.errors import InputError, unknown_name
@@ -47,6 +50,18 @@ def register_potential(name: str) -> Callable[[P], P]:
     return register
 
 
+def import_potentials(modules: Iterable[str]) -> None:
+    """Run users' modules, given by name or as .py files, so that they register their potentials."""
+    for module in modules:
+        path = Path(module)
+        folder, name = (path.parent, path.stem) if path.suffix == ".py" else (Path(), module)
+        sys.path.insert(0, str(folder.absolute()))
+        try:
+            import_module(name)
+        except ModuleNotFoundError as error:
+            raise InputError(f"Cannot import {module}: {error}.") from None
+
+
 def require_potential(potential: object) -> None:
     if not (isinstance(potential, type) and issubclass(potential, Potential)):
         raise InputError(f"Expected a subclass of workbench.Potential, got {potential!r}.")
@@ -59,6 +74,6 @@ def potential_class(name: str) -> type[Potential]:
     if name not in POTENTIALS:
         raise InputError(
             f"{unknown_name('potential', name, POTENTIALS)} "
-            "One of your own is known once its @register_potential has run."
+            "One of your own is known once its @register_potential has run: see --import."
         )
     return POTENTIALS[name]

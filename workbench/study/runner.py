@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -52,6 +53,7 @@ def run_study(
     jobs: int | None = None,
     scheduler: str | None = None,
     dry_run: bool = False,
+    modules: Sequence[str] = (),
 ) -> int:
     """Run one study, or "all", and return 1 if any run failed. A mistake raises `InputError`."""
     if name not in (*STUDIES, "all"):
@@ -85,6 +87,8 @@ def run_study(
         for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():
             values[folder] = Path(str(given[folder]), study)
         values = {key: str(v) if isinstance(v, Path) else v for key, v in values.items()}
+        if modules:
+            _import_first(notebook, modules)
         print(f"Study {study}, {profile} profile", flush=True)
         try:
             status |= _execute(study, notebook, values, dry_run)
@@ -112,7 +116,17 @@ def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:
 
 
 def _tagged(notebook: Any, tag: str) -> int:
-    return [tag in cell.metadata.get("tags", ()) for cell in notebook.cells].index(True)
+    for index, cell in enumerate(notebook.cells):
+        if tag in cell.metadata.get("tags", ()):
+            return index
+    raise InputError(f"A study's notebook needs a cell with the tag {tag!r}.")
+
+
+def _import_first(notebook: Any, modules: Sequence[str]) -> None:
+    """In a cell, so that the kernel has the potentials and the saved notebook runs again."""
+    source = "from workbench.potentials.table import import_potentials\n\n"
+    cell = nbformat.v4.new_code_cell(f"{source}import_potentials({list(modules)!r})")
+    notebook.cells.insert(_tagged(notebook, "parameters"), cell)
 
 
 def _execute(study: str, notebook: Any, values: dict[str, Any], dry_run: bool) -> int:

@@ -23,7 +23,7 @@ from workbench.encoders.table import ENCODERS
 from workbench.errors import InputError, unknown_name
 from workbench.potentials.base import option_names
 from workbench.potentials.edge import EdgeEmbedding, EdgeEncoder
-from workbench.potentials.table import potential_class
+from workbench.potentials.table import POTENTIALS, potential_class
 from workbench.tagging.recipes import recipe_settings
 
 NameOrPath = Annotated[
@@ -155,6 +155,8 @@ class RunConfig(BaseModel):
 
     def _refuse_meaningless(self) -> None:
         """A size that a model lacks is ignored, but a switch that would do nothing is refused."""
+        if self.potential in ENCODERS.keys() - POTENTIALS.keys():
+            raise InputError(f"{self.potential!r} is an encoder: give it as encoder, or --encoder.")
         potential = potential_class(self.potential)
         options, inputs = option_names(potential), self.inputs.split("+")
         unknown = [name for name in self.potential_options if name not in options]

@@ -1,5 +1,6 @@
 """A tagger against gold labels: scores by type, and how far its confidences can be trusted."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -11,6 +12,8 @@ from workbench.tagging.calibration import calibration
 from workbench.tagging.scoring import f1_score, lenient_spans
 from workbench.tagging.tagged import Tagged
 from workbench.tagging.tagger import Tagger
+
+log = logging.getLogger("workbench")
 
 Item = tuple[str, int, int]
 """A span's type or a token's label, then its first and its last token."""
@@ -24,7 +27,15 @@ def tag_gold(tagger: Tagger, sentences: Sequence[Sentence]) -> list[Tagged]:
         types = {kind for s in sentences for kind, _, _ in lenient_spans(s.labels)} - {"_"}
         fits = detect_scheme(s.labels for s in sentences) and (not types or types & known)
     else:
-        fits = set(found) & set(tagger.labels)
+        known, types = set(tagger.labels), set(found)
+        fits = types & known
+    spellings = {name.casefold(): name for name in known}
+    for name in sorted(types - known):
+        if ours := spellings.get(name.casefold()):
+            clash = f"The file has {name!r} where the tagger has {ours!r}, and letter case counts."
+            if not fits:
+                raise InputError(clash)
+            log.warning(clash)
     if not fits:
         raise InputError(
             f"The file's labels ({', '.join(found[:4])}, ...) are not the tagger's "

@@ -1,5 +1,6 @@
 """From settings as given to settings as run: the corpus, what it decides, and the device."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,9 @@ POTENTIAL_SETTINGS = (
 
 READER_SETTINGS = ("format", "encoding", "word_column", "label_column")
 
+USUAL_OVERLAP = 0.2  # of a split's tokens: news repeats itself, and Spanish NER's dev has 0.11
+log = logging.getLogger("workbench")
+
 
 def corpus_for(config: RunConfig) -> Corpus:
     corpus = load_corpus(
@@ -37,7 +41,19 @@ def corpus_for(config: RunConfig) -> Corpus:
         split=config.split,
         **{name: getattr(config, name) for name in READER_SETTINGS},
     )
+    _warn_of_leaks(corpus)
     return replace(corpus, language=config.language) if config.language else corpus
+
+
+def _warn_of_leaks(corpus: Corpus) -> None:
+    seen = {sentence.words for sentence in corpus.train}
+    for name, split in {"dev": corpus.dev, "test": corpus.test}.items():
+        leaked = sum(len(sentence) for sentence in split if sentence.words in seen)
+        if leaked and (share := leaked / sum(map(len, split))) > USUAL_OVERLAP:
+            log.warning(
+                f"{corpus.name}: {share:.0%} of {name}'s tokens are in sentences that train has "
+                "too, so its score will be too high."
+            )
 
 
 def has_pos(corpus: Corpus) -> bool:
