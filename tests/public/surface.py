@@ -44,7 +44,7 @@ def surface():
         yield from _described(name, getattr(workbench, name))
     for name, command in typer.main.get_command(app).commands.items():
         yield " ".join(["workbench", name, *(parameter.opts[0] for parameter in command.params)])
-    imported = set()
+    imported = {("workbench.potentials.table", "import_potentials")}  # in the cell of --import
     for path in sorted(notebook_folder().glob("*.ipynb")):
         for cell in (cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"):
             if "parameters" in cell.metadata.get("tags", ()):
