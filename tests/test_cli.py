@@ -134,6 +134,8 @@ def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
         ("tag absent test.txt", "No tagger in"),
         ("tag model absent.txt", "absent.txt"),
         ("evaluate model test.txt --predictions test.txt", "would replace"),
+        ("evaluate model . --predictions test.txt", "would replace"),
+        ("evaluate model . --predictions train.txt", "would replace"),
         ("evaluate model absent.txt", "No file, folder or corpus named 'absent.txt'"),
         ("train --corpus demo --out new --potential lan", "is an encoder"),
         ("study potentials -p seeds", "-p KEY VALUE"),

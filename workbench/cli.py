@@ -192,20 +192,24 @@ def evaluate(
     from workbench.data.corpus import load_corpus
     from workbench.data.readers import read_sentences
     from workbench.data.sentence import Sentence
+    from workbench.data.sources import find_corpus
     from workbench.tagging import calibration, evaluation
     from workbench.tagging.tagger import Tagger
 
     if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"--plot must end in .png, .pdf or .svg, got {plot}.")
-    if predictions and predictions.resolve() == file.resolve():
-        raise InputError(f"--predictions would replace {file}. Choose another file.")
     _import(modules)
     tagger = Tagger.load(model)
+    task = tagger.config.task
+    one_file = str(file) == "-" or (file.exists() and not file.is_dir())
+    for source in [file] if one_file else find_corpus(str(file), task).sources.values():
+        if predictions and isinstance(source, Path) and predictions.resolve() == source.resolve():
+            raise InputError(f"--predictions would replace {source}. Choose another file.")
     reading = _reading(format, encoding, word_column, label_column)
     sentences: Sequence[Sentence]
-    if str(file) == "-" or (file.exists() and not file.is_dir()):
-        sentences = read_sentences(file, task=tagger.config.task, **reading)
-    elif not (sentences := load_corpus(str(file), task=tagger.config.task, **reading).test):
+    if one_file:
+        sentences = read_sentences(file, task=task, **reading)
+    elif not (sentences := load_corpus(str(file), task=task, **reading).test):
         raise InputError(f"{file} has no test split. Name one of its files.")
     tagged = evaluation.tag_gold(tagger, sentences)
     report = evaluation.evaluate(tagger, sentences, tagged, strict=strict)
