@@ -228,10 +228,11 @@ def _read_sheet(rows: Iterable[Row], reading: Reading) -> Iterator[Record]:
     chosen = columns.by_name(header, reading, header_line)
     sentence = columns.find(header, columns.SENTENCE_NAMES)
     keys = [i for i in (columns.find(header, columns.DOCUMENT_NAMES), sentence) if i is not None]
-    _refuse_sentence_rows([row for row in head if row[0] > header_line and any(row[1])], chosen)
-    body = [cells for number, cells in head if number > header_line]
-    numbered = sentence is not None and any(any(row[sentence : sentence + 1]) for row in body)
-    if not numbered and len(body) > 1 and all(map(any, body)):
+    body = [(number, cells) for number, cells in head if number > header_line]
+    filled = [(number, cells) for number, cells in body if any(cells)]
+    _refuse_sentence_rows(filled, chosen)
+    numbered = sentence is not None and any(any(row[sentence : sentence + 1]) for _, row in filled)
+    if not numbered and len(filled) == len(body) > 1:
         log.warning(
             "Nothing says where sentences end, so all the rows are read as one. "
             "Fill a column named sentence, or leave a blank row after each sentence."
