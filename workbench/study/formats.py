@@ -32,6 +32,10 @@ class Table(NamedTuple):
     data: pd.DataFrame
     notes: Sequence[str] = ()
 
+    def shown(self) -> dict[str, str]:
+        """The forms that a notebook chooses from."""
+        return {"text/markdown": self.markdown(), "text/plain": self.plain()}
+
     def plain(self) -> str:
         rows = self.text.map(lambda cell: textwrap.fill(cell, WIDEST_CELL)).to_numpy().tolist()
         body = tabulate(rows, list(self.text), disable_numparse=True)

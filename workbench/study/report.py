@@ -94,8 +94,7 @@ class Report:
             write_text(self.out / f"{name}.md", "\n".join(table.markdown() for table in tables))
             write_text(self.out / f"{name}.tex", "\n".join(table.latex() for table in tables))
         for table in tables:
-            forms = {"text/markdown": table.markdown(), "text/plain": table.plain()}
-            display(forms, raw=True, metadata={"terminal": terminal})
+            display(table.shown(), raw=True, metadata={"terminal": terminal})
 
     def figure(self, name: str, figure: Figure | None) -> None:
         """Show a figure, and write it as PNG and PDF."""

@@ -13,11 +13,11 @@ import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
-from nbconvert import HTMLExporter
 
 from workbench.data.locate import MissingData
 from workbench.errors import InputError, unknown_name
 from workbench.files import write_text
+from workbench.study.page import html_page
 from workbench.study.parameters import assigned_names, mapping, read_mapping
 
 STUDIES = (
@@ -185,8 +185,7 @@ def _publish(study: str, notebook: Any, out: Path) -> None:
     for path in ("input_path", "output_path"):
         del notebook.metadata.papermill[path]
     write_text(out / f"{study}.ipynb", nbformat.writes(notebook))
-    page, _ = HTMLExporter().from_notebook_node(notebook, {"metadata": {"name": study}})
-    write_text(out / f"{study}.html", page)
+    write_text(out / f"{study}.html", html_page(notebook, study))
     print(f"\nNotebook: {out / study}.ipynb (and .html)")
     for figure in figures:
         print(f"Figure:   {figure} (and .pdf)")
