@@ -13,22 +13,24 @@ dependencies:
   - jupyterlab>=4.2
   - markupsafe>=2.1
   - matplotlib-base>=3.9
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - numba>=0.61
   - numpy>=1.26
   - pandas>=2.2
   - papermill>=2.6
-  - pooch>=1.8
+  - pooch>=1.9
+  - psutil>=5.9.4
   - pydantic>=2.8
   - pytorch>=2.6
   - pyyaml>=6.0
-  - safetensors>=0.4
+  - regex>=2024.4.16
+  - safetensors>=0.4.5
   - scipy>=1.13
   - seqeval>=1.2.2
   - spacy>=3.8
   - tabulate>=0.9
   - tqdm>=4.66
-  - typer>=0.15
+  - typer>=0.18
   - pip
   - pip:
       - --editable .
