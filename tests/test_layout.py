@@ -5,7 +5,10 @@ from pathlib import Path
 
 import workbench
 
-ORDER = ["errors", "files", "crf", "data", "encoders", "potentials", "tagging", "study", "widgets"]
+ORDER = [
+    *("errors", "files", "outputs", "progress"),
+    *("crf", "data", "encoders", "potentials", "tagging", "study", "widgets"),
+]
 PACKAGE = Path(workbench.__file__).parent
 
 
