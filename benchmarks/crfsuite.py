@@ -42,7 +42,7 @@ def _score(model: Path, sentences: Sequence[Sentence], spans: bool) -> float:
     tagger = pycrfsuite.Tagger()
     with tagger.open(str(model)):
         predicted = [tagger.tag(features(sentence.words)) for sentence in sentences]
-    return score([sentence.labels for sentence in sentences], predicted, spans=spans).value
+    return score(sentences, predicted, spans=spans).value
 
 
 def fit(

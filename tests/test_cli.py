@@ -7,6 +7,7 @@ import pytest
 
 from workbench import Tagger, load_corpus
 from workbench.cli import main
+from workbench.crf import backends
 
 SMALL = ("--epochs", "6", "--set", "hidden_size=20", "--set", "learning_rate=2e-2")
 
@@ -90,6 +91,31 @@ def test_tag_reads_standard_input_and_prints_columns(home):
     assert list(map(float, confidences)) == pytest.approx(expected.confidences, abs=1e-4)
 
 
+def test_train_tag_and_evaluate_take_a_device_and_a_back_end(home, tmp_path, capsys, monkeypatch):
+    used, resolve = set(), backends.resolve
+    monkeypatch.setattr(backends, "resolve", lambda *a: used.add(found := resolve(*a)) or found)
+    where, test = ("--device", "cpu", "--backend", "torch"), home / "test.txt"
+    assert run("train", "--train", test, "--out", tmp_path, "--epochs", 1, *where) == 0
+    assert json.loads((tmp_path / "metrics.json").read_text())["backend"] == "torch"
+    assert run("tag", tmp_path, test, *where) == run("evaluate", tmp_path, test, *where) == 0
+    assert used == {"torch"}
+    assert Tagger.load(tmp_path).config.backend == "auto"
+
+
+def test_train_replaces_only_the_metrics_that_it_wrote(home, tmp_path, capsys):
+    command = ("train", "--train", home / "test.txt", "--out", tmp_path, "--epochs", 1)
+    metrics = tmp_path / "metrics.json"
+    metrics.write_text("mine")
+    assert run(*command) == 2
+    assert "Training" not in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    metrics.unlink()
+    assert run(*command) == run(*command, "--overwrite") == 0
+    metrics.write_text(edited := metrics.read_text().replace("{", '{"note": "mine",', 1))
+    assert run(*command, "--overwrite") == 2
+    assert (str(metrics) in capsys.readouterr().err, metrics.read_text()) == (True, edited)
+
+
 def test_inspect(home, capsys):
     assert run("inspect", home / "test.txt", "--json") == 0
     found, first = json.loads(capsys.readouterr().out), load_corpus("demo").test[0]
@@ -131,6 +157,9 @@ def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
         ("train --corpus demo --out new --set dropout=2", "dropout=2"),
         ("train --corpus demo --out new --import absent", "Cannot import"),
         ("train --corpus demo --out new --epochs 1 --set epochs=2", "twice"),
+        ("train --corpus demo --out new --backend fast", "backend='fast'"),
+        ("tag model test.txt --backend fast", "numba"),
+        ("evaluate model test.txt --device cuda:99", "No device 'cuda:99'"),
         ("tag absent test.txt", "No tagger in"),
         ("tag model absent.txt", "absent.txt"),
         ("evaluate model test.txt --predictions test.txt", "would replace"),

@@ -28,6 +28,8 @@ Task = Annotated[str | None, Option(help="ner, chunking, np-chunking, upos, xpos
 Format = Annotated[str | None, Option(help="conll, conllu, jsonl, csv, slash or segmented.")]
 Encoding = Annotated[str, Option(help="The input's text encoding.")]
 Column = Annotated[str | None, Option(help="0-based, negative from the end, or a header name.")]
+Device = Annotated[str, Option(help="auto, cpu, cuda or a card such as cuda:1.")]
+Backend = Annotated[str, Option(help="The CRF's back end: auto, torch, numba or triton.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Modules = Annotated[
     list[str] | None,
@@ -103,6 +105,8 @@ def train(
     word_column: Column = None,
     label_column: Column = None,
     modules: Modules = None,
+    device: Device = "auto",
+    backend: Backend = "auto",
 ) -> None:
     """Train a tagger and save it."""
     if (corpus is None) == (train_file is None):
@@ -123,17 +127,22 @@ def train(
         "vectors": vectors,
         "epochs": epochs,
         "seed": seed,
+        "device": device,
+        "backend": backend,
         **_reading(format, encoding, word_column, label_column),
     }
     settings = dict(map(_setting, changes or ()))
     for name in settings:
-        if flags.get(name) not in (None, False, "utf-8"):
+        if flags.get(name) not in (None, False, "utf-8", "auto"):
             raise InputError(f"{name} is given twice: by its own flag and by --set. Keep one.")
     config = RunConfig(**flags | settings)
     saving.require_free(out, overwrite)
+    saving.beside(out).require_own([saving.METRICS])
     tagger, metrics, history, _ = training.train(config)
-    tagger.save(out, overwrite=overwrite)
-    write_text(out / "metrics.json", json.dumps(metrics | {"history": history}, indent=2) + "\n")
+    with saving.locked(out):
+        tagger.save(out, overwrite=overwrite)
+        text = json.dumps(metrics | {"history": history}, indent=2) + "\n"
+        saving.beside(out).write_text(saving.METRICS, text)
     splits = [
         f"{name} {metrics[name]:.2f}" for name in ("dev", "test") if metrics[name] is not None
     ]
@@ -155,6 +164,8 @@ def tag(
     encoding: Encoding = "utf-8",
     word_column: Column = None,
     modules: Modules = None,
+    device: Device = "auto",
+    backend: Backend = "auto",
 ) -> None:
     """Tag raw text or a token file: word, label and confidence on each line."""
     from workbench.data.lines import open_text
@@ -162,7 +173,7 @@ def tag(
     from workbench.tagging.tagger import Tagger
 
     _import(modules)
-    tagger = Tagger.load(model)
+    tagger = Tagger.load(model, device=device, backend=backend)
     file = file or Path("-")
     with open_text(file, encoding) as lines:
         texts = streams.read_texts(
@@ -187,6 +198,8 @@ def evaluate(
     word_column: Column = None,
     label_column: Column = None,
     modules: Modules = None,
+    device: Device = "auto",
+    backend: Backend = "auto",
 ) -> None:
     """Score a tagger by type, and say how far its confidences can be trusted."""
     from workbench.data.corpus import load_corpus
@@ -199,7 +212,7 @@ def evaluate(
     if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"--plot must end in .png, .pdf or .svg, got {plot}.")
     _import(modules)
-    tagger = Tagger.load(model)
+    tagger = Tagger.load(model, device=device, backend=backend)
     task = tagger.config.task
     one_file = str(file) == "-" or (file.exists() and not file.is_dir())
     for source in [file] if one_file else find_corpus(str(file), task).sources.values():
@@ -211,11 +224,13 @@ def evaluate(
         sentences = read_sentences(file, task=task, **reading)
     elif not (sentences := load_corpus(str(file), task=task, **reading).test):
         raise InputError(f"{file} has no test split. Name one of its files.")
+    sentences = evaluation.as_tagged(tagger, sentences)
     tagged = evaluation.tag_gold(tagger, sentences)
     report = evaluation.evaluate(tagger, sentences, tagged, strict=strict)
-    print(json.dumps(report, indent=2) if as_json else evaluation.report_text(report))
+    print(json.dumps(report, indent=2) if as_json else evaluation.report_text(report), flush=True)
     if predictions:
-        write_text(predictions, "".join(evaluation.conlleval_lines(tagger, sentences, tagged)))
+        rows = evaluation.scored_rows(tagger, sentences, tagged, strict=strict)
+        write_text(predictions, "".join(evaluation.conlleval_lines(rows)))
     if plot:
         with atomic_path(plot) as partial:
             calibration.reliability_figure(report).savefig(partial, dpi=200)

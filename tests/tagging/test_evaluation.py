@@ -1,11 +1,17 @@
 import numpy as np
 import pytest
-from seqeval.metrics import classification_report
+from seqeval.metrics import accuracy_score, classification_report
 from seqeval.scheme import IOB2
 
 from workbench import InputError, Sentence, load_corpus, train
 from workbench.tagging.calibration import calibration
-from workbench.tagging.evaluation import conlleval_lines, evaluate, report_text, tag_gold
+from workbench.tagging.evaluation import (
+    conlleval_lines,
+    evaluate,
+    report_text,
+    scored_rows,
+    tag_gold,
+)
 
 
 @pytest.fixture(scope="module")
@@ -35,13 +41,19 @@ def test_lenient_and_strict_scores_by_type_are_seqevals(careless):
     assert scores["strict"] != scores["lenient"] == careless.metrics["test"]
 
 
-def test_the_conlleval_file_gives_the_same_score(careless):
+@pytest.mark.parametrize("strict", [False, True])
+def test_every_figure_is_what_the_conlleval_file_gives(careless, strict):
     test, tagger = load_corpus("demo").test, careless.tagger
-    text = "".join(conlleval_lines(tagger, test, tag_gold(tagger, test)))
+    tagged = tag_gold(tagger, test)
+    text = "".join(conlleval_lines(scored_rows(tagger, test, tagged, strict=strict)))
     blocks = [[line.split() for line in block.splitlines()] for block in text.strip().split("\n\n")]
     gold, predicted = ([[row[column] for row in rows] for rows in blocks] for column in (1, 2))
-    oracle = classification_report(gold, predicted, output_dict=True, zero_division=0)
-    assert 100 * oracle["micro avg"]["f1-score"] == pytest.approx(careless.metrics["test"])
+    assert predicted != [each.labels for each in tagged]  # some were repaired, or dropped
+    oracle = classification_report(gold, predicted, output_dict=True, zero_division=0)["micro avg"]
+    expected = [*list(oracle.values())[:3], accuracy_score(gold, predicted)]
+    report = evaluate(tagger, test, tagged, strict=strict)
+    figures = [report[name] for name in ("precision", "recall", "f1", "accuracy")]
+    assert figures == pytest.approx([100 * share for share in expected])
 
 
 @pytest.mark.parametrize("task", ["upos", "segmentation"])

@@ -1,5 +1,9 @@
 import json
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -19,6 +23,10 @@ def folder(trained, tmp_path):
 def edit(folder, **changes):
     path = folder / "tagger.json"
     path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
+
+
+def listing(folder):
+    return {path.name for path in folder.iterdir()} - {".lock"}
 
 
 def weights(folder):
@@ -48,11 +56,7 @@ def test_it_is_never_overwritten_unasked_and_other_files_stay(folder, small):
     assert Tagger.load(folder).config.potential == "vanilla"
     other.save(folder, overwrite=True)
     assert Tagger.load(folder).config.potential == small.potential
-    assert {path.name for path in folder.iterdir()} == {
-        "notes.txt",
-        "tagger.json",
-        weights(folder).name,
-    }
+    assert listing(folder) == {"notes.txt", "tagger.json", weights(folder).name}
 
 
 def test_a_failed_overwrite_leaves_the_old_tagger(folder, small, monkeypatch):
@@ -67,7 +71,66 @@ def test_a_failed_overwrite_leaves_the_old_tagger(folder, small, monkeypatch):
     assert Tagger.load(folder).config.potential == "vanilla"
 
 
+def test_racing_saves_and_loads_always_find_one_whole_tagger(folder, small, trained):
+    taggers = [trained.tagger, train(small, progress=False).tagger]
+    answers = [tagger.tag(["Mara", "left"]) for tagger in taggers]
+
+    def save_then_load(tagger):
+        tagger.save(folder, overwrite=True)
+        return Tagger.load(folder, device="cpu").tag(["Mara", "left"])
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(answer in answers for answer in pool.map(save_then_load, taggers * 12))
+    assert listing(folder) == {"tagger.json", weights(folder).name}
+
+
+def test_of_two_saves_to_a_new_folder_one_is_refused(trained, tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        saves = [pool.submit(trained.tagger.save, tmp_path / "new") for _ in range(2)]
+    assert {type(save.exception()) for save in saves} == {InputError, type(None)}
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_kill_at_any_step_leaves_one_whole_tagger(folder, small, trained):
+    other = train(small, progress=False).tagger
+    survivors = set()
+    for steps in count():
+        taken = count()
+
+        def dying(function, taken=taken, steps=steps):
+            def step(*arguments, **options):
+                if next(taken) >= steps:  # and so is every later one: the dead do not tidy up
+                    raise Killed
+                return function(*arguments, **options)
+
+            return step
+
+        with pytest.MonkeyPatch.context() as patch, suppress(Killed):
+            for name in ("replace", "rename", "unlink"):
+                patch.setattr(Path, name, dying(getattr(Path, name)))
+            patch.setattr(os, "fsync", dying(os.fsync))
+            other.save(folder, overwrite=True)
+        survivors.add(Tagger.load(folder).config.potential)
+        trained.tagger.save(folder, overwrite=True)
+        assert listing(folder) == {"tagger.json", weights(folder).name}
+        if next(taken) <= steps:
+            break
+    assert survivors == {"vanilla", small.potential}
+
+
+def drop(folder, name):
+    stored = json.loads((folder / "tagger.json").read_bytes())
+    (stored if name in stored else stored["settings"]).pop(name)
+    (folder / "tagger.json").write_text(json.dumps(stored))
+
+
 DAMAGE = {
+    "tagger.json lacks potential": lambda folder: drop(folder, "potential"),
+    "tagger.json lacks constraints": lambda folder: drop(folder, "constraints"),
+    "tagger.json lacks weights_sha256": lambda folder: drop(folder, "weights_sha256"),
     "No tagger in": lambda folder: shutil.rmtree(folder),
     "tagger.json cannot be read": lambda folder: (folder / "tagger.json").write_text('{"form'),
     "is missing": lambda folder: weights(folder).unlink(),

@@ -9,6 +9,7 @@ from workbench import (
     InputError,
     Potential,
     RunConfig,
+    Sentence,
     Tagger,
     load_corpus,
     register_corpus,
@@ -26,7 +27,8 @@ from workbench.tagging.training import Diverged, Run, fit
 VARIANTS = [
     *({"potential": name} for name in BUILT_IN),
     *({"encoder": name} for name in ("lstm", "rnn", "transformer", "lan")),
-    *({"inputs": kind} for kind in ("word", "char", "features", "bert", "word+char+features+bert")),
+    *({"inputs": kind} for kind in ("word", "char", "features", "bert")),
+    {"inputs": "word+char+features+bert", "potential": "vanilla"},
     *({"corpus": "demo", "fraction": 0.1, "task": task, "inputs": "features"} for task in TASKS),
     {"corpus": "demo", "fraction": 0.1, "task": "chunking", "inputs": "pos", "table_rate": 1},
     {"char_encoder": "lstm", "averaging": 0.9, "input_dropout": 0.2},
@@ -89,7 +91,7 @@ def test_the_tagger_has_the_weights_of_the_best_dev_epoch(small, monkeypatch):
     result = train(small.replace(potential="vanilla", epochs=8, averaging=0), progress=False)
     dev, scores = corpus_for(small).dev, [row["dev"] for row in result.history]
     predicted = [each.labels for each in result.tagger.tag_many(dev)]
-    again = score([sentence.labels for sentence in dev], predicted, spans=True).value
+    again = score(dev, predicted, spans=True).value
     assert again == result.metrics["dev"] == max(scores) > scores[-1]
 
 
@@ -154,7 +156,11 @@ def test_text_with_a_character_a_token_is_read_in_pairs(small):
 
 
 def test_pos_tags_are_scored_whole():
-    assert score([["VBZ", "NN"]], [["RBZ", "NN"]], spans=False) == (50, None, None)
+    assert score([Sentence(("is", "it"), ("VBZ", "NN"))], [["RBZ", "NN"]], spans=False) == (
+        50,
+        None,
+        None,
+    )
 
 
 def test_one_seed_gives_one_result_and_leaves_the_callers_generator_alone(small):
@@ -202,9 +208,10 @@ def test_a_label_seen_only_in_test_is_an_error_and_no_crash(small):
 
 def test_with_no_test_split_there_is_no_test_score(small):
     register_corpus("untested", [(["a", "b"], ["B-X", "I-X"])] * 20)
-    result = train(small.replace(corpus="untested"), progress=False)
+    config = small.replace(corpus="untested", epochs=10, potential="vanilla", learning_rate=0.05)
+    result = train(config, progress=False)
     assert (result.metrics["test"], result.predictions) == (None, [])
-    assert result.tagger.tag(["a"]).labels == ["O"]
+    assert result.tagger.tag(["a", "b"]).labels == ["B-X", "I-X"]
 
 
 @pytest.mark.parametrize("criterion", ["likelihood", "margin"])

@@ -5,13 +5,14 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from workbench.data.catalogue import CATALOGUE
 from workbench.data.demo import is_demo
+from workbench.data.passages import retokenised
 from workbench.data.schemes import convert, is_stray
-from workbench.data.sentence import Sentence
+from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.sources import REGISTERED, Plan, Source, find_corpus, read_splits
 from workbench.data.splits import Split
 from workbench.errors import InputError
@@ -38,7 +39,9 @@ class Corpus:
     def fingerprint(self) -> str:
         """The SHA-256 of the splits' content, whatever files it came from."""
         splits = (self.train, self.dev, self.test)
-        content = [[(s.words, s.labels, s.pos) for s in split] for split in splits]
+        content = [
+            [(s.words, s.labels, s.pos, *unreachable_spans(s)) for s in split] for split in splits
+        ]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
@@ -123,18 +126,26 @@ def _build(plan: Plan) -> Corpus:
             parts["train"], parts[part] = parts["train"][:-tenth], parts["train"][-tenth:]
     if not parts["train"]:
         raise InputError(f"{plan.name} has too few sentences to split. Add more, or a dev file.")
-    return Corpus(
+    corpus = Corpus(
         name=plan.name,
         task=next((split.task for split in splits.values() if split.task), None),
         train=parts["train"],
         dev=parts["dev"],
         test=parts.get("test", ()),
         scheme=train.scheme,
-        language=plan.language,
         synthetic=is_demo(train.sentences),
         licence=plan.licence,
         credit=plan.credit,
     )
+    return in_language(corpus, plan.language)
+
+
+def in_language(corpus: Corpus, language: str | None) -> Corpus:
+    """Cut raw text by a language's rules: dev and test as `tag` will, blind to the gold."""
+    cut = partial(retokenised, scheme=corpus.scheme, language=language, task=corpus.task)
+    train = cut(corpus.train, at_spans=True) if language else corpus.train
+    dev, test = cut(corpus.dev), cut(corpus.test)
+    return replace(corpus, train=train, dev=dev, test=test, language=language)
 
 
 def _like_train(split: Split, train: Split, part: str, name: str) -> tuple[Sentence, ...]:

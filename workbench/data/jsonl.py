@@ -1,7 +1,7 @@
 """JSON Lines: lists of tokens and tags, or text with spans given by character offsets."""
 
 import json
-from bisect import bisect_left
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
@@ -9,11 +9,14 @@ from typing import Any
 from workbench.data import columns
 from workbench.data.columns import Reading
 from workbench.data.lines import Line, LineError, shown
-from workbench.data.schemes import from_spans
+from workbench.data.passages import cut_at_spans, labelled
+from workbench.data.schemes import SpanRange
+from workbench.data.sentence import Passage
 from workbench.data.tables import Record
-from workbench.data.text import Token, tokenise
+from workbench.data.text import tokenise
 
 _SPAN_FIELDS = ("label", "entities", "span", "annotation")
+_VISIBLE = re.compile(r"[^\s\ufeff](.*[^\s\ufeff])?", re.DOTALL)
 
 
 def read_jsonl(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
@@ -96,30 +99,15 @@ def _raw_text(record: dict[str, Any], reading: Reading) -> str | None:
 def _read_text(
     number: int, text: str, record: dict[str, Any], reading: Reading
 ) -> Iterator[Record]:
-    """Tokenise `text` so that no token, and no sentence end, straddles the edge of a span."""
-    sentences = tokenise(text.splitlines(keepends=True))
     spans = _character_spans(number, text, record, reading)
-    edges = sorted({edge for start, end, _ in spans for edge in (start, end)})
-    tokens: list[Token] = []
-    ends = []
-    for sentence in sentences:
-        for _, start, end in sentence:
-            cuts = edges[bisect_left(edges, start + 1) : bisect_left(edges, end)]
-            tokens += [Token(text[a:b], a, b) for a, b in pairwise([start, *cuts, end])]
-        ends.append(len(tokens))
-    starts = [token.start for token in tokens]
-    ranges = [(bisect_left(starts, a), bisect_left(starts, b), kind) for a, b, kind in spans]
-    if any(start == end for start, end, _ in ranges):
-        raise LineError(number, "a span covers only white space. Mend its offsets.")
-    labels = from_spans(ranges, len(tokens), "iob2")
-    ends = [end for end in ends if end == len(tokens) or not labels[end].startswith("I")]
-    for start, end in pairwise([0, *ends]):
-        yield Record(number, [token.text for token in tokens[start:end]], labels[start:end])
+    tokens = cut_at_spans(tokenise([text]), spans)
+    for sentence in labelled(Passage(text, 0, len(text)), tokens, spans, "iob2"):
+        yield Record(number, sentence.words, sentence.labels, passage=sentence.passage)
 
 
 def _character_spans(
     number: int, text: str, record: dict[str, Any], reading: Reading
-) -> list[tuple[int, int, str]]:
+) -> list[SpanRange]:
     fields = list(record)
     found = columns.find(fields, _SPAN_FIELDS)
     field = reading.label_column or (None if found is None else fields[found])
@@ -147,4 +135,10 @@ def _character_spans(
         if after[0] < before[1]:
             cure = "A token has one label: keep one of them."
             raise LineError(number, f"the spans {list(before)} and {list(after)} overlap. {cure}")
-    return ordered
+    return [_trimmed(number, text, *span) for span in ordered]
+
+
+def _trimmed(number: int, text: str, start: int, end: int, kind: str) -> SpanRange:
+    if not (visible := _VISIBLE.search(text, start, end)):
+        raise LineError(number, "a span covers only white space. Mend its offsets.")
+    return SpanRange(*visible.span(), kind)

@@ -1,7 +1,9 @@
 """A labelled sentence, the tasks it can serve, and the limits that every reader enforces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from workbench.data.schemes import SpanRange
 from workbench.errors import InputError
 
 TASKS = ("ner", "chunking", "np-chunking", "upos", "xpos", "segmentation")
@@ -12,6 +14,16 @@ MAX_SENTENCE_TOKENS = 10_000
 MAX_LABELS = 1_000
 
 
+class Passage(NamedTuple):
+    """Where a sentence stood in raw text. All positions count the characters of `text`."""
+
+    text: str
+    start: int
+    end: int
+    offsets: tuple[tuple[int, int], ...] = ()  # of each word
+    unreachable: tuple[SpanRange, ...] = ()  # gold spans that no labels of these words can give
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """Words with a label each and, where the data has them as an input, a POS tag each."""
@@ -19,17 +31,24 @@ class Sentence:
     words: tuple[str, ...]
     labels: tuple[str, ...]
     pos: tuple[str, ...] | None = None
+    passage: Passage | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        for field in ("words", "labels") if self.pos is None else ("words", "labels", "pos"):
-            values = getattr(self, field)
+        for name in ("words", "labels") if self.pos is None else ("words", "labels", "pos"):
+            values = getattr(self, name)
             if isinstance(values, str):
-                raise InputError(f"{field} is one string. Give a list with an item for each word.")
+                raise InputError(f"{name} is one string. Give a list with an item for each word.")
             if len(values) != len(self.words):
                 raise InputError(
-                    f"{len(self.words)} words but {len(values)} {field}. Give one for each word."
+                    f"{len(self.words)} words but {len(values)} {name}. Give one for each word."
                 )
-            object.__setattr__(self, field, tuple(values))
+            object.__setattr__(self, name, tuple(values))
 
     def __len__(self) -> int:
         return len(self.words)
+
+
+def unreachable_spans(sentence: Sentence) -> list[tuple[str, str]]:
+    """The text and type of each gold span that the sentence's labels cannot hold."""
+    text, *_, spans = sentence.passage or Passage("", 0, 0)
+    return [(text[start:end], kind) for start, end, kind in spans]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
+from unicodedata import normalize
 
 from workbench.data import schemes
 from workbench.data.lines import LineError, shown
@@ -76,7 +77,7 @@ def _record(number: int, item: Any) -> Record:
     values = (*sentence.words, *sentence.labels, *(sentence.pos or ()))
     if not values or not all(isinstance(value, str) and value for value in values):
         raise LineError(number, "words and labels must be strings, and none may be empty.")
-    return Record(number, sentence.words, sentence.labels, sentence.pos)
+    return Record(number, sentence.words, sentence.labels, sentence.pos, sentence.passage)
 
 
 def build_split(records: list[Record], *, task: str | None, format: str | None, name: str) -> Split:
@@ -101,9 +102,12 @@ def build_split(records: list[Record], *, task: str | None, format: str | None, 
             records = [_task_spans(record, task, scheme) for record in records]
     sentences = tuple(
         Sentence(
-            tuple(words), tuple(labels or ()), tuple(pos) if pos and task not in POS_TASKS else None
+            tuple(words),
+            tuple(labels or ()),
+            tuple(pos) if pos and task not in POS_TASKS else None,
+            passage=passage,
         )
-        for _, words, labels, pos in records
+        for _, words, labels, pos, passage in records
     )
     labels = Counter(chain.from_iterable(sentence.labels for sentence in sentences))
     if task == "np-chunking" and format and labels.keys() == {"O"}:
@@ -135,7 +139,7 @@ def _tag_characters(records: list[Record]) -> bool:
 
 
 def _characters(record: Record) -> Record:
-    words = [word.replace(" ", "") for word in record.words if word.strip(" ")]
+    words = [normalize("NFC", word).replace(" ", "") for word in record.words if word.strip(" ")]
     labels = [tag for w in words for tag in schemes.from_spans([(0, len(w), "")], len(w), "bmes")]
     return Record(record.line, list("".join(words)), labels)
 

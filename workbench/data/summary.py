@@ -7,8 +7,11 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from workbench.data.lines import shown
+from workbench.data.passages import retokenised
 from workbench.data.readers import read_split
 from workbench.data.schemes import is_stray, to_spans
+from workbench.data.sentence import unreachable_spans
 from workbench.data.sources import find_corpus, read_splits
 from workbench.data.splits import Split
 
@@ -32,6 +35,8 @@ def _describe(split: Split) -> dict[str, Any]:
     sentences, first = split.sentences, split.sentences[0]
     lengths = list(map(len, sentences))
     types = Counter(span.type for s in sentences if split.scheme for span in to_spans(s.labels))
+    as_tagged = retokenised(sentences, split.scheme, task=split.task)
+    unreachable = Counter(text for s in as_tagged for text, _ in unreachable_spans(s))
     return {
         "file": split.name,
         "format": split.format,
@@ -40,6 +45,8 @@ def _describe(split: Split) -> dict[str, Any]:
         "tokens": sum(lengths),
         "spans": types.total() if split.scheme else None,
         "repairs": split.repairs,
+        "unreachable_spans": unreachable.total(),
+        "unreachable_examples": [text for text, _ in unreachable.most_common(3)],
         "stray_tags": {k: n for k, n in split.labels.items() if split.scheme and is_stray(k)},
         "lengths": {"shortest": min(lengths), "median": median(lengths), "longest": max(lengths)},
         "distinct_words": len({word for sentence in sentences for word in sentence.words}),
@@ -90,6 +97,12 @@ def _section(found: Mapping[str, Any]) -> str:
     }
     if found["scheme"]:
         rows["spans"] = f"{found['spans']:,} ({found['repairs']:,} repaired)"
+    if found["unreachable_spans"]:
+        rows["unreachable"] = (
+            f"{found['unreachable_spans']:,} of those spans end inside a token or cross a line's "
+            "or sentence's end, so `tag` cannot find them and they score as missed: "
+            + ", ".join(map(shown, found["unreachable_examples"]))
+        )
     if any(found["span_types"]):
         rows["types"] = _counts(found["span_types"])
     if found["stray_tags"]:

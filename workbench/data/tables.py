@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 from workbench.data import columns
 from workbench.data.columns import Columns, Reading
 from workbench.data.lines import Line, LineError, shown
-from workbench.data.sentence import MAX_SENTENCE_TOKENS
+from workbench.data.sentence import MAX_SENTENCE_TOKENS, Passage
 
 log = logging.getLogger("workbench")
 
@@ -35,6 +35,7 @@ class Record(NamedTuple):
     words: Sequence[str]
     labels: Sequence[str] | None = None
     pos: Sequence[str] | None = None
+    passage: Passage | None = None
 
 
 def peek(items: Iterable[T], count: int = SAMPLE_LINES) -> tuple[list[T], Iterator[T]]:

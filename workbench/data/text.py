@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+from unicodedata import normalize
 
-from workbench.data.sentence import MAX_SENTENCE_TOKENS
+import regex
+
+from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
 
 # Chinese and Japanese put no spaces between words, so their characters and signs stand alone.
 _UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uffef\U00020000-\U0003ffff"
@@ -17,16 +21,24 @@ _PIECES = re.compile(
 _ENDS_SENTENCE = re.compile(r"[.!?]+|[。！？।؟]+")
 _HASHTAG = re.compile(r"#[^\W\d]\w*")
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # left by cutting an emoji; spaCy fails on it
-_INSIDE_EMOJI = re.compile(r"(?<=\u200d)|[\u200d\ufe0f\U0001f3fb-\U0001f3ff]")
+_SIGN = regex.compile(r"\X")  # what a reader sees as one: a letter with its accents, an emoji
 _CLOSERS = frozenset("\"')]}’”»」』）")
 # For these languages spaCy needs a separate segmenter, so its language-neutral rules serve.
 _NEEDS_SEGMENTER = ("ja", "ko", "th", "vi", "zh")
+
+Form = Literal["NFC", "NFD"]
 
 
 class Token(NamedTuple):
     text: str
     start: int
     end: int  # exclusive
+
+
+def normalised(sentence: Sentence, form: Form = "NFC") -> Sentence:
+    """Models read one of Unicode's spellings of é, so that all of them get the same labels."""
+    words = tuple(normalize(form, word) for word in sentence.words)
+    return sentence if words == sentence.words else replace(sentence, words=words)
 
 
 @cache
@@ -54,28 +66,40 @@ def _words(line: str, language: str | None) -> Iterator[tuple[int, int]]:
             yield match.start() + start, match.start() + start + length
 
 
-def _whole_emoji(ranges: Iterable[tuple[int, int]], line: str) -> list[tuple[int, int]]:
-    """Undo spaCy's cuts at the joiners, selectors and skin tones inside an emoji."""
-    joined: list[tuple[int, int]] = []
-    for start, end in ranges:
-        if joined and joined[-1][1] == start and _INSIDE_EMOJI.match(line, start):
-            start = joined.pop()[0]
-        joined.append((start, end))
-    return joined
+def _composed(line: str, characters: bool) -> tuple[str, dict[int, int]]:
+    """The line in NFC, and for each place where that may be cut, the same place in the line."""
+    signs, cuts, here, there = [], {0: 0}, 0, 0
+    for sign in (sign for run in re.split(r"(\s)", line) for sign in _SIGN.findall(run)):
+        signs.append(composed := normalize("NFC", sign))
+        if characters and composed == sign:  # a segmenter labels each mark, as in Thai
+            cuts.update((here + step, there + step) for step in range(len(sign)))
+        here, there = here + len(composed), there + len(sign)
+        cuts[here] = there
+    return "".join(signs), cuts
+
+
+def _ranges(line: str, language: str | None, characters: bool) -> Iterator[tuple[int, int]]:
+    """Where the line's tokens are. They are found in its NFC form, and hold whole signs."""
+    line = _HALF_CHARACTER.sub("\ufffd", line.replace("\ufeff", " "))
+    line, cuts = (line, None) if line.isascii() else _composed(line, characters)
+    found = (m.span() for m in re.finditer(r"\S", line)) if characters else _words(line, language)
+    if cuts is None:
+        yield from found
+        return
+    opened = 0
+    for start, end in found:
+        opened = cuts.get(start, opened)
+        if end in cuts:
+            yield opened, cuts[end]
 
 
 def tokenise(
-    lines: Iterable[str], *, language: str | None = None, characters: bool = False
+    lines: Iterable[str], *, language: str | None = None, characters: bool = False, offset: int = 0
 ) -> Iterator[list[Token]]:
-    """Stream sentences. Offsets count from the start of the first line, line ends included."""
-    offset = 0
+    """Stream sentences. The first line starts at `offset`, and line ends count."""
     for whole in lines:
         for line in whole.splitlines(keepends=True):
-            clean = _HALF_CHARACTER.sub("\ufffd", line.replace("\ufeff", " "))
-            if characters:
-                ranges: Iterable[tuple[int, int]] = (m.span() for m in re.finditer(r"\S", clean))
-            else:
-                ranges = _whole_emoji(_words(clean, language), clean)
+            ranges = _ranges(line, language, characters)
             tokens = (Token(line[a:b], offset + a, offset + b) for a, b in ranges)
             yield from _sentences(tokens, characters)
             offset += len(line)

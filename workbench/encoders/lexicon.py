@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
+from unicodedata import is_normalized
 
 from torch import Tensor
 
 from workbench.data.sentence import Sentence
+from workbench.data.text import Form
 
 OUTSIDE, UNKNOWN, FIRST_ID = 0, 1, 2
 """The ids of what lies beyond a sentence, of what was never seen, and of the first string."""
@@ -60,6 +62,13 @@ class Lexicon:
 
     def rows(self, column: str) -> int:
         return FIRST_ID + len(self.vocabularies[column])
+
+    @cached_property
+    def form(self) -> Form:
+        """How its strings spell accents. Training composes them; a saved tagger may not have."""
+        strings = [s for known in self.vocabularies.values() for s in known if not s.isascii()]
+        lead = sum(is_normalized("NFD", s) - is_normalized("NFC", s) for s in strings)
+        return "NFD" if lead > 0 else "NFC"
 
     @cached_property
     def _indexes(self) -> dict[str, dict[str, int]]:

@@ -75,7 +75,7 @@ class TrainingState:
                 for key in file.keys():  # noqa: SIM118 (it is not a dict)
                     part, name = key.split("/", 1)
                     parts[part][name] = file.get_tensor(key).clone()
-        except (FileNotFoundError, SafetensorError):
+        except (FileNotFoundError, SafetensorError, KeyError, TypeError, ValueError):
             return
         self.model.load_state_dict(parts["model"])
         self.optimiser.restore(parts["optimiser"])

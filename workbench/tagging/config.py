@@ -43,6 +43,9 @@ ADDED_SETTINGS: dict[str, Any] = {
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
+MACHINE_SETTINGS = ("device", "backend")
+"""Where a run computes, and not what: they are no part of its key, nor binding on its tagger."""
+
 
 class RunConfig(BaseModel):
     """Everything that decides a run. It is frozen, validated and JSON-safe.
@@ -113,6 +116,7 @@ class RunConfig(BaseModel):
     clip: PositiveFloat = 5.0
     seed: Annotated[int, Field(ge=0)] = 1
     device: str = "auto"
+    backend: Literal["auto", "torch", "numba", "triton"] = "auto"
 
     def __init__(self, /, **settings: Any) -> None:
         for name in settings.keys() - RunConfig.model_fields.keys():
@@ -195,6 +199,10 @@ class RunConfig(BaseModel):
         for reason, applies in refusals.items():
             if applies:
                 raise InputError(reason)
+
+
+ALWAYS_RECORDED = RunConfig.model_fields.keys() - {*ADDED_SETTINGS, *MACHINE_SETTINGS}
+"""The settings in every whole tagger and run record, whichever release wrote it."""
 
 
 def has_char_cnn(config: RunConfig) -> bool:

@@ -3,10 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from workbench.data.schemes import convert, detect_scheme, from_spans, strict_spans
-from workbench.data.sentence import Sentence
+from workbench.data.passages import retokenised
+from workbench.data.schemes import convert, detect_scheme, from_spans, strict_spans, to_spans
+from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.errors import InputError
 from workbench.tagging.calibration import calibration
 from workbench.tagging.scoring import f1_score, lenient_spans
@@ -17,6 +18,20 @@ log = logging.getLogger("workbench")
 
 Item = tuple[str, int, int]
 """A span's type or a token's label, then its first and its last token."""
+
+
+class Block(NamedTuple):
+    """A sentence of conlleval's file: a row for each word."""
+
+    words: Sequence[str]
+    gold: Sequence[str]
+    predicted: Sequence[str]
+
+
+def as_tagged(tagger: Tagger, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+    """Sentences that came from raw text, cut as this tagger cuts it."""
+    scheme = detect_scheme(sentence.labels for sentence in sentences)
+    return retokenised(sentences, scheme, tagger.language, tagger.config.task)
 
 
 def tag_gold(tagger: Tagger, sentences: Sequence[Sentence]) -> list[Tagged]:
@@ -47,22 +62,14 @@ def tag_gold(tagger: Tagger, sentences: Sequence[Sentence]) -> list[Tagged]:
 def evaluate(
     tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], *, strict: bool = False
 ) -> dict[str, Any]:
-    """A JSON-safe report. Strict scoring drops ill-formed spans, and lenient repairs them."""
-    gold_scheme = detect_scheme(s.labels for s in sentences) if tagger.scheme else None
+    """A JSON-safe report. Its scores are counted from `scored_rows`, as conlleval would."""
+    blocks = scored_rows(tagger, sentences, tagged, strict=strict)
     correct, predicted, gold = Counter[str](), Counter[str](), Counter[str]()
-    token_trials: list[tuple[float, bool]] = []
-    span_trials: list[tuple[float, bool]] = []
-    for sentence, result in zip(sentences, tagged, strict=True):
-        wanted = _items(sentence.labels, gold_scheme, strict)
-        found = _items(_predicted_labels(tagger, result, strict), tagger.scheme, strict)
+    for block in blocks:
+        wanted, found = (_items(labels, tagger) for labels in (block.gold, block.predicted))
         for counts, items in ((correct, wanted & found), (predicted, found), (gold, wanted)):
             counts.update(kind for kind, _, _ in items)
-        truth = convert(sentence.labels, tagger.scheme) if tagger.scheme else sentence.labels
-        token_trials += zip(result.confidences, map(str.__eq__, truth, result.labels), strict=True)
-        span_trials += [
-            (span.confidence, (span.type or "_", span.start, span.end - 1) in wanted)
-            for span in result.spans
-        ]
+    agreements = [a == b for block in blocks for a, b in zip(*block[1:], strict=True)]
     total = f1_score(correct.total(), predicted.total(), gold.total())
     by_type = {}
     for kind in sorted(gold.keys() | predicted.keys()):
@@ -76,37 +83,64 @@ def evaluate(
         "precision": tagger.scheme and total.precision,
         "recall": tagger.scheme and total.recall,
         "f1": tagger.scheme and total.value,
-        "accuracy": 100 * sum(right for _, right in token_trials) / len(token_trials),
+        "accuracy": 100 * sum(agreements) / len(agreements),
         "sentences": len(sentences),
-        "tokens": len(token_trials),
+        "tokens": len(agreements),
+        "unreachable_spans": len(blocks) - len(sentences),
         "synthetic": tagger.synthetic,
         "by_type": by_type,
-        "calibration": {"tokens": calibration(token_trials), "spans": calibration(span_trials)},
+        "calibration": _calibrations(tagger, blocks, tagged),
     }
 
 
-def _predicted_labels(tagger: Tagger, result: Tagged, strict: bool = False) -> list[str]:
-    if strict or not tagger.scheme:
-        return result.labels
-    return from_spans((span[:3] for span in result.spans), len(result.words), "iob2")
+def scored_rows(
+    tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], *, strict: bool = False
+) -> list[Block]:
+    """Each sentence with its spans in IOB2, and then each unreachable span as a missed word.
+
+    Strict scoring drops ill-formed spans, and lenient repairs them.
+    """
+    pairs = zip(sentences, tagged, strict=True)
+    if not tagger.scheme:
+        return [Block(sentence.words, sentence.labels, result.labels) for sentence, result in pairs]
+    gold_scheme = detect_scheme(sentence.labels for sentence in sentences) or tagger.scheme
+    blocks = []
+    for sentence, result in pairs:
+        gold = strict_spans(sentence.labels, gold_scheme) if strict else to_spans(sentence.labels)
+        found = strict_spans(result.labels, tagger.scheme) if strict else result.spans
+        columns = (from_spans((s[:3] for s in own), len(sentence), "iob2") for own in (gold, found))
+        blocks.append(Block(sentence.words, *columns))
+    return blocks + [
+        Block([text], from_spans([(0, 1, kind)], 1, "iob2"), ["O"])
+        for sentence in sentences
+        for text, kind in unreachable_spans(sentence)
+    ]
 
 
-def _items(labels: Sequence[str], scheme: str | None, strict: bool) -> set[Item]:
-    if scheme is None:
-        return {(label, position, position) for position, label in enumerate(labels)}
-    if strict:
-        labels = from_spans(strict_spans(labels, scheme), len(labels), "iob2")
-    return lenient_spans(labels)
+def _items(labels: Sequence[str], tagger: Tagger) -> set[Item]:
+    if tagger.scheme:
+        return lenient_spans(labels)
+    return {(label, position, position) for position, label in enumerate(labels)}
 
 
-def conlleval_lines(
-    tagger: Tagger, sentences: Iterable[Sentence], tagged: Iterable[Tagged]
-) -> Iterator[str]:
-    """Word, gold and prediction, with spans in IOB2. conlleval splits at every space."""
-    for sentence, result in zip(sentences, tagged, strict=True):
-        gold = convert(sentence.labels, "iob2") if tagger.scheme else sentence.labels
-        for row in zip(sentence.words, gold, _predicted_labels(tagger, result), strict=True):
-            yield " ".join("_".join(cell.split()) or "_" for cell in row) + "\n"
+def _calibrations(tagger: Tagger, blocks: list[Block], tagged: Sequence[Tagged]) -> dict[str, Any]:
+    """A confidence is that of a label or span as `tag` shows it, so that is what must be right."""
+    tokens: list[tuple[float, bool]] = []
+    spans: list[tuple[float, bool]] = []
+    for (_, gold, predicted), result in zip(blocks, tagged, strict=False):
+        truth = convert(gold, tagger.scheme) if tagger.scheme else gold
+        tokens += zip(result.confidences, map(str.__eq__, truth, result.labels), strict=True)
+        wanted, kept = set(to_spans(gold)), set(to_spans(predicted))
+        spans += [(s.confidence, s[:3] in wanted) for s in result.spans if s[:3] in kept]
+    return {"tokens": calibration(tokens), "spans": calibration(spans)}
+
+
+def conlleval_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    """conlleval splits at every space, and takes the word -X- for the end of a sentence."""
+    for block in blocks:
+        for row in zip(*block, strict=True):
+            line = " ".join("_".join(cell.split()) or "_" for cell in row)
+            yield "_" * line.startswith("-X- ") + line + "\n"
         yield "\n"
 
 
@@ -129,11 +163,14 @@ def report_text(report: dict[str, Any]) -> str:
     else:
         lines.append("")
     lines.append(f"Token accuracy {report['accuracy']:.2f} over {report['tokens']:,} tokens")
+    if count := report["unreachable_spans"]:
+        lines.append(f"Gold spans that no tokens match: {count:,}. Each counts as a missed token.")
     for unit, found in report["calibration"].items():
         if found:
+            excess = found["confidence"] - found["correct"]
             lines.append(
-                f"Calibration error of {unit} {found['error']:.2f} (mean confidence "
-                f"{found['confidence']:.2f}, correct {found['correct']:.2f})"
+                f"Calibration error of {unit} {found['error']:.2f} (on average, confidence is "
+                f"{abs(excess):.2f} too {'high' if excess > 0 else 'low'})"
             )
     if report["synthetic"]:
         lines.append("This tagger was trained on synthetic data: its scores are no evidence.")

@@ -45,6 +45,7 @@ class TaggingModel(nn.Module):
         super().__init__()
         inputs = {kind: _INPUTS[kind](config, lexicon) for kind in config.inputs.split("+")}
         embedding_size = sum(module.size for module in inputs.values())
+        self.backend = config.backend
         self.inputs = nn.ModuleDict(inputs)
         self.dropout = Dropout(config.dropout)
         self.input_dropout = VectorDropout(config.input_dropout)
@@ -72,7 +73,7 @@ class TaggingModel(nn.Module):
         embeddings = self.dropout(torch.cat(parts, dim=-1))
         states = self.encoder(embeddings, batch.lengths) if self.encoder else embeddings
         if self.potential is None:
-            return LinearChain(states, None, batch.lengths)
+            return LinearChain(states, None, batch.lengths, backend=self.backend)
         if self.encoder:
             states = self.dropout(states)
         extras = {
@@ -80,7 +81,7 @@ class TaggingModel(nn.Module):
             for need in self.potential.needs
         }
         unary, pairwise = self.potential(states, batch.lengths, **extras)
-        return LinearChain(unary, pairwise, batch.lengths)
+        return LinearChain(unary, pairwise, batch.lengths, backend=self.backend)
 
     def weights(self) -> dict[str, torch.Tensor]:
         """A copy on the CPU, which later steps leave alone."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
 from workbench.data.text import Token
@@ -41,7 +42,7 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
         if not isinstance(word, str):
             raise InputError(f"A token must be a string, got {word!r}. For sentences, tag_many.")
     if characters and not offsets:
-        words, pos = tuple("".join(words).replace(" ", "")), None
+        words, pos = tuple(normalize("NFC", "".join(words)).replace(" ", "")), None
     if len(words) > MAX_SENTENCE_TOKENS:
         raise InputError(
             f"A sentence has {len(words):,} tokens, and the limit is {MAX_SENTENCE_TOKENS:,}. "

@@ -3,21 +3,26 @@
 import hashlib
 import json
 import re
-import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Annotated, Any, Literal
 
+from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 from safetensors.torch import load, save
 from torch import Tensor
 
 from workbench.encoders.bert import Bert, bert_fingerprint
 from workbench.errors import InputError
-from workbench.files import atomic_path, write_text
+from workbench.files import PARTIAL, atomic_path, naming, remove, remove_partials
+from workbench.outputs import Outputs
+from workbench.tagging.config import ALWAYS_RECORDED
 
 FORMAT_VERSION = 1
 MANIFEST = "tagger.json"
+METRICS = "metrics.json"
 _PART = re.compile(r"weights-[0-9a-f]{12}\.safetensors|bert-[0-9a-f]{12}")
 
 
@@ -26,8 +31,8 @@ class Manifest(BaseModel):
     settings: dict[str, Any]
     language: str | None
     synthetic: bool
-    scheme: str | None
-    chain_scheme: str | None
+    scheme: Literal["iob2", "bioes", "bilou", "bmes"] | None
+    chain_scheme: Literal["iob2", "bioes"] | None
     chain_labels: tuple[str, ...]
     bert_size: int
     bert_folder: Annotated[str, Field(pattern=r"^bert-[0-9a-f]{12}$")] | None = None
@@ -50,26 +55,51 @@ def require_free(folder: Path, overwrite: bool) -> None:
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not existing.is_dir():
         raise InputError(f"Cannot write a tagger to {folder}: {existing} is a file.")
-    TemporaryDirectory(dir=existing).cleanup()
+    with naming(folder):
+        TemporaryFile(dir=existing, prefix=PARTIAL).close()
+
+
+def beside(folder: Path) -> Outputs:
+    """What `workbench train` writes beside a tagger."""
+    return Outputs(folder, ".tagger-files", _holds_metrics)
+
+
+def _holds_metrics(folder: Path) -> bool:
+    path = folder / METRICS
+    return path.is_file() and b'\n  "train_seconds_per_epoch": ' in path.read_bytes()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Saves to one folder take turns. The holder may take the lock again."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.resolve() / ".lock", is_singleton=True):
+        yield
 
 
 def write(folder: Path, manifest: Manifest, tensors: dict[str, Tensor], bert: Bert | None) -> None:
-    """Parts are named by content and the manifest goes last, so a tagger is replaced at once."""
+    """Parts are named by content and the manifest goes last, so a tagger is replaced at once.
+
+    The caller holds the folder `locked`.
+    """
+    remove_partials(folder, locked=True)
     weights = save(tensors)
     manifest.weights_sha256 = hashlib.sha256(weights).hexdigest()
     with atomic_path(folder / manifest.weights_file) as partial:
         partial.write_bytes(weights)
     if bert and Path(bert.name).is_dir():  # another machine could not fetch it by name
-        with TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+        with naming(folder), TemporaryDirectory(dir=folder, prefix=PARTIAL) as scratch:
             bert.save(copy := Path(scratch, "bert"))
             manifest.bert_folder = f"bert-{bert_fingerprint(str(copy))[:12]}"
             if not (folder / manifest.bert_folder).exists():
                 copy.rename(folder / manifest.bert_folder)
-    write_text(folder / MANIFEST, manifest.model_dump_json())
+    with atomic_path(folder / MANIFEST) as partial:
+        partial.write_text(manifest.model_dump_json(), encoding="utf-8")
+        beside(folder).remove([METRICS])  # they are another tagger's
     for path in folder.iterdir():
         current = path.name in (manifest.weights_file, manifest.bert_folder)
         if _PART.fullmatch(path.name) and not current:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            remove(path.rename(folder / f"{PARTIAL}old"))  # half a BERT must not pass for one
 
 
 def damaged(folder: Path, cause: str) -> InputError:
@@ -77,6 +107,20 @@ def damaged(folder: Path, cause: str) -> InputError:
 
 
 def read(folder: Path) -> tuple[Manifest, dict[str, Tensor]]:
+    manifest = _read_manifest(folder)
+    try:
+        weights = (folder / manifest.weights_file).read_bytes()
+        (folder / (manifest.bert_folder or "")).stat()
+    except FileNotFoundError as error:
+        if _read_manifest(folder) != manifest:  # a save has replaced it meanwhile
+            return read(folder)
+        raise damaged(folder, f"{Path(error.filename).name} is missing") from None
+    if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
+        raise damaged(folder, f"{manifest.weights_file} does not match its checksum")
+    return manifest, load(weights)
+
+
+def _read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
         raise InputError(f"No tagger in {folder}: expected a folder that holds {MANIFEST}.")
     try:
@@ -89,10 +133,6 @@ def read(folder: Path) -> tuple[Manifest, dict[str, Tensor]]:
         manifest = Manifest.model_validate(stored)
     except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError) as error:
         raise damaged(folder, f"{MANIFEST} cannot be read") from error
-    for part in filter(None, (manifest.weights_file, manifest.bert_folder)):
-        if not (folder / part).exists():
-            raise damaged(folder, f"{part} is missing")
-    weights = (folder / manifest.weights_file).read_bytes()
-    if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
-        raise damaged(folder, f"{manifest.weights_file} does not match its checksum")
-    return manifest, load(weights)
+    if absent := (Manifest.model_fields.keys() - stored) | (ALWAYS_RECORDED - {*manifest.settings}):
+        raise damaged(folder, f"{MANIFEST} lacks {min(absent)}")
+    return manifest

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.schemes import convert
+from workbench.data.sentence import Sentence, unreachable_spans
 
 Labels = Sequence[str]
 
@@ -25,13 +26,14 @@ def lenient_spans(labels: Labels) -> set[tuple[str, int, int]]:
 
 
 def sentence_counts(
-    gold: Sequence[Labels], predicted: Sequence[Labels], *, spans: bool
+    gold: Sequence[Sentence], predicted: Sequence[Labels], *, spans: bool
 ) -> np.ndarray:
     """[sentences, 3]: how many spans, or tokens, were correct, predicted and in the gold."""
     counts = np.zeros((len(gold), 3), dtype=np.int64)
-    for row, *pair in zip(counts, gold, predicted, strict=True):
+    for row, sentence, labels in zip(counts, gold, predicted, strict=True):
+        pair = sentence.labels, labels
         wanted, found = (lenient_spans(tags) if spans else set(enumerate(tags)) for tags in pair)
-        row[:] = len(wanted & found), len(found), len(wanted)
+        row[:] = len(wanted & found), len(found), len(wanted) + len(unreachable_spans(sentence))
     return counts
 
 
@@ -43,6 +45,6 @@ def f1_score(correct: int, predicted: int, gold: int) -> Score:
     )
 
 
-def score(gold: Sequence[Labels], predicted: Sequence[Labels], *, spans: bool) -> Score:
+def score(gold: Sequence[Sentence], predicted: Sequence[Labels], *, spans: bool) -> Score:
     total = f1_score(*sentence_counts(gold, predicted, spans=spans).sum(axis=0).tolist())
     return total if spans else Score(total.value, None, None)

@@ -7,7 +7,9 @@ from typing import Any
 
 import torch
 
-from workbench.data.corpus import Corpus, load_corpus
+from workbench.crf import backends
+from workbench.data.corpus import Corpus, in_language, load_corpus
+from workbench.data.text import normalised
 from workbench.data.vectors import paper_vectors
 from workbench.encoders.bert import paper_bert
 from workbench.errors import InputError
@@ -42,7 +44,7 @@ def corpus_for(config: RunConfig) -> Corpus:
         **{name: getattr(config, name) for name in READER_SETTINGS},
     )
     _warn_of_leaks(corpus)
-    return replace(corpus, language=config.language) if config.language else corpus
+    return in_language(corpus, config.language) if config.language else corpus
 
 
 def _warn_of_leaks(corpus: Corpus) -> None:
@@ -54,6 +56,13 @@ def _warn_of_leaks(corpus: Corpus) -> None:
                 f"{corpus.name}: {share:.0%} of {name}'s tokens are in sentences that train has "
                 "too, so its score will be too high."
             )
+
+
+def as_trained(corpus: Corpus) -> Corpus:
+    """The corpus with its words in NFC; the very same object if they all are."""
+    splits = {name: getattr(corpus, name) for name in ("train", "dev", "test")}
+    composed: dict[str, Any] = {name: tuple(map(normalised, s)) for name, s in splits.items()}
+    return corpus if composed == splits else replace(corpus, **composed)
 
 
 def has_pos(corpus: Corpus) -> bool:
@@ -128,3 +137,10 @@ def choose_device(name: str) -> torch.device:
     if name not in available:
         raise InputError(f"No device {name!r} here. Choose from: {', '.join(available)}.")
     return torch.device(name)
+
+
+def choose_backend(name: str, device: torch.device, num_labels: int) -> str:
+    try:
+        return backends.resolve(name, device, num_labels)
+    except ValueError as error:
+        raise InputError(f"Cannot use that back end: {error}.") from None

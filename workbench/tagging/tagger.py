@@ -10,18 +10,18 @@ import torch
 from workbench.crf.chain import LinearChain
 from workbench.data.batching import length_batches
 from workbench.data.sentence import Sentence
-from workbench.data.text import Token, tokenise
+from workbench.data.text import Token, normalised, tokenise
 from workbench.encoders.bert import Bert
 from workbench.encoders.inputs import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN, Lexicon
 from workbench.errors import InputError
 from workbench.potentials.table import POTENTIALS
 from workbench.tagging import saving
-from workbench.tagging.config import ADDED_SETTINGS, RunConfig
+from workbench.tagging.config import ADDED_SETTINGS, MACHINE_SETTINGS, RunConfig
 from workbench.tagging.decoding import decode
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.requests import Request, listed, request_for, with_pins
-from workbench.tagging.setup import choose_device, settings
+from workbench.tagging.setup import choose_backend, choose_device, settings
 from workbench.tagging.tagged import Tagged, join
 from workbench.tagging.tagset import TagSet
 
@@ -105,9 +105,11 @@ class Tagger:
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write one folder that works on another machine."""
-        saving.require_free(Path(folder), overwrite)
+        folder = Path(folder)
+        saving.require_free(folder, overwrite)
+        recorded = settings(self.config)
         manifest = saving.Manifest(
-            settings=settings(self.config),
+            settings={name: recorded[name] for name in recorded if name not in MACHINE_SETTINGS},
             language=self.language,
             synthetic=self.synthetic,
             scheme=self.scheme,
@@ -118,26 +120,32 @@ class Tagger:
             pretrained_words=self._lexicon.pretrained_words,
         )
         tensors = self._model.weights() | {"pretrained_vectors": self._lexicon.pretrained_vectors}
-        saving.write(Path(folder), manifest, tensors, self._bert)
+        with saving.locked(folder):
+            saving.require_free(folder, overwrite)  # another save may have come first
+            saving.write(folder, manifest, tensors, self._bert)
 
     @classmethod
-    def load(cls, folder: str | PathLike[str], *, device: str = "auto") -> Self:
+    def load(
+        cls, folder: str | PathLike[str], *, device: str = "auto", backend: str = "auto"
+    ) -> Self:
         folder, chosen = Path(folder), choose_device(device)
         saved, tensors = saving.read(folder)
-        if (potential := saved.settings.get("potential")) not in POTENTIALS:
+        choose_backend(backend, chosen, len(saved.chain_labels))
+        if (potential := str(saved.settings["potential"])) not in POTENTIALS:
             raise InputError(
                 f"The tagger in {folder} uses the potential {potential!r}, which is not "
                 "registered. Run its @register_potential first (in a command, --import MODULE)."
             )
-        config = RunConfig(**ADDED_SETTINGS | saved.settings)
-        vectors = tensors.pop("pretrained_vectors")
-        lexicon = Lexicon(saved.vocabularies, saved.pretrained_words, vectors, saved.bert_size)
-        with torch.random.fork_rng([]):
-            model = TaggingModel(config, lexicon, len(saved.chain_labels))
         try:
+            here = {"device": device, "backend": backend}
+            config = RunConfig(**ADDED_SETTINGS | saved.settings | here)
+            vectors = tensors.pop("pretrained_vectors")
+            lexicon = Lexicon(saved.vocabularies, saved.pretrained_words, vectors, saved.bert_size)
+            with torch.random.fork_rng([]):
+                model = TaggingModel(config, lexicon, len(saved.chain_labels))
             model.load_state_dict(tensors)
-        except RuntimeError as error:
-            cause = f"its weights do not fit its settings, or the class of {potential!r} changed"
+        except (InputError, KeyError, TypeError, RuntimeError) as error:
+            cause = f"its weights do not fit {saving.MANIFEST}, or the class {potential!r} changed"
             raise saving.damaged(folder, cause) from error
         model.to(chosen).requires_grad_(False)
         source = str(folder.absolute() / saved.bert_folder) if saved.bert_folder else config.bert
@@ -188,7 +196,7 @@ class Tagger:
         return [answers[index] for index in range(len(requests))]
 
     def _encode(self, requests: list[Request]) -> EncodedSentences:
-        sentences = [request.sentence for request in requests]
+        sentences = [normalised(request.sentence, self._lexicon.form) for request in requests]
         features = self._bert.features(s.words for s in sentences) if self._bert else None
         return EncodedSentences(sentences, self._lexicon, features)
 

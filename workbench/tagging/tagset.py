@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from workbench.crf.chain import LinearChain
-from workbench.data.schemes import SpanRange, convert, legal_moves, to_spans
+from workbench.data.schemes import SCHEMES, SpanRange, convert, legal_moves, to_spans
 from workbench.data.sentence import Sentence
 
 _PREFIXES = {
@@ -19,6 +19,10 @@ _PREFIXES = {
     "bmes": {"I": "M"},
 }
 """How each scheme writes the prefixes of BIOES. IOB1 is absent: it depends on the neighbours."""
+
+
+def seen_labels(sentences: Iterable[Sentence], scheme: str) -> set[str]:
+    return {tag for sentence in sentences for tag in convert(sentence.labels, scheme)}
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,10 @@ class TagSet:
     def learn(cls, sentences: Iterable[Sentence], scheme: str | None, chain_scheme: str) -> Self:
         if scheme is None:
             return cls(tuple(sorted({tag for s in sentences for tag in s.labels})), None, None)
-        labels = {tag for s in sentences for tag in convert(s.labels, chain_scheme)}
-        if not any(label[0] in ("OS" if chain_scheme == "bioes" else "OB") for label in labels):
-            labels.add("O")  # or a sentence of one word would have no legal path
+        # Every type gets all its positions: a one-word name may come though training had none.
+        seen = seen_labels(sentences, chain_scheme)
+        spans = seen - {"O"}
+        labels = seen | {letter + tag[1:] for tag in spans for letter in SCHEMES[chain_scheme]}
         shown = scheme if chain_scheme == "bioes" and scheme in _PREFIXES else "iob2"
         return cls(tuple(sorted(labels)), chain_scheme, shown)
 

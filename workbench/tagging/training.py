@@ -2,7 +2,6 @@
 
 import logging
 import math
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import perf_counter
@@ -10,9 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from tqdm.auto import tqdm
 
-from workbench.crf.backends import choose_backend
 from workbench.data.batching import length_batches
 from workbench.data.corpus import Corpus, subset
 from workbench.data.schemes import from_spans
@@ -21,11 +18,12 @@ from workbench.encoders.bert import Bert
 from workbench.encoders.inputs import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
+from workbench.progress import progress_bar
 from workbench.tagging.checkpoint import TrainingState
 from workbench.tagging.config import RunConfig
 from workbench.tagging.optimising import Optimiser, finished, learning_rate
 from workbench.tagging.scoring import Score, score
-from workbench.tagging.setup import choose_device, corpus_for, resolve
+from workbench.tagging.setup import as_trained, choose_backend, choose_device, corpus_for, resolve
 from workbench.tagging.tagger import Tagger
 from workbench.tagging.untrained import untrained_tagger
 
@@ -73,11 +71,10 @@ def fit(
             run.state.resume(checkpoint)
         if progress:
             log.info(f"Training {config.potential} on {device}, with the {run.backend} back end.")
-        with tqdm(
+        with progress_bar(
             total=config.epochs,
             initial=len(run.state.history),
             bar_format="{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]",
-            mininterval=0.2 if sys.stderr.isatty() else 2,  # a log file keeps every redraw
             disable=not progress,
         ) as bar:
             while not finished(config, run.state.dev_scores):
@@ -97,6 +94,7 @@ class Run:
     def __init__(
         self, config: RunConfig, corpus: Corpus, device: torch.device, progress: bool = False
     ) -> None:
+        corpus = as_trained(corpus)
         self.config, self.corpus, self.device = config, corpus, device
         self.train_sentences = sentences = subset(corpus.train, config.fraction, config.seed)
         bert = features = None
@@ -110,7 +108,7 @@ class Run:
         self.tagger = tagger
         self.model = tagger._model.to(device)
         self.tagset = tagger._tagset
-        self.backend = choose_backend(device, len(tagger.chain_labels))
+        self.backend = choose_backend(config.backend, device, len(tagger.chain_labels))
         self.state = TrainingState(self.model, Optimiser(self.model, config))
 
         self.train, self.dev, self.test = (
@@ -193,8 +191,7 @@ class Run:
         return [[self.tagset.shown[index] for index in path] for path in paths]
 
     def _score(self, sentences: Sequence[Sentence], predicted: list[list[str]]) -> Score:
-        gold = [sentence.labels for sentence in sentences]
-        return score(gold, predicted, spans=self.corpus.scheme is not None)
+        return score(sentences, predicted, spans=self.corpus.scheme is not None)
 
     def result(self) -> TrainResult:
         history = self.state.history

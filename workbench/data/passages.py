@@ -1,0 +1,99 @@
+"""Text with spans given by offsets, cut into sentences: for training, and as `tag` cuts it."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from workbench.data.schemes import SpanRange, from_spans, to_spans
+from workbench.data.sentence import Passage, Sentence
+from workbench.data.text import Token, tokenise
+
+
+def cut_at_spans(sentences: Iterable[list[Token]], spans: Sequence[SpanRange]) -> list[list[Token]]:
+    """Tokens that can express every span. This looks at the gold, so it serves only training."""
+    edges = sorted({edge for start, end, _ in spans for edge in (start, end)})
+    cut: list[list[Token]] = []
+    for sentence in sentences:
+        latest = bisect_left(spans, (sentence[0].start,)) - 1
+        if not cut or latest < 0 or spans[latest].end <= sentence[0].start:
+            cut.append([])
+        for word, start, end in sentence:
+            inside = edges[bisect_left(edges, start + 1) : bisect_left(edges, end)]
+            pieces = pairwise([start, *inside, end])
+            cut[-1] += [Token(word[a - start : b - start], a, b) for a, b in pieces]
+    return cut
+
+
+def labelled(
+    whole: Passage, sentences: list[list[Token]], spans: Sequence[SpanRange], scheme: str
+) -> Iterator[Sentence]:
+    """The sentences of a passage with its spans, which are in order and end on no white space."""
+    bounds = [whole.start, *(tokens[0].start for tokens in sentences[1:]), whole.end]
+    for tokens, (start, end) in zip(sentences, pairwise(bounds), strict=False):
+        opens = {token.start: index for index, token in enumerate(tokens)}
+        closes = {token.end: index for index, token in enumerate(tokens, 1)}
+        reached, unreachable = [], []
+        for span in spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]:
+            if span.start in opens and span.end in closes:
+                reached.append((opens[span.start], closes[span.end], span.type))
+            else:
+                unreachable.append(span)
+        offsets = tuple(token[1:] for token in tokens)
+        yield Sentence(
+            tuple(token.text for token in tokens),
+            tuple(from_spans(reached, len(tokens), scheme)),
+            passage=Passage(whole.text, start, end, offsets, tuple(unreachable)),
+        )
+
+
+def retokenised(
+    sentences: Sequence[Sentence],
+    scheme: str | None,
+    language: str | None = None,
+    task: str | None = None,
+    *,
+    at_spans: bool = False,
+) -> tuple[Sentence, ...]:
+    """Sentences that came from raw text, cut again as a tagger of this language and task would.
+
+    A span that ends inside a token or crosses a sentence's end is then `unreachable`, unless
+    `at_spans` cuts for it. Sentences that came as tokens stay as they are.
+    """
+    if scheme is None:
+        return tuple(sentences)
+    found: list[Sentence] = []
+    for stretch in _stretches(sentences):
+        passages = [passage for sentence in stretch if (passage := _passage(sentence))]
+        if not passages:
+            found += stretch
+            continue
+        whole = Passage(passages[0].text, passages[0].start, passages[-1].end)
+        spans = [span for passage in passages for span in passage.unreachable]
+        for sentence, (*_, offsets, _) in zip(stretch, passages, strict=True):
+            for start, end, kind in to_spans(sentence.labels):
+                spans.append(SpanRange(offsets[start][0], offsets[end - 1][1], kind))
+        spans.sort()
+        lines, characters = [whole.text[whole.start : whole.end]], task == "segmentation"
+        tokens = list(tokenise(lines, language=language, characters=characters, offset=whole.start))
+        found += labelled(whole, cut_at_spans(tokens, spans) if at_spans else tokens, spans, scheme)
+    return tuple(found)
+
+
+def _passage(sentence: Sentence) -> Passage | None:
+    """A sentence whose words were changed after reading no longer stands for its text."""
+    passage = sentence.passage
+    quoted = passage and tuple(passage.text[start:end] for start, end in passage.offsets)
+    return passage if quoted == sentence.words else None
+
+
+def _stretches(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
+    """Runs of sentences that follow each other in one text."""
+    stretches: list[list[Sentence]] = []
+    before = None
+    for sentence in sentences:
+        passage = _passage(sentence)
+        if not (before and passage and (before.end, before.text) == (passage.start, passage.text)):
+            stretches.append([])
+        stretches[-1].append(sentence)
+        before = passage
+    return stretches
