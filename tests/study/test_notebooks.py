@@ -148,7 +148,7 @@ def test_a_mistake_found_inside_the_notebook_is_an_input_error():
     assert not list(Path().iterdir())
 
 
-@pytest.mark.parametrize("name", ["potental", "seed", "corpus"])
+@pytest.mark.parametrize("name", ["potental", "seed"])
 def test_an_unknown_parameter_lists_the_known_ones(name):
     with pytest.raises(InputError, match=f"'{name}'.*corpora, inputs, potentials, seeds"):
         run_study("potentials", parameters={name: 1})

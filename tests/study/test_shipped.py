@@ -52,7 +52,8 @@ def test_the_runs_are_the_profiles_whole_grid_under_todays_training(study, monke
     for config in configs:
         # What waits for the corpus, such as the recipe's epochs, is None here.
         wanted = {name: value for name, value in settings(config).items() if value is not None}
-        wanted |= {"device": "cpu", "potential_options": json.dumps(config.potential_options)}
+        wanted |= {"device": "cpu", "backend": "numba"}
+        wanted["potential_options"] = json.dumps(config.potential_options)
         [key] = [run["key"] for run in runs if wanted.items() <= run.items()]
         matched.add(key)
     assert len(matched) == len(runs)

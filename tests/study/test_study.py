@@ -2,6 +2,8 @@ import json
 import resource
 import shutil
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +13,7 @@ import torch
 from tests.study.helpers import write_corpus, write_vectors
 from workbench import InputError, RunConfig, Study, load_corpus, train
 from workbench.study import keys, workers
+from workbench.study.job import Job
 from workbench.study.store import Record, Store, write_exports
 from workbench.study.study import TimedStudy
 from workbench.tagging import recipes
@@ -31,7 +34,7 @@ def test_a_grid_gives_a_row_a_run_with_the_scores_of_train(config):
     assert (last["dev"], last["test"]) == (alone.metrics["dev"], alone.metrics["test"])
     assert list(study.curves()["loss"][-2:]) == [epoch["loss"] for epoch in alone.history]
     assert last[["hardware", "torch_version", "seconds", "parameters", "epochs"]].notna().all()
-    gold = [sentence.labels for sentence in load_corpus("mine").test]
+    gold = load_corpus("mine").test
     assert score(gold, study.predictions(last["key"]), spans=True).value == last["test"]
     difference = study.bootstrap(last["key"], runs["key"][0], samples=50).difference
     assert difference == pytest.approx(last["test"] - runs["test"][0])
@@ -139,6 +142,7 @@ def test_a_full_disk_loses_nothing_and_leaves_nothing_half_written(config):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert list(runs["error"].notna()) == [False, True]
+    assert str(Path("runs", runs["key"][1], "checkpoint")) in runs["error"][1]
     assert [path.name for path in Path("runs", runs["key"][1]).iterdir()] in ([], ["lock"])
     assert study.run()["test"][1] == train(config.replace(seed=2)).metrics["test"]
 
@@ -151,6 +155,30 @@ def test_a_damaged_record_is_trained_again_and_a_newer_one_refused(config, train
     record.write_text(json.dumps({"format_version": 99}))
     with pytest.raises(InputError, match="newer"):
         Study(config).run()
+
+
+@pytest.mark.parametrize("absent", ["curve", "key", "test", "seed", "backend"])
+def test_an_incomplete_record_is_named_and_trained_again(config, trained, caplog, absent):
+    record = Path("runs", Study(config).run()["key"].item(), "record.json")
+    content = json.loads(record.read_text())
+    del (content if absent in content else content["run"])[absent]
+    record.write_text(json.dumps(content))
+    assert Study(config).run()["test"].notna().all()
+    assert (len(trained), str(record) in caplog.text) == (2, True)
+
+
+def test_a_kept_tagger_that_is_incomplete_is_trained_again(config, caplog):
+    study = Study(config)
+    key = study.run(keep_weights=True)["key"].item()
+    Path("runs", key, "tagger/tagger.json").write_text('{"format_version": 1}')
+    study.run(keep_weights=True)
+    assert "tagger.json" in caplog.text
+    assert study.tagger(key).config.potential == "vanilla"
+
+
+def test_the_back_end_is_used_and_is_no_part_of_the_key(config):
+    assert Study(config, backend="torch").run()["backend"].item() == "torch"
+    assert key_of(config.replace(backend="torch")) == key_of(config)
 
 
 def test_missing_data_is_named_and_left_out(config, caplog, monkeypatch):
@@ -195,21 +223,36 @@ def test_three_thousand_finished_runs_are_read_without_training(config, trained,
 
 
 @pytest.mark.parametrize(
-    ("jobs", "gpus", "expected"),
+    ("jobs", "gpus", "device", "expected"),
     [
-        (2, 0, [(3, None)] * 2),
-        (4, 0, [(1, None)] * 4),
-        (99, 0, [(1, None)] * 6),
-        (None, 2, [(3, "5"), (3, "7")]),
-        (3, 2, [(2, "5"), (2, "7"), (2, "5")]),
+        (2, 0, "auto", [(3, "auto")] * 2),
+        (4, 0, "auto", [(1, "auto")] * 4),
+        (99, 0, "auto", [(1, "auto")] * 6),
+        (None, 2, "auto", [(3, "cuda:0"), (3, "cuda:1")]),
+        (3, 2, "cuda", [(2, "cuda:0"), (2, "cuda:1"), (2, "cuda:0")]),
+        (None, 2, "cuda:1", [(6, "cuda:1")]),
+        (2, 2, "cuda:1", [(3, "cuda:1")] * 2),
+        (None, 2, "cpu", [(1, "cpu")] * 6),
     ],
 )
-def test_jobs_share_out_six_cores_and_the_gpus(jobs, gpus, expected, monkeypatch):
+def test_jobs_share_out_six_cores_and_the_gpus(jobs, gpus, device, expected, monkeypatch):
     monkeypatch.setattr(workers.joblib, "cpu_count", lambda: 6)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 6)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,7")
-    assert workers.slots(jobs) == expected
+    job = Job({}, RunConfig(device=device), object, Store())
+    slots = workers.slots(jobs, {device})
+    assert [(slot.threads, slot.place(job).config.device) for slot in slots] == expected
+
+
+def test_a_worker_ends_with_its_study_though_its_parent_id_stays_as_on_windows():
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as study:
+        program = "from workbench.study.workers import _follow; import time\n"
+        program += f"_follow({study.pid}); print(flush=True); time.sleep(300)"
+        with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as worker:
+            worker.stdout.readline()
+            assert worker.poll() is None
+            study.kill()
+            assert worker.wait(60) == 1
 
 
 @pytest.mark.parametrize("axes", [{"potental": ["vanilla"]}, {"seed": []}, {"rank": [0]}])

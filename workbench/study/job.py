@@ -1,8 +1,8 @@
 """One run, from taking its lock to writing its record. This is what a worker executes."""
 
+import logging
 import os
 import platform
-import shutil
 import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -15,14 +15,17 @@ from filelock import FileLock, Timeout
 
 from workbench.data.corpus import Corpus
 from workbench.errors import InputError
+from workbench.files import remove_partials
 from workbench.potentials.table import POTENTIALS
 from workbench.study.store import Record, Store
 from workbench.tagging.config import RunConfig
 from workbench.tagging.scoring import sentence_counts
+from workbench.tagging.tagger import Tagger
 from workbench.tagging.training import TRAINING_REVISION, Diverged, fit
 
 # torch's random state belongs to the process, so the threads of a Dask worker take turns.
 ONE_AT_A_TIME = threading.Lock()
+log = logging.getLogger("workbench")
 
 
 class Job(NamedTuple):
@@ -45,8 +48,17 @@ class Job(NamedTuple):
         return self.store.folder / ".progress" / self.row["key"]
 
     def is_done(self) -> bool:
-        has_weights = not self.keep_weights or (self.folder / "tagger").exists()
-        return has_weights and self.store.record(self.row["key"]) is not None
+        finished = self.store.record(self.row["key"]) is not None
+        return finished and (not self.keep_weights or self._has_tagger())
+
+    def _has_tagger(self) -> bool:
+        try:
+            Tagger.load(self.folder / "tagger", device="cpu")
+        except InputError as error:
+            if (self.folder / "tagger").exists():
+                log.warning(error)
+            return False
+        return True
 
 
 class Outcome(NamedTuple):
@@ -68,6 +80,7 @@ def execute(job: Job, corpus: Corpus, tick: Callable[[], None] | None = None) ->
     try:
         job.folder.mkdir(parents=True, exist_ok=True)
         with ONE_AT_A_TIME, FileLock(job.folder / "lock", timeout=-1 if job.wait else 0):
+            POTENTIALS[job.config.potential] = job.potential
             if not job.is_done():
                 _train(job, corpus, tick)
     except Timeout:
@@ -78,8 +91,7 @@ def execute(job: Job, corpus: Corpus, tick: Callable[[], None] | None = None) ->
 
 
 def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
-    for left in job.folder.glob(".partial-*"):  # by a killed run
-        shutil.rmtree(left) if left.is_dir() else left.unlink()
+    remove_partials(job.folder, locked=True)
     job.progress_file.parent.mkdir(exist_ok=True)
 
     def mark(epoch: dict[str, Any]) -> None:
@@ -87,7 +99,6 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
         if tick:
             tick()
 
-    POTENTIALS[job.config.potential] = job.potential
     checkpoint = job.folder / "checkpoint"
     try:
         result = fit(job.config, corpus, progress=False, checkpoint=checkpoint, on_epoch=mark)
@@ -97,8 +108,7 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
         result.tagger.save(job.folder / "tagger", overwrite=True)
     predictions = None
     if corpus.test:
-        gold = [sentence.labels for sentence in corpus.test]
-        counts = sentence_counts(gold, result.predictions, spans=corpus.scheme is not None)
+        counts = sentence_counts(corpus.test, result.predictions, spans=corpus.scheme is not None)
         predictions = {"labels": result.predictions, "counts": counts.tolist()}
     row = {
         **job.row,

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from workbench.tagging.config import ADDED_SETTINGS
+from workbench.tagging.config import ADDED_SETTINGS, MACHINE_SETTINGS
 from workbench.tagging.setup import READER_SETTINGS
 from workbench.tagging.training import TRAINING_REVISION
 
 SOURCE = ("corpus", "dev_file", "test_file", "split", "language", *READER_SETTINGS)
 # These say where things are, not what they are: content hashes stand for them in the key.
-PLACES = (*SOURCE, "vectors", "bert", "device")
+PLACES = (*SOURCE, "vectors", "bert", *MACHINE_SETTINGS)
 
 
 def digest(value: Any) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workbench.data.corpus import Corpus
+from workbench.data.corpus import Corpus, subset
 from workbench.data.locate import MissingData
 from workbench.data.sources import availability
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
@@ -13,7 +13,8 @@ from workbench.potentials.table import BUILT_IN, potential_class
 from workbench.study.keys import SOURCE, code_fingerprint, run_key
 from workbench.study.runs import model_name
 from workbench.tagging.config import RunConfig
-from workbench.tagging.setup import corpus_for, resolve, settings
+from workbench.tagging.setup import as_trained, corpus_for, resolve, settings
+from workbench.tagging.tagset import TagSet, seen_labels
 
 
 class Planned(NamedTuple):
@@ -57,13 +58,23 @@ class Planner:
             row = row or settings(config)
             return Planned(row | {"key": None, "model": model_name(row)}, config, obstacle=obstacle)
         row |= contents | {
-            "key": run_key(recorded, contents | {"conditions": self.conditions}),
+            "key": run_key(recorded, contents | self._unrecorded(config, corpus)),
             "model": model_name(row),
             "language": corpus.language,
             "synthetic": corpus.synthetic,
             "catalogued": bool(corpus.credit),
         }
         return Planned(row, _anchored(config), corpus)
+
+    def _unrecorded(self, config: RunConfig, corpus: Corpus) -> dict[str, Any]:
+        """What else decides a run. Each is left out of the key where it does not apply."""
+        data, seed = corpus.fingerprint, config.seed if config.fraction < 1 else 0
+        part = (data, corpus.scheme, config.scheme, config.fraction, seed)
+        return {
+            "conditions": self.conditions,
+            "composed": self._once(("composed", data), lambda: as_trained(corpus) is not corpus),
+            "unseen_labels": self._once(part, lambda: _unseen_labels(config, corpus)),
+        }
 
     def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
         if key not in self._known:
@@ -93,6 +104,14 @@ class Planner:
         first = self._names.setdefault((corpus.name, corpus.task), corpus.fingerprint)
         same = first == corpus.fingerprint
         return corpus.name if same else f"{corpus.name} ({corpus.fingerprint[:6]})"
+
+
+def _unseen_labels(config: RunConfig, corpus: Corpus) -> list[str]:
+    if corpus.scheme is None:
+        return []
+    sentences = subset(corpus.train, config.fraction, config.seed)
+    labels = TagSet.learn(sentences, corpus.scheme, config.scheme).chain_labels
+    return sorted(set(labels) - seen_labels(sentences, config.scheme))
 
 
 def _code(potential: str) -> str | None:

@@ -1,5 +1,6 @@
 """What every study notebook does with its parameters: plan, run, then show and export results."""
 
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -12,8 +13,10 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from workbench.errors import InputError
-from workbench.files import atomic_path, write_text
+from workbench.outputs import Outputs
+from workbench.progress import IN_A_TERMINAL
 from workbench.study.claims import Claim
+from workbench.study.exports import PAGE, exports, out_folder
 from workbench.study.figures import STYLE
 from workbench.study.formats import Table, write_csv
 from workbench.study.grid import grid_configs
@@ -22,16 +25,35 @@ from workbench.study.store import curve_table, read_exports, run_table, write_ex
 from workbench.study.study import Study, TimedStudy
 from workbench.study.tables import contrast_tables, plan_table, verdict_table
 
+TABLE, FIGURE = ("csv", "md", "tex"), ("png", "pdf")
+VERDICTS = ("contrasts", "verdicts")
+
+
+def _named(stems: Sequence[str], suffixes: Sequence[str]) -> list[str]:
+    return [f"{stem}.{suffix}" for stem in stems for suffix in suffixes]
+
 
 class RunsFailed(Exception):
     """Raised once all else is done, so that the notebook's exit status is not 0."""
 
 
 class Report:
-    """`parameters` is the notebook's `globals()`. Whatever is shown is also written to `out`."""
+    """`parameters` is the notebook's `globals()`. Whatever is shown is also written to `out`.
 
-    def __init__(self, parameters: Mapping[str, Any]) -> None:
+    `tables`, `figures` and `files` name what it will write, so that a user's file in the way is
+    found before training.
+    """
+
+    def __init__(
+        self,
+        parameters: Mapping[str, Any],
+        *,
+        tables: Sequence[str] = (),
+        figures: Sequence[str] = (),
+        files: Sequence[str] = (),
+    ) -> None:
         self.parameters = parameters
+        self._files = [*_named([*tables, *VERDICTS], TABLE), *_named(figures, FIGURE), *files]
         # papermill only warns of an unknown name. Its cell follows the notebook's own.
         for own, injected in pairwise(parameters.get("In", ())):
             if injected.startswith("# Parameters\n") and "\nredraw = " in own:
@@ -43,7 +65,11 @@ class Report:
 
     @property
     def out(self) -> Path:
-        return self._folder("out") or Path()
+        return out_folder(self.parameters["out"], self.parameters["corpora"])
+
+    @property
+    def _exports(self) -> Outputs:
+        return exports(self.out)
 
     def plan(self, *grids: Mapping[str, Any], timed: bool = False) -> None:
         """Cross each grid's axes with the corpora, inputs and seeds, and say what is left to do."""
@@ -57,11 +83,13 @@ class Report:
 
     def run(self) -> pd.DataFrame:
         """Train or redraw, export `runs.csv` and `curves.csv`, and return the finished runs."""
-        for name in ["out"] if self.parameters["redraw"] else ["out", "store"]:
+        folders = {"out": self.out, "store": self._folder("store") or Path()}
+        for name in ["out"] if self.parameters["redraw"] else folders:
             try:
-                (self._folder(name) or Path()).mkdir(parents=True, exist_ok=True)
+                folders[name].mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(f"{name} must be a folder that can be written: {error}") from error
+        self._exports.require_own(["runs.csv", "curves.csv", *self._files])
         self.notes = []
         if redraw := self._folder("redraw"):
             records = read_exports(redraw)
@@ -71,6 +99,7 @@ class Report:
             runs, self.curves = self.study.run(jobs=jobs, scheduler=scheduler), self.study.curves()
             if left_out := runs.attrs["left_out"]:
                 self.notes.append(f"Left out, for want of data: {', '.join(left_out)}.")
+        self._clear()
         write_exports(self.out, runs, self.curves)
         self.failed, finished = runs[runs["error"].notna()], runs[runs["error"].isna()]
         if finished.empty:
@@ -82,28 +111,31 @@ class Report:
         places = finished["device"] + ", with the " + finished["backend"]
         for place, count in places.value_counts().items():
             print(f"{count} runs on {place} back end.")
+        if IN_A_TERMINAL not in os.environ:
+            print(f"Tables and figures go to {self.out}.")
         return finished.infer_objects()
 
     def table(self, name: str, tables: Table | Sequence[Table], *, terminal: bool = True) -> None:
         """Show tables, and write them together as CSV, Markdown and LaTeX."""
         tables = [tables] if isinstance(tables, Table) else tables
         tables = [table._replace(notes=[*table.notes, *self.notes]) for table in tables]
-        self._remove(name, "csv", "md", "tex")
+        self._exports.remove(_named([name], TABLE))
         if tables:
-            write_csv(self.out / f"{name}.csv", pd.concat([table.data for table in tables]))
-            write_text(self.out / f"{name}.md", "\n".join(table.markdown() for table in tables))
-            write_text(self.out / f"{name}.tex", "\n".join(table.latex() for table in tables))
+            with self._exports.path(f"{name}.csv") as path:
+                write_csv(path, pd.concat([table.data for table in tables]))
+            for suffix, form in {"md": Table.markdown, "tex": Table.latex}.items():
+                self._exports.write_text(f"{name}.{suffix}", "\n".join(map(form, tables)))
         for table in tables:
             display(table.shown(), raw=True, metadata={"terminal": terminal})
 
     def figure(self, name: str, figure: Figure | None) -> None:
         """Show a figure, and write it as PNG and PDF."""
-        self._remove(name, "png", "pdf")
+        self._exports.remove(_named([name], FIGURE))
         if figure is None:
             print("These runs hold nothing for this figure to compare.")
             return
         for suffix, metadata in [("png", {}), ("pdf", {"CreationDate": None})]:
-            with rc_context(STYLE), atomic_path(self.out / f"{name}.{suffix}") as path:
+            with rc_context(STYLE), self._exports.path(f"{name}.{suffix}") as path:
                 figure.savefig(path, dpi=200, metadata=metadata)
         png, width = (self.out / f"{name}.png").read_bytes(), round(110 * figure.get_figwidth())
         display(Image(png, width=width), metadata={"figure": f"{name}.png"})
@@ -114,10 +146,13 @@ class Report:
         self.table("verdicts", verdict_table(runs, claims))
         self._raise_failures()
 
-    def _remove(self, name: str, *suffixes: str) -> None:
-        """An earlier study's file must not pass for this one's."""
-        for suffix in suffixes:
-            (self.out / f"{name}.{suffix}").unlink(missing_ok=True)
+    def _clear(self) -> None:
+        """An earlier study's files must not pass for this one's."""
+        pages = [path.stem for path in self.out.glob("*.html")]
+        pages = _named([p for p in pages if (self.out / f"{p}.ipynb").exists()], PAGE)
+        self._exports.remove([*self._files, *pages])
+        if pages and IN_A_TERMINAL not in os.environ:
+            print(f"{' and '.join(pages)} showed earlier runs: `workbench study` writes them anew.")
 
     def _raise_failures(self) -> None:
         if len(self.failed):

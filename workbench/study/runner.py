@@ -1,6 +1,7 @@
 """Execute a study's notebook with papermill, as `workbench study` does."""
 
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +17,8 @@ from nbclient.exceptions import DeadKernelError
 
 from workbench.data.locate import MissingData
 from workbench.errors import InputError, unknown_name
-from workbench.files import write_text
+from workbench.progress import IN_A_TERMINAL
+from workbench.study.exports import OWN, PAGE, exports, out_folder, own_folder
 from workbench.study.page import html_page
 from workbench.study.parameters import assigned_names, mapping, read_mapping
 
@@ -41,6 +43,9 @@ class OwnKernel(AsyncKernelManager):
     def __init__(self, **options: Any) -> None:
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
         self.transport_encryption = "auto" if zmq.has("curve") else "disabled"
+
+    async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+        await super().start_kernel(**options | {"env": os.environ | {IN_A_TERMINAL: "1"}})
 
 
 def run_study(
@@ -81,11 +86,16 @@ def run_study(
         built_in = notebook_folder() / "profiles" / profile / f"{study}.yaml"
         file = built_in if profile in PROFILES else Path(profile)
         values = _gather_settings(read_mapping(file), known[study])
-        values["out"] = values.get("out") or f"figures/own/{Path(profile).stem}/{study}"
+        values["out"] = values.get("out") or OWN / Path(profile).stem / study
+        if profile != "quick" and given.get("corpora") not in (None, values.get("corpora")):
+            values["out"] = own_folder(given["corpora"], study)
         settings = values["settings"] | given["settings"]
         values |= {key: given[key] for key in given if key in known[study]} | {"settings": settings}
         for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():
             values[folder] = Path(str(given[folder]), study)
+        values["out"] = out_folder(values["out"], values.get("corpora", "demo"))
+        if not dry_run:
+            exports(values["out"]).require_own(f"{study}.{suffix}" for suffix in PAGE)
         values = {key: str(v) if isinstance(v, Path) else v for key, v in values.items()}
         if modules:
             _import_first(notebook, modules)
@@ -102,11 +112,12 @@ def run_study(
 def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:
     """Refuse unknown names, and move those of run settings, such as `epochs`, into `settings`."""
     settings = mapping("settings", given.get("settings"))
+    given = {"corpora" if name == "corpus" else name: value for name, value in given.items()}
     for name in given:
         if name not in known:
             from workbench.tagging.config import RunConfig  # slow to import, and seldom needed
 
-            if name not in RunConfig.model_fields or f"{name}s" in known or name == "corpus":
+            if name not in RunConfig.model_fields or f"{name}s" in known:
                 raise InputError(
                     f"{unknown_name('parameter', name, known)} "
                     "A run setting, such as epochs, works too."
@@ -164,7 +175,7 @@ def _execute(study: str, notebook: Any, values: dict[str, Any], dry_run: bool) -
         if error and error.ename == kind.__name__:
             raise kind(error.evalue)
     if not dry_run:
-        _publish(study, executed, Path(str(values["out"])).expanduser())
+        _publish(study, executed, Path(values["out"]))
     if error:
         expected = error.ename in ("RunsFailed", "OSError", "PermissionError")
         print(error.evalue if expected else "\n".join(error.traceback), file=sys.stderr)
@@ -184,8 +195,8 @@ def _publish(study: str, notebook: Any, out: Path) -> None:
         cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     for path in ("input_path", "output_path"):
         del notebook.metadata.papermill[path]
-    write_text(out / f"{study}.ipynb", nbformat.writes(notebook))
-    write_text(out / f"{study}.html", html_page(notebook, study))
+    exports(out).write_text(f"{study}.ipynb", nbformat.writes(notebook))
+    exports(out).write_text(f"{study}.html", html_page(notebook, study))
     print(f"\nNotebook: {out / study}.ipynb (and .html)")
     for figure in figures:
         print(f"Figure:   {figure} (and .pdf)")

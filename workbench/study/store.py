@@ -10,7 +10,7 @@ The record is written last and atomically: a run is finished exactly when it has
 
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,9 @@ import pandas as pd
 
 from workbench.errors import InputError
 from workbench.files import write_text
+from workbench.study.exports import exports
 from workbench.study.formats import read_csv, write_csv
+from workbench.tagging.config import ALWAYS_RECORDED
 
 FORMAT_VERSION = 1
 LEADING = (
@@ -35,6 +37,12 @@ LEADING = (
 SCORES = ("parameters", "dev", "test", "precision", "recall", "seconds", "synthetic", "error")
 TEXT = ("key", "data", "corpus", "task", "model", "potential", "vectors", "error")
 CURVE = ("key", "epoch", "loss", "dev")
+_IN_EVERY_RECORD = {
+    *ALWAYS_RECORDED,
+    *("key", "data", "model", "catalogued", "synthetic", "metric", "dev", "test", "precision"),
+    *("recall", "parameters", "seconds", "train_seconds_per_epoch", "tag_seconds"),
+    *("device", "backend", "hardware", "threads"),
+}
 log = logging.getLogger("workbench")
 
 
@@ -51,7 +59,7 @@ class Store:
 
     def record(self, key: str) -> Record | None:
         """A run's record, or None if it is not finished."""
-        content = self._read(key, "record.json")
+        content = self._read(key, "record.json", _is_record)
         return Record(content["run"], content["curve"]) if content else None
 
     def records(self) -> list[Record]:
@@ -68,11 +76,11 @@ class Store:
 
     def predictions(self, key: str) -> dict[str, Any]:
         """A run's test `labels` and its `counts` (correct, predicted, gold), by sentence."""
-        if content := self._read(key, "predictions.json"):
+        if content := self._read(key, "predictions.json", _are_predictions):
             return content
         raise InputError(
             f"{self.folder} has no test predictions for the run {key!r}. It is not finished, "
-            "has no test split, or came from a CSV file."
+            "has no test split, came from a CSV file, or is damaged: if so, delete its folder."
         )
 
     def save(self, record: Record, predictions: dict[str, Any] | None = None) -> None:
@@ -82,19 +90,31 @@ class Store:
                 text = json.dumps({"format_version": FORMAT_VERSION, **content})
                 write_text(self.folder / key / name, text)
 
-    def _read(self, key: str, name: str) -> dict[str, Any] | None:
+    def _read(self, key: str, name: str, is_whole: Callable[[Any], bool]) -> dict[str, Any] | None:
         path = self.folder / key / name
         try:
             content = json.loads(path.read_bytes())
             newer = content["format_version"] > FORMAT_VERSION
+            if not (newer or is_whole(content)):
+                raise ValueError
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except (ValueError, KeyError, TypeError):
-            log.warning("%s is damaged, and is ignored.", path)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            log.warning("%s is damaged or incomplete, and is ignored.", path)
             return None
         if newer:
             raise InputError(f"{path} was written by a newer crf-workbench. Upgrade to read it.")
         return content
+
+
+def _is_record(content: Any) -> bool:
+    run, curve = content["run"], content["curve"]
+    has_curve = all(epoch.keys() >= {*CURVE[1:]} for epoch in curve)
+    return run.keys() >= _IN_EVERY_RECORD and isinstance(run["dev"], int | float) and has_curve
+
+
+def _are_predictions(content: Any) -> bool:
+    return len(content["labels"]) == len(content["counts"])
 
 
 def run_table(records: Iterable[Record]) -> pd.DataFrame:
@@ -110,8 +130,9 @@ def curve_table(records: Iterable[Record]) -> pd.DataFrame:
 
 def write_exports(folder: Path, runs: pd.DataFrame, curves: pd.DataFrame) -> None:
     names = runs[["key", "corpus", "task", "model", "seed", "synthetic"]]
-    write_csv(folder / "curves.csv", names.merge(curves, on="key"))
-    write_csv(folder / "runs.csv", runs)
+    for name, table in {"curves.csv": names.merge(curves, on="key"), "runs.csv": runs}.items():
+        with exports(folder).path(name) as path:
+            write_csv(path, table)
 
 
 def read_exports(folder: str | Path) -> list[Record]:
@@ -120,7 +141,9 @@ def read_exports(folder: str | Path) -> list[Record]:
     folder = folder.parent if folder.is_file() else folder
     try:
         runs, curves = (read_csv(folder / name, text=TEXT) for name in ("runs.csv", "curves.csv"))
-        if absent := [name for name in (*LEADING, *SCORES, "key") if name not in runs]:
+        if absent := [
+            name for name in (*LEADING, "error", *sorted(_IN_EVERY_RECORD)) if name not in runs
+        ]:
             raise ValueError(f"it has no column {absent[0]}")
         if not runs["key"].str.fullmatch("[0-9a-z]+", na=False).all():
             raise ValueError("the column key is damaged")

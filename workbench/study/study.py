@@ -13,18 +13,19 @@ from tqdm import tqdm
 
 from workbench.errors import InputError
 from workbench.potentials.table import potential_class
+from workbench.progress import progress_bar
 from workbench.study import workers
 from workbench.study.job import Job, Outcome, hardware
 from workbench.study.keys import PLACES
 from workbench.study.plan import NeedsDownload, Planned, Planner
 from workbench.study.statistics import Bootstrap, paired_bootstrap
 from workbench.study.store import Record, Store, curve_table, read_exports, run_table
-from workbench.tagging.config import RunConfig
+from workbench.tagging.config import MACHINE_SETTINGS, RunConfig
 from workbench.tagging.setup import choose_device
 from workbench.tagging.tagger import Tagger
 
 # A stored run is shown under the names that this study gives its data.
-NAMES = (*(name for name in PLACES if name != "device"), "catalogued")
+NAMES = (*(name for name in PLACES if name not in MACHINE_SETTINGS), "catalogued")
 log = logging.getLogger("workbench")
 
 
@@ -129,7 +130,7 @@ class Study:
         return paired_bootstrap(*counts, samples=samples)
 
     def _slots(self, jobs: int | None) -> list[workers.Slot]:
-        return workers.slots(jobs)
+        return workers.slots(jobs, {config.device for config in self._configs})
 
     def _conditions(self) -> str | None:
         """What a run depends on here besides its settings and data."""
@@ -177,11 +178,12 @@ class TimedStudy(Study):
 
     def _slots(self, jobs: int | None) -> list[workers.Slot]:
         # Threads wait for each other, so on several any other work distorts the times.
-        return [workers.Slot(threads=1, gpu=None)]
+        return [workers.Slot(threads=1, card=None)]
 
     def _conditions(self) -> str:
         device = str(choose_device(self._configs[0].device))
-        return f"alone on {device}: {hardware(device)}"
+        backend = self._configs[0].backend
+        return f"alone on {device}: {hardware(device)}" + f", {backend}" * (backend != "auto")
 
 
 def _values(name: str, values: Any) -> list[Any]:
@@ -199,7 +201,7 @@ def _train(
     unfinished = {job.row["key"]: job for job, _ in work}
     failed = {}
     bar_format = "Training: {n:.1f} of {total} runs |{bar:20}| {elapsed} gone, {remaining} left"
-    bar = tqdm(total=len(work), bar_format=bar_format, disable=not progress, smoothing=0)
+    bar = progress_bar(total=len(work), bar_format=bar_format, disable=not progress, smoothing=0)
     show = partial(_show_progress, bar, unfinished, len(work), work[0][0].progress_file.parent)
     with bar:
         # The second pass waits for the runs that another study held during the first.

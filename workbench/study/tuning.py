@@ -6,21 +6,20 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from workbench.files import write_text
 from workbench.study.claims import Contrast, effect
+from workbench.study.exports import exports
 from workbench.study.formats import Table
 from workbench.study.runs import along, with_datasets
 from workbench.study.tables import caveats, mean_sd, name_datasets_once, setting_text
-from workbench.tagging.config import RunConfig
+from workbench.tagging.config import MACHINE_SETTINGS, RunConfig
 
 CELL = ["dataset", "corpus", "task", "inputs", "recipe", "encoder", "synthetic", "model"]
 
 
 def searched_settings(runs: pd.DataFrame) -> list[str]:
     """The settings that take several values for one model on one dataset."""
-    names = [
-        name for name in RunConfig.model_fields if name in runs and name not in ("seed", "device")
-    ]
+    never = ("seed", *MACHINE_SETTINGS)
+    names = [name for name in RunConfig.model_fields if name in runs and name not in never]
     cells = with_datasets(runs)[["dataset", "model"]]
     counts = runs[names].map(setting_text).groupby([cells["dataset"], cells["model"]]).nunique()
     return [name for name in names if counts[name].max() > 1]
@@ -57,7 +56,8 @@ def write_winners(search: Table, searched: Sequence[str], path: Path) -> None:
         [best] = tried[tried["chosen"]].to_dict("records")
         settings = {name: best[name] for name in searched if tried[name].nunique(dropna=False) > 1}
         winners.append({name: best[name] for name in CELL[1:]} | {"settings": settings})
-    write_text(path, yaml.safe_dump({"tuned": winners}, sort_keys=False, allow_unicode=True))
+    text = yaml.safe_dump({"tuned": winners}, sort_keys=False, allow_unicode=True)
+    exports(path.parent).write_text(path.name, text)
 
 
 def one_at_a_time(runs: pd.DataFrame, searched: Sequence[str]) -> dict[str, pd.DataFrame]:

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 import cloudpickle
 import joblib
+import psutil
 import torch
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
@@ -28,6 +29,7 @@ from workbench.study.job import Job, Outcome, execute, failure
 from workbench.study.keys import is_users
 
 MOST_DEFAULT_JOBS = 8  # each takes a gigabyte or two
+ANY_CARD = frozenset({"auto", "cuda"})
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 Work = Sequence[tuple[Job, Corpus]]
 Outcomes = Generator[tuple[Job, Outcome], None, None]
@@ -37,17 +39,24 @@ class Slot(NamedTuple):
     """One job's share of the machine."""
 
     threads: int
-    gpu: str | None
+    card: str | None
+
+    def place(self, job: Job) -> Job:
+        """A run that may take any card gets this slot's. One that names its device keeps it."""
+        if self.card is None or job.config.device not in ANY_CARD:
+            return job
+        return job._replace(config=job.config.replace(device=self.card))
 
 
-def slots(jobs: int | None) -> list[Slot]:
-    """Share out the cores and GPUs. `jobs=None` means one a GPU, or else one a core."""
-    cores, count = joblib.cpu_count(), torch.cuda.device_count()
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    gpus = (visible.split(",") if visible else list(map(str, range(count))))[:count]
-    jobs = min(jobs or len(gpus) or MOST_DEFAULT_JOBS, cores)
+def slots(jobs: int | None, devices: Collection[str]) -> list[Slot]:
+    """Share out the cores, and the cards among `devices`. `jobs=None`: one a card, else a core."""
+    cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if ANY_CARD.isdisjoint(devices):
+        cards = [card for card in cards if card in devices]
+    cores = joblib.cpu_count()
+    jobs = min(jobs or len(cards) or MOST_DEFAULT_JOBS, cores)
     threads = min(cores // jobs, torch.get_num_threads())
-    return [Slot(threads, gpus[job % len(gpus)] if gpus else None) for job in range(jobs)]
+    return [Slot(threads, cards[job % len(cards)] if cards else None) for job in range(jobs)]
 
 
 def in_this_process(work: Work, tick: Callable[[], None], slot: Slot) -> Outcomes:
@@ -69,7 +78,8 @@ def in_processes(work: Work, tick: Callable[[], None], shares: Sequence[Slot]) -
         while waiting or running:
             while waiting and idle:
                 worker, (job, corpus) = idle.pop(), waiting.pop()
-                running[pools[worker].submit(_execute_packed, _pack(job), corpus)] = worker, job
+                packed = _pack(shares[worker].place(job))
+                running[pools[worker].submit(_execute_packed, packed, corpus)] = worker, job
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
                 worker, job = running.pop(future)
                 idle.append(worker)
@@ -87,8 +97,6 @@ def in_processes(work: Work, tick: Callable[[], None], shares: Sequence[Slot]) -
 
 def _start(slot: Slot) -> ProcessPoolExecutor:
     environment = dict.fromkeys(THREAD_VARIABLES, str(slot.threads))
-    if slot.gpu is not None:
-        environment["CUDA_VISIBLE_DEVICES"] = slot.gpu
     # loky starts a fresh interpreter, without running the user's script again.
     return ProcessPoolExecutor(1, env=environment, initializer=_follow, initargs=(os.getpid(),))
 
@@ -97,8 +105,11 @@ def _follow(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it ends, however that happens."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        # Not os.getppid(): on Windows an orphan keeps its parent's id.
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
