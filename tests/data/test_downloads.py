@@ -1,22 +1,25 @@
 import gzip
 import hashlib
 import io
+import os
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
-from workbench.data import vectors
-from workbench.data.catalogue import CATALOGUE
+from workbench.data import locate, vectors
+from workbench.data.catalogue import CATALOGUE, remote
 from workbench.data.corpus import load_corpus
 from workbench.data.locate import MissingData, Remote, download, find
 from workbench.data.sources import availability
 
 BODY = b"a B-X\nb O\n\n" * 10
 CHECKSUM = hashlib.sha256(BODY).hexdigest()
+PAGE = b"<!DOCTYPE html><title>Sign in</title>"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -29,7 +32,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body[:20] if self.server.breaks else body)
+        self.wfile.write(body[:20] if len(self.server.asked) <= self.server.breaks else body)
 
     def log_message(self, *args):
         pass
@@ -38,12 +41,24 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(locate, "PAUSES", (0,) * len(locate.PAUSES))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.asked, server.breaks = {"/a.txt": BODY}, [], False
+        server.files, server.asked, server.breaks = {"/a.txt": BODY}, [], 0
         server.url = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(vectors, "GLOVE_URL", f"{server.url}/glove.6B.zip")
+        monkeypatch.setattr(vectors, "GLOVE_MIRROR", f"{server.url}/mirror/glove.6B.zip")
+        monkeypatch.setattr(vectors, "FASTTEXT_URL", server.url)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+def glove():
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr("glove.6B.50d.txt", "cat 1 2\n")
+        zipped.writestr("glove.6B.100d.txt", "cat 3 4 5\n")
+    return archive.getvalue()
 
 
 def cached(tmp_path):
@@ -51,9 +66,9 @@ def cached(tmp_path):
 
 
 def test_runs_that_start_together_download_once(server):
-    remote = Remote(f"{server.url}/a.txt", CHECKSUM)
+    address = Remote(f"{server.url}/a.txt", CHECKSUM)
     with ThreadPoolExecutor(3) as pool:
-        paths = list(pool.map(download, [remote] * 3, ["x"] * 3))
+        paths = list(pool.map(download, [address] * 3, ["x"] * 3))
     assert [path.read_bytes() for path in paths] == [BODY] * 3
     assert server.asked == ["/a.txt"]
 
@@ -61,10 +76,10 @@ def test_runs_that_start_together_download_once(server):
 @pytest.mark.parametrize(
     ("file", "options", "breaks", "message"),
     [
-        ("a.txt", {"sha256": "0" * 64}, False, "checksum is wrong"),
-        ("a.txt", {}, True, "connection failed"),
-        ("b.txt", {}, False, "answered 404"),
-        ("a.txt", {"member": "c.txt"}, False, "not a zip archive holding c.txt"),
+        ("a.txt", {"sha256": "0" * 64}, 0, "checksum is wrong"),
+        ("a.txt", {}, 9, "connection failed"),
+        ("b.txt", {}, 0, "answered 404"),
+        ("a.txt", {"member": "c.txt"}, 0, "not a zip archive holding c.txt"),
     ],
 )
 def test_a_failed_download_leaves_nothing(file, options, breaks, message, server, tmp_path):
@@ -72,6 +87,71 @@ def test_a_failed_download_leaves_nothing(file, options, breaks, message, server
     with pytest.raises(MissingData, match=f"{message}.*put a copy at"):
         download(Remote(f"{server.url}/{file}", **options), "x")
     assert cached(tmp_path) == []
+
+
+@pytest.mark.parametrize("answer", [PAGE, b'{"error": "Too many requests"}', b""])
+@pytest.mark.parametrize(
+    ("file", "real"),
+    [("a.conllu", b"# sent_id = 1\n"), ("a.vec.gz", gzip.compress(BODY)), ("a.zip", glove())],
+    ids=["treebank", "gzip", "zip"],
+)
+def test_an_error_page_with_status_200_is_not_kept(answer, file, real, server, tmp_path):
+    server.files[f"/{file}"] = answer
+    with pytest.raises(MissingData, match="perhaps an error page"):
+        download(Remote(f"{server.url}/{file}"), "x")
+    assert cached(tmp_path) == []
+    server.files[f"/{file}"] = real
+    assert download(Remote(f"{server.url}/{file}"), "x").read_bytes() == real
+
+
+def test_every_download_has_a_checksum_or_a_known_opening():
+    addresses = [remote(name, split) for name, entry in CATALOGUE.items() for split in entry.files]
+    unchecked = {Path(one.url).suffix for one in addresses if one and not one.sha256}
+    assert unchecked <= locate.OPENINGS.keys()
+
+
+def test_the_checksums_and_openings_are_those_of_the_real_files(real_data):
+    checked = 0
+    for name, entry in CATALOGUE.items():
+        for split, files in entry.files.items():
+            address, path = remote(name, split), find(f"corpora/{name}", files[:1])
+            if address and address.sha256 and path:
+                with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+                    content = file.read()
+                assert hashlib.sha256(content).hexdigest() == address.sha256, path
+                assert content.startswith(locate.OPENINGS.get(Path(files[0]).suffix, b"")), path
+                checked += 1
+    assert checked
+
+
+def test_a_broken_connection_is_tried_again(server):
+    server.breaks = 2
+    assert download(Remote(f"{server.url}/a.txt", CHECKSUM), "x").read_bytes() == BODY
+    assert server.asked == ["/a.txt"] * 3
+
+
+def test_a_cache_that_cannot_be_written_is_named(server, write):
+    write("cache/x", "a file in the folder's place")
+    with pytest.raises(MissingData, match=r"exists.*cache.x.a\.txt"):
+        download(Remote(f"{server.url}/a.txt"), "x")
+    assert server.asked == []
+
+
+def test_what_a_killed_download_left_is_cleared(server, write, tmp_path):
+    write("cache/x/.a.txt.download/a.txt", "half")
+    assert download(Remote(f"{server.url}/a.txt"), "x").read_bytes() == BODY
+    assert cached(tmp_path) == ["a.txt"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o002, 0o664), (0o077, 0o600)])
+def test_a_download_has_the_mode_of_any_new_file(umask, mode, server):
+    before = os.umask(umask)
+    try:
+        path = download(Remote(f"{server.url}/a.txt"), "x")
+    finally:
+        os.umask(before)
+    assert path.stat().st_mode & 0o777 == mode
 
 
 def test_a_catalogue_corpus_is_fetched_once(server, monkeypatch):
@@ -89,21 +169,28 @@ def test_the_catalogues_checksum_is_enforced(server, monkeypatch):
         load_corpus("wnut17")
 
 
-def test_one_glove_archive_serves_each_size(server, monkeypatch):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as zipped:
-        zipped.writestr("glove.6B.50d.txt", "cat 1 2\n")
-        zipped.writestr("glove.6B.100d.txt", "cat 3 4 5\n")
-    server.files["/glove.6B.zip"] = archive.getvalue()
-    monkeypatch.setattr(vectors, "GLOVE_URL", f"{server.url}/glove.6B.zip")
+def test_one_glove_archive_serves_each_size(server):
+    server.files["/glove.6B.zip"] = glove()
     assert vectors.load_vectors("glove.6B.50d", ["cat"]).matrix.tolist() == [[1, 2]]
     assert vectors.load_vectors("glove.6B.100d", ["cat"]).matrix.tolist() == [[3, 4, 5]]
     assert server.asked == ["/glove.6B.zip"]
 
 
-def test_fasttext_is_fetched_by_language(server, monkeypatch):
+@pytest.mark.parametrize(
+    "first",
+    [None, PAGE, glove()[:-30], glove().replace(b"cat", b"dog")],
+    ids=["absent", "a page", "cut short", "damaged"],
+)
+def test_glove_comes_from_its_mirror_when_the_first_copy_fails(first, server):
+    server.files["/glove.6B.zip"] = first
+    with pytest.raises(MissingData, match=r"; nor \S+/mirror/glove.6B.zip: .* 404"):
+        vectors.load_vectors("glove.6B.50d", ["cat"])
+    server.files["/mirror/glove.6B.zip"] = glove()
+    assert vectors.load_vectors("glove.6B.50d", ["cat"]).matrix.tolist() == [[1, 2]]
+
+
+def test_fasttext_is_fetched_by_language(server):
     server.files["/cc.de.300.vec.gz"] = gzip.compress(b"1 2\nKatze 1 2 \n")
-    monkeypatch.setattr(vectors, "FASTTEXT_URL", server.url)
     assert vectors.load_vectors(vectors.paper_vectors("de"), ["Katze"]).words == ["Katze"]
     assert vectors.vectors_availability("cc.de.300") == "present"
 

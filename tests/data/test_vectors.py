@@ -49,6 +49,15 @@ def test_words_may_hold_spaces(write):
     assert table(load_vectors(path, expected)) == expected
 
 
+@pytest.mark.parametrize("first", ["New York", ". . .", "Windows 95", "Web 2.0", "2020", "1 2 3"])
+@pytest.mark.parametrize("others", [1, 60])
+@pytest.mark.parametrize("space", [" ", "\t"])
+def test_the_first_word_may_hold_spaces_and_end_in_a_number(first, others, space, write):
+    path = write("a.txt", f"{first}{space}0.5 -2\n" + f"Web{space}3 4e-0\n" * others)
+    assert table(load_vectors(path, [first, "Web"])) == {first: [0.5, -2], "Web": [3, 4]}
+    assert table(load_vectors(path, ["Web"])) == {"Web": [3, 4]}
+
+
 @pytest.mark.parametrize("line", ["b 1", "b 0.1 0.2 0.3", "b 1 x", "b 1 nan", "b 1,5 2,5"])
 def test_a_bad_line_is_named_if_its_word_is_needed(line, write):
     path = write("a.txt", f"a 1 2\n{line}\n")

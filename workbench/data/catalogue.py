@@ -19,7 +19,7 @@ class Entry:
     url: str | None = None  # the folder that holds the files; None where users bring their own
     source: str | None = None  # where users get their own
     format: str | None = None
-    # Sentences in train, dev and test: the only check on a download that has no checksum.
+    # Sentences in train, dev and test, to check a download that has no checksum.
     sentences: tuple[int, int, int] | None = None
     # task -> a training file in another format, read only if it is on disk and the real one is not
     stand_ins: Mapping[str, str] = field(default_factory=dict)
@@ -69,7 +69,6 @@ def _treebank(
 _NLTK_COPIES = f"{GITHUB}/teropa/nlp/f89bc5a15b516208de1cfe2abe9692b7ed9a43e2/resources/corpora"
 _CONLL_2002 = "Research in the context of the CoNLL-2002 shared task only; no commercial use"
 _CONLL_2003 = "https://www.clips.uantwerpen.be/conll2003/ner/"
-_UNCONFIRMED = "See LICENSE.txt in the treebank's repository at release 2.4"
 
 CATALOGUE = {
     "conll2000": Entry(
@@ -174,7 +173,7 @@ CATALOGUE = {
     ),
     "ud-id-gsd": _treebank(
         "Indonesian-GSD", "id_gsd", "488d72ead9183f5a1f792f467c99f6c70bd86b9a", (4477, 559, 557),
-        _UNCONFIRMED, "McDonald, Nivre, Zeman and Larasati",
+        "CC BY-NC-SA 3.0 US", "McDonald, Nivre, Zeman and Larasati",
     ),
     "ud-nl-alpino": _treebank(
         "Dutch-Alpino", "nl_alpino", "757c0c424c482ba2be463630dfaa1aaed7224695", (12269, 718, 596),
@@ -182,11 +181,11 @@ CATALOGUE = {
     ),
     "ud-hi-hdtb": _treebank(
         "Hindi-HDTB", "hi_hdtb", "5668e5f8423fe1b9f134ffb43585db51bfde78b1", (13304, 1659, 1684),
-        _UNCONFIRMED, "the contributors to the Hindi Dependency Treebank",
+        "CC BY-NC-SA 4.0", "Bhat, Zeman and others",
     ),
     "ud-zh-gsd": _treebank(
         "Chinese-GSD", "zh_gsd", "0155b4399b17d4598131546067aa462897330816", (3997, 500, 500),
-        _UNCONFIRMED, "Shen, McDonald and Zeman",
+        "CC BY-NC-SA 4.0", "Shen, McDonald and Zeman",
     ),
     "ud1.4-zh-gsd": _treebank(
         "Chinese-GSD", "zh", "1daf680fe41f39e71cfe83311121cbd13f954d2e", (3997, 500, 500),
@@ -194,7 +193,7 @@ CATALOGUE = {
     ),
     "ud-ja-gsd": _treebank(
         "Japanese-GSD", "ja_gsd", "f557d7f39ddab603b1c7aa614cfd6f277072a386", (7125, 511, 550),
-        _UNCONFIRMED,
+        "CC BY-NC-SA 3.0 US",
         "Kanayama, Asahara, Miyao, Tanaka, McDonald, Nivre, Zeman, Matsumoto, Mori and Uematsu",
     ),
     "ud-en-partut": _treebank(

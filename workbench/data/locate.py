@@ -3,15 +3,23 @@
 import logging
 import os
 import shutil
+import time
 import zipfile
+import zlib
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from workbench.errors import InputError
 from workbench.files import atomic_path, cache_folder
+from workbench.progress import progress_bar
 
 log = logging.getLogger("workbench")
+
+PAUSES = (0, 1, 4)  # seconds before each try of an address
+# How each kind of file that may lack a checksum opens. An error page with status 200 does not.
+OPENINGS = {".zip": (b"PK",), ".gz": (b"\x1f\x8b",), ".conllu": (b"#", b"1\t", b"1-")}
 
 
 class MissingData(InputError):
@@ -22,6 +30,7 @@ class Remote(NamedTuple):
     url: str
     sha256: str | None = None
     member: str | None = None  # the file to take, where `url` is a zip archive
+    mirror: str | None = None  # tried when `url` fails
 
 
 def roots() -> list[Path]:
@@ -38,38 +47,60 @@ def find(folder: str, names: Iterable[str]) -> Path | None:
 
 def download(remote: Remote, folder: str) -> Path:
     """Fetch a file into the cache, where it appears whole and checked, or not at all."""
-    import pooch
     from filelock import FileLock
 
     fetched = cache_folder() / folder / remote.url.rsplit("/", 1)[1]
     target = fetched.with_name(remote.member or fetched.name)
-    try:
-        fetched.parent.mkdir(parents=True, exist_ok=True)
-        # The runs of a study start together, and only one of them should download.
-        with FileLock(fetched.with_name(f".{fetched.name}.lock")):
-            if not target.exists() and not fetched.exists():
-                log.info(f"Downloading {remote.url}")
-                pooch.get_logger().setLevel(logging.WARNING)
-                pooch.retrieve(
-                    remote.url, remote.sha256, fetched.name, fetched.parent, progressbar=True
-                )
-            if not target.exists():
-                _extract(fetched, target)
-    except (OSError, ValueError) as error:
-        # pooch raises a plain ValueError for a wrong checksum.
-        cause = "its checksum is wrong" if type(error) is ValueError else _cause(error)
-        raise MissingData(
-            f"Could not download {remote.url}: {cause}. "
-            f"Try again, or put a copy at {target} yourself."
-        ) from error
-    return target
+    failures = {}
+    for pause, url in product(PAUSES, filter(None, (remote.url, remote.mirror))):
+        time.sleep(pause)
+        try:
+            fetched.parent.mkdir(parents=True, exist_ok=True)
+            # The runs of a study start together, and only one of them should download.
+            with FileLock(fetched.with_name(f".{fetched.name}.lock")):
+                if not target.exists() and not fetched.exists():
+                    _retrieve(url, remote.sha256, fetched)
+                if not target.exists():
+                    _extract(fetched, target)
+            return target
+        except (OSError, ValueError) as error:
+            failures[url] = f"{url}: {_cause(error)}"
+            if getattr(error, "errno", None):  # the disk's fault, which no other try mends
+                break
+    raise MissingData(
+        f"Could not download {'; nor '.join(failures.values())}. "
+        f"Try again, or put a copy at {target} yourself."
+    )
 
 
 def _cause(error: Exception) -> str:
+    if type(error) is ValueError:  # pooch's way to say so
+        return "its checksum is wrong"
     response = getattr(error, "response", None)
     if response is not None:
         return f"the server answered {response.status_code}"
     return getattr(error, "strerror", None) or "the connection failed"
+
+
+def _retrieve(url: str, sha256: str | None, fetched: Path) -> None:
+    import pooch
+
+    log.info(f"Downloading {url}")
+    pooch.get_logger().setLevel(logging.WARNING)
+    # The name is fixed, so that the next download clears what a killed one left.
+    staging = fetched.with_name(f".{fetched.name}.download")
+    shutil.rmtree(staging, ignore_errors=True)
+    try:
+        with progress_bar(total=1, unit="B", unit_scale=True, leave=False) as bar:
+            arrived = Path(pooch.retrieve(url, sha256, fetched.name, staging, progressbar=bar))
+        with arrived.open("rb") as file:
+            if not file.read(2).startswith(OPENINGS.get(fetched.suffix, b"")):
+                raise OSError(0, "something else came in its place, perhaps an error page")
+        # pooch's file is its owner's alone, but the new folder has the mode that the user wants.
+        arrived.chmod(staging.stat().st_mode & 0o666)
+        arrived.replace(fetched)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _extract(archive: Path, target: Path) -> None:
@@ -81,6 +112,6 @@ def _extract(archive: Path, target: Path) -> None:
             partial.open("wb") as out,
         ):
             shutil.copyfileobj(member, out)
-    except (zipfile.BadZipFile, KeyError) as error:
+    except (zipfile.BadZipFile, KeyError, zlib.error) as error:
         archive.unlink()
         raise OSError(0, f"it is not a zip archive holding {target.name}") from error

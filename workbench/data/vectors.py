@@ -4,9 +4,11 @@ import hashlib
 import logging
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import chain, islice, takewhile, zip_longest
 from pathlib import Path
+from statistics import multimode
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +20,13 @@ from workbench.files import cache_folder
 
 log = logging.getLogger("workbench")
 
-GLOVE_URL = "https://nlp.stanford.edu/data/glove.6B.zip"
+GLOVE_URL = "https://huggingface.co/stanfordnlp/glove/resolve/main/glove.6B.zip"
+GLOVE_MIRROR = "https://nlp.stanford.edu/data/glove.6B.zip"
 FASTTEXT_URL = "https://dl.fbaipublicfiles.com/fasttext/vectors-crawl"
 _GLOVE_NAME = re.compile(r"glove\.6B\.(50|100|200|300)d")
 _FASTTEXT_NAME = re.compile(r"cc\.[a-z]{2,3}\.300")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_ENDS_IN_A_VALUE = re.compile(r"(\S+) (.* )?-?\d+\.\d+(e-?\d+)?")
 _SENNA_VALUES = ("embeddings.txt", "embeddings/embeddings.txt")
 _SENNA_WORDS = ("words.lst", "words.lst.gz", "../hash/words.lst", "../hash/words.lst.gz")
 
@@ -45,7 +50,7 @@ def paper_vectors(language: str | None) -> str:
 
 def _remote(name: str) -> Remote | None:
     if _GLOVE_NAME.fullmatch(name):
-        return Remote(GLOVE_URL, member=f"{name}.txt")
+        return Remote(GLOVE_URL, member=f"{name}.txt", mirror=GLOVE_MIRROR)
     return Remote(f"{FASTTEXT_URL}/{name}.vec.gz") if _FASTTEXT_NAME.fullmatch(name) else None
 
 
@@ -141,48 +146,55 @@ def _read(files: Stamps, wanted: frozenset[str], common: int) -> Vectors:
     path = files[0][0]
     openings = {word.partition(" ")[0] for word in wanted}
     kept: dict[str, np.ndarray] = {}
-    size = count = 0
-    promised = None
+    doubtful: dict[str, Line] = {}  # a word such as "Web 2.0", or "Web" with a value too many
+    count = promised = 0
     with open_text(path, strict=False) as text:
         lines = numbered(text)
         if word_list := _word_list(path):
             lines = _with_words(lines, word_list)
-        for number, line in lines:
-            if line.isspace():
-                continue
-            line = line.replace("\t", " ")
-            if not size:
-                cells = line.split()
-                if len(cells) == 2 and all(map(str.isdecimal, cells)):
-                    promised, size = map(int, cells)
-                    continue
-                size = max(1, len(line.partition(" ")[2].split()))
-            count += 1
+        lines = ((number, line.replace("\t", " ")) for number, line in lines if not line.isspace())
+        first = list(islice(lines, 50))
+        if first and re.fullmatch(r"\s*\d+ +[1-9]\d*\s*", first[0][1]):
+            promised, size = map(int, first.pop(0)[1].split())
+        else:
+            size = _size(first)
+        for count, (number, line) in enumerate(chain(first, lines), 1):
             if count <= max(1, common) or line[: line.find(" ")] in openings:
                 word, vector = _entry(number, line, size)
                 if count <= common or word in wanted:
                     kept.setdefault(word, vector)
+                if word not in wanted and (match := _ENDS_IN_A_VALUE.fullmatch(word)):
+                    doubtful.setdefault(match[1], (number, line))
+        for word, (number, line) in doubtful.items():
+            if word in wanted and word not in kept:
+                raise _malformed(number, line, size)
     if not count:
         raise InputError(f"{path} holds no vectors. Check that it is the right file.")
-    if promised is not None and count < promised:
+    if count < promised:
         log.warning(f"{path} announces {promised:,} words but holds {count:,}.")
     return Vectors(list(kept), np.array(list(kept.values()), np.float32).reshape(-1, size))
+
+
+def _size(lines: list[Line]) -> int:
+    """How many numbers most lines end in. One line cannot tell, as its word may end in one."""
+    ends = (takewhile(_NUMBER.fullmatch, reversed(line.split()[1:])) for _, line in lines)
+    return min((size for size in multimode(len(list(end)) for end in ends) if size > 1), default=1)
 
 
 def _entry(number: int, line: str, size: int) -> tuple[str, np.ndarray]:
     """A line's word, which may hold spaces, and its values."""
     opening, _, rest = line.partition(" ")
     cells = rest.split()
-    extra = cells[:-size]
-    try:
+    with suppress(ValueError):
         vector = np.array(cells[-size:], dtype=np.float32)
-        sound = len(vector) == size and np.isfinite(vector).all()
-    except ValueError:
-        sound = False
-    if not sound or (extra and re.fullmatch(r"-?\d+\.\d+(e-?\d+)?", extra[-1])):
-        raise LineError(
-            number,
-            f"{shown(line.strip())} is not a word and {size} finite numbers. "
-            "Give GloVe or fastText text, with spaces between the values.",
-        )
-    return " ".join([opening, *extra]), vector
+        if len(vector) == size and np.isfinite(vector).all():
+            return " ".join([opening, *cells[:-size]]), vector
+    raise _malformed(number, line, size)
+
+
+def _malformed(number: int, line: str, size: int) -> LineError:
+    return LineError(
+        number,
+        f"{shown(line.strip())} is not a word and {size} finite numbers. "
+        "Give GloVe or fastText text, with spaces between the values.",
+    )
