@@ -5,7 +5,11 @@ shared, and `tags`, `penalty` and `tables` are empty when they do not apply.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
 from math import inf
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -40,10 +44,28 @@ from workbench.crf.simd import (
 
 
 def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compiles on first use. Whatever is wrong with the cache on disk costs only a compilation."""
+    jit: Any = partial(numba.njit, function, nogil=True, **OPTIONS)
     try:
-        return numba.njit(nogil=True, cache=True, **OPTIONS)(function)
-    except RuntimeError:  # Neither the package nor the user's cache folder is writable.
-        return numba.njit(nogil=True, **OPTIONS)(function)
+        # Numba watches this file alone, but it names a kernel's cache after the kernel.
+        inlined = (Path(__file__).with_name(name) for name in ("numba_steps.py", "simd.py"))
+        function.__qualname__ += sha256(b"".join(map(Path.read_bytes, inlined))).hexdigest()[:12]
+        compiled = jit(cache=True)
+    except (OSError, RuntimeError):  # There are no sources, or no folder is writable.
+        return jit()
+
+    def run(*arguments: Any) -> Any:
+        nonlocal compiled
+        with suppress(Exception):  # Kernels never raise, but a damaged pickle can raise anything.
+            return compiled(*arguments)
+        with suppress(OSError, RuntimeError):
+            jit(cache=True).recompile()  # With nothing compiled, this only empties the cache.
+        with suppress(Exception):  # Code that could not be saved is still in memory.
+            return compiled(*arguments)
+        compiled = jit()
+        return compiled(*arguments)
+
+    return run
 
 
 @_kernel

@@ -10,8 +10,6 @@ The backward pass needs no beta. It carries the marginals themselves, which cann
 Position-dependent scores need an `exp` each anyway, so they stay in log space. Shared ones are
 exponentiated once, and a step is a matrix product of scaled probabilities. Since alpha itself is
 kept as a logarithm, a label whose sum underflows there is simply redone in log space.
-
-Numba's cache does not watch this file: after editing it, touch numba_kernels.py.
 """
 
 from math import inf, nan

@@ -2,8 +2,6 @@
 
 Numba's own vectoriser gives up on rows as short as 17 labels and has no vector `exp`.
 A vector takes + - * with a vector or a number. Infinities and NaN keep their meaning.
-
-Numba's cache does not watch this file: after editing it, touch numba_kernels.py.
 """
 
 import math
