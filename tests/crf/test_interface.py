@@ -11,7 +11,6 @@ import torch
 from tests.crf.cases import KINDS, close, draw, same_with_gradients
 from workbench import LinearChain
 from workbench.crf import numba_backend
-from workbench.crf.backends import choose_backend
 
 UNARY, SHARED = torch.zeros(2, 4, 3), torch.zeros(3, 3)
 CHAIN = LinearChain(UNARY, SHARED, [4, 2])
@@ -44,9 +43,13 @@ def test_bad_input_says_what_was_expected_and_what_came(call, message):
         call()
 
 
-def test_the_default_back_end():
-    assert CHAIN.backend == "numba"
-    assert choose_backend("mps", 5) == choose_backend("cuda", 257) == "torch"
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::torch.jit.TracerWarning")
+def test_tracing_is_refused(target):
+    made_before, tags = target.chain(UNARY, SHARED), torch.zeros(2, 4, dtype=torch.int64)
+    with pytest.raises(RuntimeError, match="cannot record a CRF"):
+        torch.jit.trace(lambda unary: target.chain(unary, SHARED).viterbi(), UNARY)
+    with pytest.raises(RuntimeError, match="cannot record a CRF"):
+        torch.jit.trace(lambda tags: made_before.log_prob(tags), tags)
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])

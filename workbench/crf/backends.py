@@ -1,6 +1,10 @@
 """Which back end runs where. The compiled ones are imported on first use."""
 
 import os
+import shutil
+import subprocess
+import sysconfig
+import warnings
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -23,7 +27,7 @@ def choose_backend(device: torch.device | str, num_labels: int) -> str:
         return "numba"
     if device.type == "cuda" and num_labels <= TRITON_MAX_LABELS and _has_triton():
         # Triton compiles for nothing older than Volta.
-        return "triton" if torch.cuda.get_device_capability(device) >= (7, 0) else "torch"
+        return _triton_or_torch() if torch.cuda.get_device_capability(device) >= (7, 0) else "torch"
     return "torch"
 
 
@@ -56,3 +60,22 @@ def load(name: str) -> Backend:
 @cache
 def _has_triton() -> bool:
     return find_spec("triton") is not None
+
+
+@cache  # So it warns once.
+def _triton_or_torch() -> str:
+    """Triton builds a Python extension at run time. This tries the compiler that it would use."""
+    compiler = os.environ.get("CC") or shutil.which("gcc") or "clang"
+    scheme = sysconfig.get_default_scheme().replace("posix_local", "posix_prefix")  # Debian's
+    headers = sysconfig.get_paths(scheme=scheme)["include"]
+    command = [compiler, "-fsyntax-only", f"-I{headers}", "-xc", "-"]
+    try:
+        subprocess.run(command, input=b"#include <Python.h>\n", capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        warnings.warn(
+            "Using the slower torch back end, as Triton needs a C compiler and Python.h. "
+            "On Debian or Ubuntu, install gcc and python3-dev.",
+            stacklevel=2,
+        )
+        return "torch"
+    return "triton"

@@ -49,6 +49,7 @@ class LinearChain:
         mask: Tensor | None = None,
         backend: str = "auto",
     ) -> None:
+        checks.not_tracing()
         self._dtype = checks.potentials(unary, pairwise)
         batch, length, labels = unary.shape
         self.backend: str = backends.resolve(backend, unary.device, labels)
@@ -205,6 +206,7 @@ class LinearChain:
 
     @property
     def _engine(self) -> Backend:
+        checks.not_tracing()
         return independent if self._pairwise is None else backends.load(self.backend)
 
     def _cast(self, values: Tensor) -> Tensor:

@@ -95,6 +95,15 @@ def count(name: str, value: int) -> None:
         raise ValueError(f"{name} must be at least 1, got {value}")
 
 
+def not_tracing() -> None:
+    """A trace would miss the kernels, and would fix the example's lengths and holes for good."""
+    if torch.jit.is_tracing():
+        raise RuntimeError(
+            "torch.jit.trace cannot record a CRF, whose steps depend on its input: "
+            "trace the encoder alone, or use torch.compile"
+        )
+
+
 def has_paths(totals: Tensor) -> None:
     """Refuses to decode a sentence whose best score or log-partition is not finite."""
     for row, total in enumerate(totals.tolist()):
