@@ -44,6 +44,30 @@ def test_reductions():
         torch.testing.assert_close(loss, total / divisor)
 
 
+@pytest.mark.parametrize("potential", ON_STATES)
+@pytest.mark.parametrize("reduction", ["mean", "sum", "token_mean"])
+def test_an_empty_batch_costs_nothing(potential, reduction):
+    (states, tags), head = example(), CRFHead(6, 4, potential=potential)
+    for mask in (None, MASK[:0]):
+        loss = head.nll(states[:0], tags[:0], mask, reduction=reduction)
+        assert loss == 0
+        assert not any(grad.any() for grad in torch.autograd.grad(loss, list(head.parameters())))
+
+
+def test_the_back_end_can_be_chosen():
+    (states, _), head = example(), CRFHead(6, 4, backend="torch")
+    assert (head(states).backend, CRFHead(6, 4)(states).backend) == ("torch", "numba")
+    with pytest.raises(InputError, match="Choose from: auto, torch, numba, triton"):
+        CRFHead(6, 4, backend="jax")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::torch.jit.TracerWarning")
+def test_tracing_is_refused():
+    head = CRFHead(6, 4).requires_grad_(False)
+    with pytest.raises(RuntimeError, match="cannot record a CRF"):
+        torch.jit.trace(lambda states: head.decode(states), example()[0])
+
+
 @pytest.mark.parametrize("potential", ["softmax", "vanilla", "d-quadrilinear"])
 def test_named_labels_decode_to_well_formed_spans(potential):
     labels = ["O", "B-X", "I-X"]
@@ -105,14 +129,33 @@ class Model(nn.Module):
         return self.head.nll(states, tags, mask), self.head.decode(states, mask)
 
 
-@pytest.mark.parametrize("potential", ["d-quadrilinear", "concat-2word"])
-def test_a_model_that_holds_it_runs_under_compile(potential):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("potential", "graphs", "eager"),
+    [("d-quadrilinear", 4, set()), ("concat-2word", 12, {"head.potential.output"})],
+)
+def test_compile_captures_the_weights_and_breaks_only_around_eager_parts(potential, graphs, eager):
     (inputs, tags), model = example(), Model(potential)
-    results = []
-    for run in (model, torch.compile(model, backend="aot_eager")):
+    names = {id(weight): name for name, weight in model.named_parameters()}
+    captured, results = [], []
+
+    def backend(graph, arguments):
+        captured.append({names.get(id(argument)) for argument in arguments})
+        return torch._dynamo.lookup_backend("aot_eager")(graph, arguments)
+
+    torch.compiler.reset()
+    compiled = torch.compile(model, backend=backend)
+    for run in (model, compiled):
         loss, best = run(inputs, tags, MASK)
         results.append((loss, best, torch.autograd.grad(loss, list(model.parameters()))))
     torch.testing.assert_close(*results)
+    assert set(names.values()).difference(*captured) == eager
+    assert len(captured) <= graphs
+    with torch.compiler.set_stance("fail_on_recompile"):
+        compiled(inputs + 1, tags, MASK)
+    torch.compiler.reset()
+    with pytest.raises(torch._dynamo.exc.Unsupported):
+        torch.compile(model, backend="eager", fullgraph=True)(inputs, tags, MASK)
 
 
 @pytest.mark.parametrize(

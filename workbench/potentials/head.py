@@ -1,6 +1,7 @@
 """A potential and its chain as one layer, for the top of your own encoder."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from numbers import Integral
 from typing import Any, Literal, get_args
 
@@ -8,10 +9,12 @@ import torch
 from torch import Tensor, nn
 
 from workbench.crf import checks
+from workbench.crf.backends import BACKENDS
 from workbench.crf.chain import LinearChain
 from workbench.crf.holes import Holes
 from workbench.data.schemes import legal_moves
 from workbench.errors import InputError, unknown_name
+from workbench.potentials import start
 from workbench.potentials.base import option_names
 from workbench.potentials.table import potential_class
 
@@ -33,8 +36,11 @@ class CRFHead(nn.Module):
         labels: the labels' names, in order or as a mapping to or from their ids. If they are span
             tags, `decode` and `chain` allow only well-formed sequences.
         constraints: "decode" for that, "train" to apply it in `nll` too, or "none".
+        backend: as for `LinearChain`.
         options: for the potential, such as `rank`, `label_size` and `init_scale`.
     """
+
+    backend = "auto"  # for a head that was pickled without one
 
     def __init__(
         self,
@@ -44,6 +50,7 @@ class CRFHead(nn.Module):
         potential: str = "d-quadrilinear",
         labels: Iterable[str] | Mapping[int, str] | Mapping[str, int] | None = None,
         constraints: Constraints = "decode",
+        backend: str = "auto",
         **options: Any,
     ) -> None:
         super().__init__()
@@ -52,6 +59,8 @@ class CRFHead(nn.Module):
             raise InputError(f"{potential!r} needs {' and '.join(kind.needs)}, not states alone.")
         if constraints not in _CONSTRAINTS:
             raise unknown_name("constraints", constraints, _CONSTRAINTS)
+        if backend not in BACKENDS:
+            raise unknown_name("backend", backend, BACKENDS)
         if labels is None and constraints == "train":
             raise InputError("constraints='train' needs the labels' names, as labels=[...].")
         sizes = {"input_size": input_size, "num_labels": num_labels}
@@ -61,14 +70,20 @@ class CRFHead(nn.Module):
         known = option_names(kind)
         for name in options.keys() - {*known, *_SIZES}:
             raise unknown_name(f"option of {potential}", name, dict.fromkeys([*known, *_SIZES]))
-        self.potential = kind(
-            input_size, num_labels, **{k: options[k] for k in known if k in options}
-        )
-        self.input_size = input_size
+        taken = {name: options[name] for name in known if name in options}
+        self._new_potential = partial(kind, input_size, num_labels, **taken)
+        self.potential = start.build(self._new_potential)
+        self.input_size, self.backend = input_size, backend
         names = [] if labels is None else _in_order(labels, num_labels)
         self.constraints = "none" if labels is None else constraints
-        for name, legal in legal_moves(names)._asdict().items():
-            self.register_buffer(f"_{name}", torch.tensor(legal), persistent=False)
+        # Not buffers, which `to_empty` and Hugging Face's loader replace with empty memory.
+        self._first, self._transitions, self._last = (
+            torch.tensor(legal, device="cpu") for legal in legal_moves(names)
+        )
+
+    def reset_parameters(self) -> None:
+        """Draws the starting weights again, as a new head would from the same seed."""
+        start.reset(self.potential, self._new_potential)
 
     def nll(
         self,
@@ -78,13 +93,20 @@ class CRFHead(nn.Module):
         *,
         reduction: Reduction = "mean",
     ) -> Tensor:
-        """-log p(tags), by default the mean over sentences. Masked tags may hold anything."""
+        """-log p(tags), by default the mean over sentences. Masked tags may hold anything.
+
+        A mean over no sentences or no tokens is 0.
+        """
         if reduction not in _REDUCTIONS:
             raise unknown_name("reduction", reduction, _REDUCTIONS)
         losses = -self._chain(states, mask, self.constraints == "train").log_prob(tags)
-        if reduction == "token_mean":
-            return losses.sum() / (tags.numel() if mask is None else mask.sum().clamp(min=1))
-        return losses if reduction == "none" else getattr(losses, reduction)()
+        if reduction == "none":
+            return losses
+        if reduction == "sum" or len(losses) == 0:
+            return losses.sum()
+        if reduction == "mean":
+            return losses.mean()
+        return losses.sum() / (tags.numel() if mask is None else mask.sum().clamp(min=1))
 
     @torch.no_grad()
     def decode(self, states: Tensor, mask: Tensor | None = None) -> Tensor:
@@ -106,7 +128,7 @@ class CRFHead(nn.Module):
             unary = holes.open(unary)
             if pairwise is not None and pairwise.dim() == 4:
                 pairwise = holes.open_edges(pairwise)
-        chain = LinearChain(unary, pairwise, mask=kept)
+        chain = LinearChain(unary, pairwise, mask=kept, backend=self.backend)
         if not constrained:
             return chain
         return chain.constrain(first=self._first, transitions=self._transitions, last=self._last)
