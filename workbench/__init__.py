@@ -13,32 +13,38 @@ if TYPE_CHECKING:
     from workbench.data.corpus import register_corpus as register_corpus
     from workbench.data.readers import read_sentences as read_sentences
     from workbench.data.sentence import Sentence as Sentence
+    from workbench.encoders.base import Encoder as Encoder
+    from workbench.encoders.check import check_encoder as check_encoder
+    from workbench.encoders.table import register_encoder as register_encoder
     from workbench.errors import InputError as InputError
     from workbench.potentials.base import Potential as Potential
     from workbench.potentials.check import check_potential as check_potential
     from workbench.potentials.head import CRFHead as CRFHead
     from workbench.potentials.table import register_potential as register_potential
+    from workbench.settings.config import RunConfig as RunConfig
     from workbench.study.study import Study as Study
-    from workbench.tagging.config import RunConfig as RunConfig
     from workbench.tagging.tagger import Tagger as Tagger
-    from workbench.tagging.training import train as train
+    from workbench.training.run import train as train
 
 _HOMES = {
     "CRFHead": "potentials.head",
     "Corpus": "data.corpus",
+    "Encoder": "encoders.base",
     "InputError": "errors",
     "LinearChain": "crf.chain",
     "Potential": "potentials.base",
-    "RunConfig": "tagging.config",
+    "RunConfig": "settings.config",
     "Sentence": "data.sentence",
     "Study": "study.study",
     "Tagger": "tagging.tagger",
+    "check_encoder": "encoders.check",
     "check_potential": "potentials.check",
     "load_corpus": "data.corpus",
     "read_sentences": "data.readers",
     "register_corpus": "data.corpus",
+    "register_encoder": "encoders.table",
     "register_potential": "potentials.table",
-    "train": "tagging.training",
+    "train": "training.run",
 }
 __all__ = list(_HOMES)
 

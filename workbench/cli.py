@@ -12,6 +12,7 @@ import typer
 import yaml
 from typer import Argument, Option
 
+from workbench.data.formats.base import Reading
 from workbench.errors import InputError
 from workbench.files import atomic_path, write_text
 
@@ -25,7 +26,7 @@ app = typer.Typer(
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A folder that `workbench train` wrote.")]
 Task = Annotated[str | None, Option(help="ner, chunking, np-chunking, upos, xpos or segmentation.")]
-Format = Annotated[str | None, Option(help="conll, conllu, jsonl, csv, slash or segmented.")]
+Format = Annotated[str | None, Option(help="Such as conll or jsonl. Default: recognised.")]
 Encoding = Annotated[str, Option(help="The input's text encoding.")]
 Column = Annotated[str | None, Option(help="0-based, negative from the end, or a header name.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or a card such as cuda:1.")]
@@ -33,7 +34,7 @@ Backend = Annotated[str, Option(help="The CRF's back end: auto, torch, numba or 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Modules = Annotated[
     list[str] | None,
-    Option("--import", metavar="MODULE", help="A module or .py file that registers a potential."),
+    Option("--import", metavar="MODULE", help="A module or .py file that registers a class."),
 ]
 
 
@@ -50,9 +51,9 @@ def study(
     dry_run: Annotated[bool, Option("--dry-run", help="List the runs; train nothing.")] = False,
     modules: Modules = None,
 ) -> None:
-    """Run a study's notebook: workbench study NAME|all [-p KEY VALUE]...
+    """Run a study's notebook: workbench study NAME|all|FILE.ipynb [-p KEY VALUE]...
 
-    NAME is potentials, data_size, layers, transformer, concat, edge_features, speed or tuning.
+    NAME is a built-in study, such as potentials; an unknown one lists them all.
     Each -p sets one of the notebook's parameters.
     """
     # typer has no repeated option of two values.
@@ -62,7 +63,7 @@ def study(
         parameters[words[at + 1]] = _value(words[at + 2])
         del words[at : at + 3]
     if len(words) != 1:
-        raise InputError(f"Expected one study's name and any -p KEY VALUE, got {words or 'none'}.")
+        raise InputError(f"Expected one study's name or notebook, and any -p KEY VALUE, got {words or 'none'}.")
     from workbench.study.runner import run_study
 
     status = run_study(
@@ -89,10 +90,8 @@ def train(
     split: Annotated[bool, Option("--split", help="Hold out a tenth for test too.")] = False,
     task: Task = None,
     potential: Annotated[str | None, Option(help="Such as vanilla or d-quadrilinear.")] = None,
-    encoder: Annotated[str | None, Option(help="bilstm, lstm, rnn, transformer or lan.")] = None,
-    inputs: Annotated[
-        str | None, Option(help="word, char, pos, features, bert; join by +.")
-    ] = None,
+    encoder: Annotated[str | None, Option(help="Such as bilstm, transformer or lan.")] = None,
+    inputs: Annotated[str | None, Option(help="Such as word+char, or bert.")] = None,
     vectors: Annotated[str | None, Option(help="Pretrained word vectors: a name or file.")] = None,
     epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
     seed: int | None = None,
@@ -111,26 +110,13 @@ def train(
     """Train a tagger and save it."""
     if (corpus is None) == (train_file is None):
         raise InputError("Give either --corpus NAME or --train FILE.")
-    from workbench.tagging import saving, training
-    from workbench.tagging.config import RunConfig
+    from workbench.settings.config import RunConfig
+    from workbench.tagging import saving
+    from workbench.training import run
 
     _import(modules)
-    flags = {
-        "corpus": corpus or train_file,
-        "dev_file": dev,
-        "test_file": test,
-        "split": split,
-        "task": task,
-        "potential": potential,
-        "encoder": encoder,
-        "inputs": inputs,
-        "vectors": vectors,
-        "epochs": epochs,
-        "seed": seed,
-        "device": device,
-        "backend": backend,
-        **_reading(format, encoding, word_column, label_column),
-    }
+    flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
+    flags |= {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
     settings = dict(map(_setting, changes or ()))
     for name in settings:
         if flags.get(name) not in (None, False, "utf-8", "auto"):
@@ -138,7 +124,7 @@ def train(
     config = RunConfig(**flags | settings)
     saving.require_free(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
-    tagger, metrics, history, _ = training.train(config)
+    tagger, metrics, history, _ = run.train(config)
     with saving.locked(out):
         tagger.save(out, overwrite=overwrite)
         text = json.dumps(metrics | {"history": history}, indent=2) + "\n"
@@ -160,7 +146,7 @@ def tag(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, with spans.")] = False,
     n_best: Annotated[int, Option(min=0, help="Add this many best label sequences.")] = 0,
-    format: Annotated[str | None, Option(help="text, conll, conllu, jsonl or csv.")] = None,
+    format: Annotated[str | None, Option(help="text, or a format such as conll.")] = None,
     encoding: Encoding = "utf-8",
     word_column: Column = None,
     modules: Modules = None,
@@ -176,9 +162,7 @@ def tag(
     tagger = Tagger.load(model, device=device, backend=backend)
     file = file or Path("-")
     with open_text(file, encoding) as lines:
-        texts = streams.read_texts(
-            tagger, lines, suffixes=file.suffixes, format=format, word_column=word_column
-        )
+        texts = streams.read_texts(tagger, lines, file.suffixes, Reading.among(locals()))
         shape = streams.as_json if as_json else streams.as_columns
         sys.stdout.writelines(map(shape, tagger.tag_many(texts, n_best=n_best)))
 
@@ -202,8 +186,8 @@ def evaluate(
     backend: Backend = "auto",
 ) -> None:
     """Score a tagger by type, and say how far its confidences can be trusted."""
-    from workbench.data.corpus import load_corpus
-    from workbench.data.readers import read_sentences
+    from workbench.data.corpus import read_corpus
+    from workbench.data.readers import read_split
     from workbench.data.sentence import Sentence
     from workbench.data.sources import find_corpus
     from workbench.tagging import calibration, evaluation
@@ -213,16 +197,15 @@ def evaluate(
         raise InputError(f"--plot must end in .png, .pdf or .svg, got {plot}.")
     _import(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
-    task = tagger.config.task
+    reading = Reading.among(locals() | {"task": tagger.config.task})
     one_file = str(file) == "-" or (file.exists() and not file.is_dir())
-    for source in [file] if one_file else find_corpus(str(file), task).sources.values():
+    for source in [file] if one_file else find_corpus(str(file), reading).sources.values():
         if predictions and isinstance(source, Path) and predictions.resolve() == source.resolve():
             raise InputError(f"--predictions would replace {source}. Choose another file.")
-    reading = _reading(format, encoding, word_column, label_column)
     sentences: Sequence[Sentence]
     if one_file:
-        sentences = read_sentences(file, task=task, **reading)
-    elif not (sentences := load_corpus(str(file), task=task, **reading).test):
+        sentences = read_split(file, reading).sentences
+    elif not (sentences := read_corpus(str(file), reading, {}, split=False).test):
         raise InputError(f"{file} has no test split. Name one of its files.")
     sentences = evaluation.as_tagged(tagger, sentences)
     tagged = evaluation.tag_gold(tagger, sentences)
@@ -249,7 +232,7 @@ def inspect(
     """Show what the reader understands of labelled files."""
     from workbench.data.summary import summarise, summary_text
 
-    found = summarise(files, task=task, **_reading(format, encoding, word_column, label_column))
+    found = summarise(files, Reading.among(locals()))
     print(json.dumps(found, indent=2, ensure_ascii=False) if as_json else summary_text(found))
 
 
@@ -259,17 +242,6 @@ def lab(context: typer.Context) -> None:
     from workbench.widgets.lab import open_lab
 
     raise typer.Exit(open_lab(context.args))
-
-
-def _reading(
-    format: str | None, encoding: str, word_column: str | None, label_column: str | None
-) -> dict[str, Any]:
-    return {
-        "format": format,
-        "encoding": encoding,
-        "word_column": word_column,
-        "label_column": label_column,
-    }
 
 
 def _value(text: str) -> Any:
@@ -287,9 +259,9 @@ def _setting(change: str) -> tuple[str, Any]:
 
 
 def _import(modules: list[str] | None) -> None:
-    from workbench.potentials.table import import_potentials
+    from workbench.components import import_components
 
-    import_potentials(modules or ())
+    import_components(modules or ())
 
 
 def main() -> None:

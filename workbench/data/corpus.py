@@ -3,18 +3,20 @@
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from workbench.data.catalogue import CATALOGUE
 from workbench.data.demo import is_demo
+from workbench.data.formats.base import Reading
 from workbench.data.passages import retokenised
 from workbench.data.schemes import convert, is_stray
 from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.sources import REGISTERED, Plan, Source, find_corpus, read_splits
 from workbench.data.splits import Split
+from workbench.data.text import normalised
 from workbench.errors import InputError
 
 log = logging.getLogger("workbench")
@@ -34,6 +36,11 @@ class Corpus:
     synthetic: bool = False
     licence: str | None = None
     credit: str | None = None
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        """Those of all three splits."""
+        return (*self.train, *self.dev, *self.test)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -73,14 +80,7 @@ def register_corpus(
             sources[part] = Path(source).expanduser().absolute()
         elif source is not None:
             sources[part] = list(source)
-    plan = Plan(name, sources, split=split, language=language).reading(
-        task=task,
-        format=format,
-        encoding=encoding,
-        word_column=word_column,
-        label_column=label_column,
-        label_names=label_names,
-    )
+    plan = Plan(name, sources, Reading.among(locals()), split, language)
     _build(plan)  # so that a fault is reported now, and not in the middle of a study
     REGISTERED[name] = plan
 
@@ -103,14 +103,14 @@ def load_corpus(
     With no dev split, the last tenth of train serves. `split=True` takes a tenth for a missing
     test split too, as a catalogue corpus always does. The rest is as in `read_sentences`.
     """
-    plan = find_corpus(name, task).reading(
-        format=format,
-        encoding=encoding,
-        word_column=word_column,
-        label_column=label_column,
-        label_names=label_names,
-    )
-    given = {part: file for part, file in {"dev": dev, "test": test}.items() if file is not None}
+    return read_corpus(name, Reading.among(locals()), {"dev": dev, "test": test}, split)
+
+
+def read_corpus(
+    name: str | Path, reading: Reading, others: Mapping[str, str | Path | None], split: bool
+) -> Corpus:
+    plan = find_corpus(name, reading)
+    given = {part: file for part, file in others.items() if file is not None}
     return _build(replace(plan, sources={**plan.sources, **given}, split=split or plan.split))
 
 
@@ -146,6 +146,13 @@ def in_language(corpus: Corpus, language: str | None) -> Corpus:
     train = cut(corpus.train, at_spans=True) if language else corpus.train
     dev, test = cut(corpus.dev), cut(corpus.test)
     return replace(corpus, train=train, dev=dev, test=test, language=language)
+
+
+def composed(corpus: Corpus) -> Corpus:
+    """The corpus with its words in NFC; the very same object if they all are."""
+    train, dev, test = (tuple(map(normalised, s)) for s in (corpus.train, corpus.dev, corpus.test))
+    same = (*train, *dev, *test) == corpus.sentences
+    return corpus if same else replace(corpus, train=train, dev=dev, test=test)
 
 
 def _like_train(split: Split, train: Split, part: str, name: str) -> tuple[Sentence, ...]:

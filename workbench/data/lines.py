@@ -8,14 +8,17 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from workbench.data.sentence import MAX_LINE_CHARACTERS
 from workbench.errors import InputError
 
 Line = tuple[int, str]  # its number, from 1, and its text with the line end
+T = TypeVar("T")
 
+SAMPLE_LINES = 1000  # how much of a file decides its layout; the rest is streamed
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _ENCODING_CURE = "Save the file as UTF-8, or give its --encoding, such as cp1252 or utf-16."
 
@@ -34,6 +37,13 @@ def shown(text: object) -> str:
     """A user's value, quoted and short enough for a message."""
     quoted = repr(text)
     return quoted if len(quoted) <= 60 else quoted[:59] + "…"
+
+
+def peek(items: Iterable[T], count: int = SAMPLE_LINES) -> tuple[list[T], Iterator[T]]:
+    """The first items, and an iterator that still holds them all."""
+    rest = iter(items)
+    head = list(islice(rest, count))
+    return head, chain(head, rest)
 
 
 def numbered(lines: Iterable[str]) -> Iterator[Line]:

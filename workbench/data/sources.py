@@ -9,10 +9,11 @@ from typing import Any
 
 from workbench.data.catalogue import CATALOGUE, remote
 from workbench.data.demo import demo_sentences
+from workbench.data.formats.base import Reading
 from workbench.data.locate import MissingData, download, find, roots
 from workbench.data.readers import read_split
 from workbench.data.sentence import Sentence
-from workbench.data.splits import Split, check_task, split_from_memory
+from workbench.data.splits import Split, split_from_memory
 from workbench.errors import InputError
 from workbench.files import cache_folder
 
@@ -33,28 +34,25 @@ class Plan:
 
     name: str
     sources: Mapping[str, Source]
-    options: Mapping[str, Any] = field(default_factory=dict)  # for `read_split`
+    reading: Reading = field(default_factory=Reading)
     split: bool = False
     language: str | None = None
     licence: str | None = None
     credit: str | None = None
     sentences: tuple[int, ...] | None = None  # how many each split should have
 
-    def reading(self, **options: Any) -> "Plan":
-        """A copy that reads with these options too, where they are not the defaults."""
-        given = {key: value for key, value in options.items() if value not in (None, "utf-8")}
-        return replace(self, options={**self.options, **given})
+    def told(self, reading: Reading) -> "Plan":
+        return replace(self, reading=reading.over(self.reading))
 
 
 REGISTERED: dict[str, Plan] = {}
 
 
-def find_corpus(name: str | Path, task: str | None) -> Plan:
-    check_task(task)
-    path = _place(name)
+def find_corpus(name: str | Path, reading: Reading) -> Plan:
+    path, task = _place(name), reading.task
     if name == "demo":
-        task = task or "ner"
-        plan = Plan("demo", demo_sentences(task), language="en", licence="MIT", credit="Generated")
+        sentences, demo = demo_sentences(task or "ner"), Reading(task="ner")
+        plan = Plan("demo", sentences, demo, language="en", licence="MIT", credit="Generated")
     elif name in CATALOGUE:
         plan = _from_catalogue(str(name), task)
     elif name in REGISTERED:
@@ -69,7 +67,7 @@ def find_corpus(name: str | Path, task: str | None) -> Plan:
             f"No file, folder or corpus named {str(name)!r}. The names are: {known}, "
             f"and any folder in {cache_folder() / 'corpora'}."
         )
-    return plan.reading(task=task)
+    return plan.told(reading)
 
 
 def _place(name: str | Path) -> Path:
@@ -133,18 +131,16 @@ def _from_catalogue(name: str, task: str | None) -> Plan:
             path = download(address, folder)
         paths[part] = path
     original = paths["train"].name.removesuffix(".gz") == entry.files["train"][0]
-    plan = Plan(
+    encoding = entry.encoding if original else "utf-8"
+    return Plan(
         name,
         paths,
+        Reading(task=task, format=entry.format, encoding=encoding, label_column=entry.tasks[task]),
         split=True,
         language=entry.language,
         licence=entry.licence,
         credit=entry.credit,
         sentences=entry.sentences,
-    )
-    encoding = entry.encoding if original else None
-    return plan.reading(
-        task=task, format=entry.format, encoding=encoding, label_column=entry.tasks[task]
     )
 
 
@@ -162,15 +158,15 @@ def read_splits(plan: Plan) -> dict[str, Split]:
     """The splits that a plan names, before any is held out of train."""
     splits: dict[str, Split] = {}
     for part in ("train", "dev", "test"):
-        source, options = plan.sources.get(part), dict(plan.options)
+        source, reading = plan.sources.get(part), plan.reading
         if isinstance(source, str | Path):
             # Options meant for a training file of another format would misread a treebank.
             if splits and splits["train"].format != "conllu" and ".conllu" in Path(source).suffixes:
-                options = {"task": options.get("task") or splits["train"].task}
-            splits[part] = read_split(source, **options)
+                reading = Reading(task=reading.task or splits["train"].task)
+            splits[part] = read_split(source, reading)
         elif source is not None:
             name = f"{plan.name} {part}"
-            splits[part] = split_from_memory(source, task=options.get("task"), name=name)
+            splits[part] = split_from_memory(source, task=reading.task, name=name)
     counts = tuple(len(split.sentences) for split in splits.values())
     if plan.sentences and counts != plan.sentences:
         log.warning(f"{plan.name} should have {plan.sentences} sentences, but has {counts}.")

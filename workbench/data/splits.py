@@ -11,7 +11,7 @@ from unicodedata import normalize
 from workbench.data import schemes
 from workbench.data.lines import LineError, shown
 from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, TASKS, Sentence
-from workbench.data.tables import Record, too_long
+from workbench.data.formats.base import RawSentence, too_long
 from workbench.errors import InputError, unknown_name
 
 log = logging.getLogger("workbench")
@@ -30,12 +30,7 @@ class Split:
     repairs: int
 
 
-def check_task(task: str | None) -> None:
-    if task is not None and task not in TASKS:
-        raise unknown_name("task", task, TASKS)
-
-
-def within_limits(records: Iterable[Record]) -> Iterator[Record]:
+def within_limits(records: Iterable[RawSentence]) -> Iterator[RawSentence]:
     seen: set[str] = set()
     for record in records:
         if len(record.words) > MAX_SENTENCE_TOKENS:
@@ -52,7 +47,6 @@ def within_limits(records: Iterable[Record]) -> Iterator[Record]:
 
 def split_from_memory(items: Iterable[Any], *, task: str | None, name: str) -> Split:
     """Check a list of `Sentence` or of (words, labels), as a file's sentences are checked."""
-    check_task(task)
     try:
         records = list(within_limits(_record(*numbered) for numbered in enumerate(items, 1)))
         if not records:
@@ -65,7 +59,7 @@ def split_from_memory(items: Iterable[Any], *, task: str | None, name: str) -> S
         raise InputError("{}, sentence {}: {}".format(name, *error.args)) from None
 
 
-def _record(number: int, item: Any) -> Record:
+def _record(number: int, item: Any) -> RawSentence:
     try:
         if isinstance(item, str | dict):
             raise TypeError
@@ -77,10 +71,10 @@ def _record(number: int, item: Any) -> Record:
     values = (*sentence.words, *sentence.labels, *(sentence.pos or ()))
     if not values or not all(isinstance(value, str) and value for value in values):
         raise LineError(number, "words and labels must be strings, and none may be empty.")
-    return Record(number, sentence.words, sentence.labels, sentence.pos, sentence.passage)
+    return RawSentence(number, sentence.words, sentence.labels, sentence.pos, sentence.passage)
 
 
-def build_split(records: list[Record], *, task: str | None, format: str | None, name: str) -> Split:
+def build_split(records: list[RawSentence], *, task: str | None, format: str | None, name: str) -> Split:
     scheme = None if task in POS_TASKS else schemes.detect_scheme(r.labels or () for r in records)
     if task == "segmentation" and not (scheme and _tag_characters(records)):
         records, scheme = list(within_limits(map(_characters, records))), "bmes"
@@ -132,19 +126,19 @@ def _tell_of_accuracy(labels: Counter[str], task: str | None, name: str) -> None
         )
 
 
-def _tag_characters(records: list[Record]) -> bool:
+def _tag_characters(records: list[RawSentence]) -> bool:
     """Whether span tags mark words among characters, and not entities or chunks among words."""
     bare = all(len(label) == 1 for record in records for label in record.labels or ())
     return bare or all(len(word) == 1 for record in records for word in record.words)
 
 
-def _characters(record: Record) -> Record:
+def _characters(record: RawSentence) -> RawSentence:
     words = [normalize("NFC", word).replace(" ", "") for word in record.words if word.strip(" ")]
     labels = [tag for w in words for tag in schemes.from_spans([(0, len(w), "")], len(w), "bmes")]
-    return Record(record.line, list("".join(words)), labels)
+    return RawSentence(record.line, list("".join(words)), labels)
 
 
-def _task_spans(record: Record, task: str, scheme: str) -> Record:
+def _task_spans(record: RawSentence, task: str, scheme: str) -> RawSentence:
     spans = schemes.to_spans(record.labels or ())
     if task == "np-chunking":
         spans = [span for span in spans if span.type.upper() == "NP"]
@@ -153,7 +147,7 @@ def _task_spans(record: Record, task: str, scheme: str) -> Record:
     return record._replace(labels=schemes.from_spans(spans, len(record.words), scheme))
 
 
-def _tell_faults(records: list[Record], scheme: str, name: str, place: str) -> int:
+def _tell_faults(records: list[RawSentence], scheme: str, name: str, place: str) -> int:
     """Warn of stray tags, types in two spellings and ill-formed spans; count the last."""
     labels = Counter(chain.from_iterable(record.labels or () for record in records))
     strays = Counter({label: n for label, n in labels.items() if schemes.is_stray(label)})

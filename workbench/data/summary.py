@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from workbench.data.formats.base import Reading
 from workbench.data.lines import shown
 from workbench.data.passages import retokenised
 from workbench.data.readers import read_split
@@ -18,15 +19,15 @@ from workbench.data.splits import Split
 _SHOWN = 60  # labels, or words of the first sentence, in the text form
 
 
-def summarise(files: Sequence[str | Path], *, task: str | None = None, **options: Any) -> dict:
+def summarise(files: Sequence[str | Path], reading: Reading) -> dict:
     """Describe the first file and, under `others`, the rest and how they differ from it.
 
     A folder or a corpus name alone stands for its splits.
     """
     if len(files) == 1 and str(files[0]) != "-" and not Path(files[0]).is_file():
-        splits = list(read_splits(find_corpus(str(files[0]), task).reading(**options)).values())
+        splits = list(read_splits(find_corpus(str(files[0]), reading)).values())
     else:
-        splits = [read_split(file, task=task, **options) for file in files]
+        splits = [read_split(file, reading) for file in files]
     others = [_describe(s) | _compare(s, splits[:i]) for i, s in enumerate(splits) if i]
     return _describe(splits[0]) | {"others": others}
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -14,7 +14,6 @@ from filelock import FileLock
 from tqdm.auto import tqdm
 
 from workbench.data.batching import length_batches
-from workbench.encoders.inputs import WordVectors
 from workbench.errors import InputError
 from workbench.files import atomic_path, cache_folder
 
@@ -29,6 +28,7 @@ _PAPER_MODELS = {
 }
 
 Words = tuple[str, ...]
+WordVectors = Callable[[Words], np.ndarray]  # a row for each word of a sentence
 Pooling = Literal["first", "mean"]
 
 

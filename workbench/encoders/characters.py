@@ -1,16 +1,22 @@
 """Two ways to read a word's characters. Each runs once for each distinct word in a batch."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from statistics import fmean
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from workbench.components import Settings
+from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
-from workbench.encoders.embeddings import embedding_table
-from workbench.encoders.inputs import Batch
+from workbench.encoders.base import Input, embedding_table
+from workbench.encoders.batches import Batch, Collate, Selection
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, Lexicon, shape
 from workbench.encoders.recurrent import reverse_within
+
+SPELLING_ENDS = 12
+"""Of a very long word (a URL, say), this much is read from each end."""
 
 WORD_CLUES = ("shape", "prefix3", "suffix3")
 CHARACTER_CLUES = ("shape", "bigram", "next_bigram")
@@ -20,28 +26,58 @@ _KINDS = "Xxd"
 _WIDTH = 3
 
 
-def clues_for(sentences: Iterable[Sentence]) -> tuple[str, ...]:
-    """Character-level text may well keep a number or a Latin word whole, here and there."""
-    single = fmean(len(word) == 1 for sentence in sentences for word in sentence.words)
-    return CHARACTER_CLUES if single >= 0.9 else WORD_CLUES
+def _clues_in(lexicon: Lexicon) -> tuple[str, ...]:
+    return WORD_CLUES if "prefix3" in lexicon.vocabularies else CHARACTER_CLUES
 
 
-class CharLSTM(nn.Module):
+class CharInput(Input):
+    """A batch gains "spellings" [distinct words, characters], and "spelling" to point into it."""
+
+    @classmethod
+    def variant(cls, settings: Settings) -> type[Input]:
+        return CharLSTM if settings.get("char_encoder") == "lstm" else CharCNN
+
+    @classmethod
+    def settings_read(cls, settings: Settings) -> set[str]:
+        return super().settings_read(settings) | {"char_encoder"}
+
+    @classmethod
+    def columns(cls, corpus: Corpus) -> Sequence[str]:
+        return ("char",)
+
+    @classmethod
+    def collator(cls, lexicon: Lexicon, sentences: Sequence[Sentence]) -> Collate:
+        rows: dict[str, int] = {}
+        words = np.array([rows.setdefault(w, len(rows)) for s in sentences for w in s.words])
+        spellings = np.full((len(rows), 2 * SPELLING_ENDS), OUTSIDE, dtype=np.int64)
+        for row, word in zip(spellings, rows, strict=True):
+            ends = word[:SPELLING_ENDS] + word[SPELLING_ENDS:][-SPELLING_ENDS:] or " "
+            row[: len(ends)] = lexicon.ids("char", ends)
+
+        def collate(chosen: Selection) -> dict[str, np.ndarray]:
+            inside, pointers = chosen.tokens >= 0, np.zeros_like(chosen.tokens)
+            used, pointers[inside] = np.unique(words[chosen.tokens[inside]], return_inverse=True)
+            width = (spellings[used] != OUTSIDE).any(axis=0)
+            return {"spelling": pointers, "spellings": spellings[used][:, width]}
+
+        return collate
+
+
+class CharLSTM(CharInput):
     """The last states of a character BiLSTM (Lample et al. 2016)."""
 
-    def __init__(self, lexicon: Lexicon, char_size: int, hidden_size: int) -> None:
+    def __init__(self, lexicon: Lexicon, char_size: int, char_hidden_size: int) -> None:
         super().__init__()
-        self.size = hidden_size
+        self.size = size = char_hidden_size
         self.table = nn.Embedding(lexicon.rows("char"), char_size)
-        self.forwards = nn.LSTM(char_size, hidden_size - hidden_size // 2, batch_first=True)
-        self.backwards = nn.LSTM(char_size, hidden_size // 2, batch_first=True)
+        self.forwards = nn.LSTM(char_size, size - size // 2, batch_first=True)
+        self.backwards = nn.LSTM(char_size, size // 2, batch_first=True)
 
     def forward(self, batch: Batch) -> Tensor:
-        assert batch.spellings is not None
         # The CPU's LSTM compiles and keeps a kernel for each shape, so shapes are rounded up.
-        count, width = batch.spellings.shape
+        count, width = batch["spellings"].shape
         spellings = nn.functional.pad(
-            batch.spellings, (0, -width % 2, 0, -count % 32), value=OUTSIDE
+            batch["spellings"], (0, -width % 2, 0, -count % 32), value=OUTSIDE
         )
         lengths = (spellings != OUTSIDE).sum(dim=1)
         characters = self.table(spellings)
@@ -49,10 +85,10 @@ class CharLSTM(nn.Module):
         forwards, _ = self.forwards(characters)
         backwards, _ = self.backwards(reverse_within(characters, lengths))
         words = torch.cat([forwards[last], backwards[last]], dim=-1)
-        return nn.functional.embedding(batch.ids["spelling"], words)
+        return nn.functional.embedding(batch["spelling"], words)
 
 
-class CharCNN(nn.Module):
+class CharCNN(CharInput):
     """The largest response of each filter to three characters in a row (Ma and Hovy 2016).
 
     Beside it stand embeddings of three clues, which small corpora teach sooner than filters.
@@ -60,24 +96,25 @@ class CharCNN(nn.Module):
 
     kinds: Tensor
 
-    def __init__(self, lexicon: Lexicon, char_size: int, filters: int, clue_size: int) -> None:
+    def __init__(
+        self, lexicon: Lexicon, char_size: int, char_hidden_size: int, feature_size: int
+    ) -> None:
         super().__init__()
-        self.columns = WORD_CLUES if "prefix3" in lexicon.vocabularies else CHARACTER_CLUES
-        self.size = filters + clue_size * len(self.columns)
+        clues = _clues_in(lexicon)
+        self.size = char_hidden_size + feature_size * len(clues)
         # Capitals, small letters and digits each share a vector, so that one teaches the others.
         kinds = [_KINDS.find(shape(character)) + 1 for character in lexicon.vocabularies["char"]]
         self.register_buffer("kinds", torch.tensor([0] * FIRST_ID + kinds), persistent=False)
         self.characters = nn.Parameter(0.7 * torch.randn(lexicon.rows("char"), char_size))
         self.by_kind = nn.Parameter(0.7 * torch.randn(len(_KINDS) + 1, char_size))
-        self.filters = nn.Linear(_WIDTH * char_size, filters)
-        rows = [lexicon.rows(column) for column in self.columns]
-        self.first_rows = [sum(rows[:index]) for index in range(len(rows))]
-        self.clues = embedding_table(sum(rows), clue_size)
+        self.filters = nn.Linear(_WIDTH * char_size, char_hidden_size)
+        rows = [lexicon.rows(column) for column in clues]
+        self.first_rows = {column: sum(rows[:index]) for index, column in enumerate(clues)}
+        self.clues = embedding_table(sum(rows), feature_size)
 
     def forward(self, batch: Batch) -> Tensor:
-        assert batch.spellings is not None
-        inside = batch.spellings != OUTSIDE
-        windows = nn.functional.pad(batch.spellings, (1, 1), value=OUTSIDE).unfold(1, _WIDTH, 1)
+        inside = batch["spellings"] != OUTSIDE
+        windows = nn.functional.pad(batch["spellings"], (1, 1), value=OUTSIDE).unfold(1, _WIDTH, 1)
         table = self.characters + nn.functional.embedding(self.kinds, self.by_kind)
         responses = self.filters(nn.functional.embedding(windows[inside], table).flatten(1))
         lengths = inside.sum(dim=1)
@@ -85,8 +122,20 @@ class CharCNN(nn.Module):
         words = nn.functional.embedding_bag(
             rows, responses, lengths.cumsum(0) - lengths, mode="max"
         )
-        clues = [
-            batch.ids[c] + first for c, first in zip(self.columns, self.first_rows, strict=True)
-        ]
-        spelt = nn.functional.embedding(batch.ids["spelling"], words)
+        clues = [batch[column] + first for column, first in self.first_rows.items()]
+        spelt = nn.functional.embedding(batch["spelling"], words)
         return torch.cat([spelt, self.clues(torch.stack(clues, dim=-1)).flatten(2)], dim=-1)
+
+    @classmethod
+    def settings_read(cls, settings: Settings) -> set[str]:
+        return super().settings_read(settings) | {"word_dropout"}
+
+    @classmethod
+    def columns(cls, corpus: Corpus) -> Sequence[str]:
+        # Character-level text may well keep a number or a Latin word whole, here and there.
+        single = fmean(len(word) == 1 for sentence in corpus.train for word in sentence.words)
+        return ("char", *(CHARACTER_CLUES if single >= 0.9 else WORD_CLUES))
+
+    @classmethod
+    def forgettable(cls, lexicon: Lexicon) -> dict[str, Tensor]:
+        return {column: lexicon.trained_ids(column) for column in _clues_in(lexicon)}

@@ -1,16 +1,19 @@
 """The strings that a tagger knows, and the numbers that it gives them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
+from typing import NamedTuple, Self
 from unicodedata import is_normalized
 
+import torch
 from torch import Tensor
 
 from workbench.data.sentence import Sentence
 from workbench.data.text import Form
+from workbench.encoders.bert import Bert, WordVectors
 
 OUTSIDE, UNKNOWN, FIRST_ID = 0, 1, 2
 """The ids of what lies beyond a sentence, of what was never seen, and of the first string."""
@@ -24,29 +27,34 @@ def shape(word: str) -> str:
     return "".join(kind for kind, _ in groupby(kinds))
 
 
-COLUMNS: dict[str, Callable[[Sentence], Iterable[str]]] = {
-    "word": lambda sentence: sentence.words,
-    "char": lambda sentence: "".join(sentence.words),
-    "window": lambda sentence: (word.lower() for word in sentence.words),
-    "suffix1": lambda sentence: (word[-1:] for word in sentence.words),
-    "suffix2": lambda sentence: (word[-2:] for word in sentence.words),
-    "shape": lambda sentence: map(shape, sentence.words),
-    "prefix3": lambda sentence: (word[:3].lower() for word in sentence.words),
-    "suffix3": lambda sentence: (word[-3:].lower() for word in sentence.words),
-    "pos": lambda sentence: sentence.pos or (),
-    "bigram": lambda sentence: map("\t".join, pairwise(("", *sentence.words))),
-    "next_bigram": lambda sentence: map("\t".join, pairwise((*sentence.words, ""))),
+class Column(NamedTuple):
+    """The strings that an embedding table sees in a sentence."""
+
+    strings: Callable[[Sentence], Iterable[str]]
+    least: int = 2
+    """Rarer ones are left to train the unknown row; word dropout does that for words."""
+    one_a_token: bool = True
+
+
+COLUMNS = {
+    "word": Column(lambda sentence: sentence.words, least=1),
+    "char": Column(lambda sentence: "".join(sentence.words), one_a_token=False),
+    "window": Column(lambda sentence: (word.lower() for word in sentence.words)),
+    "suffix1": Column(lambda sentence: (word[-1:] for word in sentence.words)),
+    "suffix2": Column(lambda sentence: (word[-2:] for word in sentence.words)),
+    "shape": Column(lambda sentence: map(shape, sentence.words)),
+    "prefix3": Column(lambda sentence: (word[:3].lower() for word in sentence.words)),
+    "suffix3": Column(lambda sentence: (word[-3:].lower() for word in sentence.words)),
+    "pos": Column(lambda sentence: sentence.pos or (), least=1),
+    "bigram": Column(lambda sentence: map("\t".join, pairwise(("", *sentence.words)))),
+    "next_bigram": Column(lambda sentence: map("\t".join, pairwise((*sentence.words, "")))),
 }
-"""The strings that each embedding table sees in a sentence: one a token, but for "char"."""
 
 
 def count_strings(column: str, sentences: Iterable[Sentence]) -> list[str]:
-    """A column's vocabulary, most frequent first.
-
-    Strings seen once are left to train the unknown row; word dropout does that for words.
-    """
-    counts = Counter(string for sentence in sentences for string in COLUMNS[column](sentence))
-    least = 1 if column in ("word", "pos") else 2
+    """A column's vocabulary, most frequent first."""
+    strings, least, _ = COLUMNS[column]
+    counts = Counter(string for sentence in sentences for string in strings(sentence))
     return [string for string, count in counts.most_common() if count >= least]
 
 
@@ -58,7 +66,28 @@ class Lexicon:
     """Words that training lacked. Their ids follow those of the trained words."""
     pretrained_vectors: Tensor
     """[pretrained words, word size], kept as they came."""
-    bert_size: int
+    bert_size: int = 0
+    bert: Bert | None = None
+    # Only while it trains:
+    bert_features: WordVectors | None = None
+    """Those of the whole corpus."""
+    word_starts: tuple[Tensor, Tensor] | None = None
+    """The ids of the trained words that have a pretrained vector, and those vectors."""
+
+    def kept(self) -> Self:
+        """What a tagger keeps."""
+        return replace(self, bert_features=None, word_starts=None)
+
+    def with_case_folded(self, but: Container[str] = ()) -> Self:
+        """Where shapes show the case, "The" can share the row of "the"."""
+        if "shape" not in self.vocabularies:
+            return self
+        words = dict.fromkeys(w if w in but else w.lower() for w in self.vocabularies["word"])
+        return replace(self, vocabularies=self.vocabularies | {"word": list(words)})
+
+    def trained_ids(self, column: str) -> Tensor:
+        """[rows]: true but for OUTSIDE and UNKNOWN."""
+        return torch.arange(self.rows(column)) >= FIRST_ID
 
     def rows(self, column: str) -> int:
         return FIRST_ID + len(self.vocabularies[column])

@@ -1,8 +1,11 @@
 """RNN, LSTM and BiLSTM encoders that never let padding reach a real token."""
 
+from typing import ClassVar
+
 import torch
 from torch import Tensor, nn
 
+from workbench.encoders.base import Encoder
 from workbench.encoders.dropout import Dropout
 
 
@@ -15,32 +18,28 @@ def reverse_within(values: Tensor, lengths: Tensor) -> Tensor:
     return values.reshape(-1, size).index_select(0, source.flatten()).view(batch, length, size)
 
 
-class Recurrent(nn.Module):
+class BiLSTM(Encoder):
     """[batch, length, input_size] -> [batch, length, hidden_size], both directions together.
 
-    A BiLSTM is two one-way LSTMs over padded input, as packed input misses the CPU's fused kernel.
+    It is two one-way LSTMs over padded input, as packed input misses the CPU's fused kernel.
     """
 
+    cell: ClassVar[type[nn.LSTM | nn.RNN]] = nn.LSTM
+    both_ways: ClassVar[bool] = True
+
     def __init__(
-        self,
-        input_size: int,
-        hidden_size: int,
-        *,
-        layers: int = 1,
-        dropout: float = 0.0,
-        cell: type[nn.LSTM | nn.RNN] = nn.LSTM,
-        both_ways: bool = True,
+        self, input_size: int, hidden_size: int = 200, layers: int = 1, dropout: float = 0.0
     ) -> None:
-        super().__init__()
+        super().__init__(input_size)
         self.output_size = hidden_size
         self.dropout = Dropout(dropout)
         sizes = [input_size] + [hidden_size] * (layers - 1)
-        backward_size = hidden_size // 2 if both_ways else 0
+        backward_size = hidden_size // 2 if self.both_ways else 0
         self.forwards = nn.ModuleList(
-            cell(size, hidden_size - backward_size, batch_first=True) for size in sizes
+            self.cell(size, hidden_size - backward_size, batch_first=True) for size in sizes
         )
         self.backwards = nn.ModuleList(
-            cell(size, backward_size, batch_first=True) for size in sizes if both_ways
+            self.cell(size, backward_size, batch_first=True) for size in sizes if self.both_ways
         )
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
@@ -51,3 +50,11 @@ class Recurrent(nn.Module):
                 backwards, _ = self.backwards[layer](reverse_within(inputs, lengths))
                 states = torch.cat([states, reverse_within(backwards, lengths)], dim=-1)
         return states
+
+
+class LSTM(BiLSTM):
+    both_ways, is_model = False, True
+
+
+class RNN(LSTM):
+    cell = nn.RNN

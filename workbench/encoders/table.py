@@ -1,40 +1,34 @@
-"""The one table from an encoder's name to how it is built.
-
-An encoder maps (embeddings [batch, length, input], lengths) to [batch, length, `output_size`].
-"""
+"""Every input and every encoder, by name."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from torch import nn
+from workbench.components import Registry, T
+from workbench.encoders.base import Encoder, Input
 
-from workbench.encoders.lan import LabelAttentionNetwork
-from workbench.encoders.recurrent import Recurrent
-from workbench.encoders.transformer import Transformer
+INPUTS = Registry(
+    Input,
+    {
+        "word": "words:WordInput",
+        "char": "characters:CharInput",
+        "pos": "features:PosInput",
+        "features": "features:FeatureInput",
+        "bert": "frozen:BertInput",
+    },
+)
+"""Their vectors are joined in this order."""
 
-Encoder = Recurrent | Transformer | LabelAttentionNetwork
+ENCODERS = Registry(
+    Encoder,
+    {
+        "bilstm": "recurrent:BiLSTM",
+        "lstm": "recurrent:LSTM",
+        "rnn": "recurrent:RNN",
+        "transformer": "transformer:Transformer",
+        "lan": "lan:LabelAttentionNetwork",
+    },
+)
 
 
-class EncoderShape(NamedTuple):
-    input: int
-    hidden: int
-    labels: int
-    layers: int
-    dropout: float
-
-
-def _recurrent(cell: type[nn.LSTM | nn.RNN], both_ways: bool) -> Callable[[EncoderShape], Encoder]:
-    return lambda s: Recurrent(
-        s.input, s.hidden, layers=s.layers, dropout=s.dropout, cell=cell, both_ways=both_ways
-    )
-
-
-ENCODERS: dict[str, Callable[[EncoderShape], Encoder]] = {
-    "bilstm": _recurrent(nn.LSTM, both_ways=True),
-    "lstm": _recurrent(nn.LSTM, both_ways=False),
-    "rnn": _recurrent(nn.RNN, both_ways=False),
-    "transformer": lambda s: Transformer(s.input, s.hidden, layers=s.layers),
-    "lan": lambda s: LabelAttentionNetwork(
-        s.input, s.hidden, s.labels, layers=s.layers, dropout=s.dropout
-    ),
-}
+def register_encoder(name: str) -> Callable[[T], T]:
+    """A class decorator that makes an encoder known by `name`."""
+    return ENCODERS.decorator(name)

@@ -1,7 +1,12 @@
 """The transformer encoder of Hu et al. (2020, A.4): one head, six layers by default."""
 
+from typing import ClassVar
+
 import torch
 from torch import Tensor, nn
+
+from workbench.components import Settings
+from workbench.encoders.base import Encoder
 
 # The recipe's dropout, tuned for the two ends of an LSTM, is too strong for every sublayer.
 _INNER_DROPOUT = 0.1
@@ -14,11 +19,17 @@ def sinusoids(length: int, size: int, device: torch.device) -> Tensor:
     return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)[:, :size]
 
 
-class Transformer(nn.Module):
+class Transformer(Encoder):
     """Pre-norm layers over projected embeddings plus positions. States come out at unit scale."""
 
-    def __init__(self, input_size: int, hidden_size: int, *, layers: int) -> None:
-        super().__init__()
+    recipes: ClassVar = {
+        "all": {"layers": 6},
+        "fast": {"hidden_size": 128, "learning_rate": 0.003, "dropout": 0.33},
+        "demo": {"learning_rate": 0.005},
+    }
+
+    def __init__(self, input_size: int, hidden_size: int = 128, layers: int = 6) -> None:
+        super().__init__(input_size)
         self.output_size = hidden_size
         # Normalised, or small starting embeddings would drown under the positions.
         self.project = nn.Sequential(nn.Linear(input_size, hidden_size), nn.LayerNorm(hidden_size))
@@ -37,3 +48,7 @@ class Transformer(nn.Module):
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=padding)
         return self.norm(states)
+
+    @classmethod
+    def starting_scale(cls, settings: Settings) -> float:
+        return settings["hidden_size"] ** -0.5

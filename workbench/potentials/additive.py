@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from workbench.potentials.base import (
     Potential,
-    Scores,
+    ChainTerms,
     at_start,
     following,
     label_embeddings,
@@ -17,7 +17,7 @@ from workbench.potentials.base import (
 )
 
 
-def _with_transitions(emissions: Tensor, transitions: Tensor) -> Scores:
+def _with_transitions(emissions: Tensor, transitions: Tensor) -> ChainTerms:
     """The last row of transitions [labels + 1, labels] leaves y_0: it scores the first label."""
     return emissions + at_start(transitions[-1], emissions.shape[1]), transitions[:-1]
 
@@ -29,7 +29,7 @@ class Softmax(Potential):
         super().__init__(input_size, num_labels)
         self.emission = nn.Linear(input_size, num_labels)
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Scores:
+    def forward(self, states: Tensor, lengths: Tensor) -> ChainTerms:
         return self.emission(states), None
 
 
@@ -41,7 +41,7 @@ class Vanilla(Potential):
         self.emission = nn.Linear(input_size, num_labels)
         self.transitions = nn.Parameter(torch.zeros(num_labels + 1, num_labels))
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Scores:
+    def forward(self, states: Tensor, lengths: Tensor) -> ChainTerms:
         return _with_transitions(self.emission(states), self.transitions)
 
 
@@ -61,7 +61,7 @@ class TwoBilinear(Potential):
         self.transition = weight(label_size, label_size)
         self.emission = state_weight(input_size, label_size, scale=init_scale)
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Scores:
+    def forward(self, states: Tensor, lengths: Tensor) -> ChainTerms:
         current = self.labels[:-1].T
         emissions = states @ self.emission @ current
         return _with_transitions(emissions, self.labels @ self.transition @ current)
@@ -81,7 +81,7 @@ class ThreeBilinear(TwoBilinear):
         super().__init__(input_size, num_labels, label_size=label_size, init_scale=init_scale)
         self.previous_emission = state_weight(input_size, label_size, scale=init_scale)
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Scores:
+    def forward(self, states: Tensor, lengths: Tensor) -> ChainTerms:
         unary, transitions = super().forward(states, lengths)
         # The third term involves one label, so it is a unary score of the position before.
         third = states @ self.previous_emission @ self.labels.T

@@ -1,22 +1,37 @@
 """What every potential is, and the few moves that the built-in ones share."""
 
-import inspect
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-Scores = tuple[Tensor, Tensor | None]
+from workbench.components import Component, Settings
+from workbench.errors import unknown_name
+
+ChainTerms = tuple[Tensor, Tensor | None]
 """unary [batch, length, labels], and pairwise as `LinearChain` takes it."""
 
 PAPER_SCALE = 0.1545
 """The standard deviation that Hu et al. start every potential weight with."""
 
-EXTRAS = {"embeddings": "embedding_size", "word_ids": "num_words", "bigram_ids": "num_bigrams"}
-"""What a potential may need beside states, and the constructor option that gives its size."""
+OWN_SETTINGS = ("label_size", "rank", "emission", "init_scale", "edge_embedding", "edge_encoder")
+"""The settings of a run that only potentials read."""
 
 
-class Potential(nn.Module):
+class Need(NamedTuple):
+    size_option: str
+    column: str | None = None  # of the lexicon, if it is ids
+
+
+NEEDS = {
+    "embeddings": Need("embedding_size"),
+    "word_ids": Need("num_words", "word"),
+    "bigram_ids": Need("num_bigrams", "bigram"),
+}
+"""What a potential may need beside states."""
+
+
+class Potential(Component):
     """Turns encoder states into the scores of a linear chain.
 
     A subclass is built as `Mine(input_size, num_labels, **options)`. Its
@@ -35,23 +50,23 @@ class Potential(nn.Module):
     needs_encoder: ClassVar[bool] = True
     """If false, no encoder is built, and `states` are the input embeddings."""
 
+    _positional = 2
+    _offered: ClassVar = {*OWN_SETTINGS, "hidden_size", "dropout"}
+
     def __init__(self, input_size: int = 0, num_labels: int = 0) -> None:
         super().__init__()
         self.input_size = input_size
         self.num_labels = num_labels
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for need in set(cls.needs) - NEEDS.keys():
+            raise unknown_name(f"entry in {cls.__name__}.needs", need, NEEDS)
 
-def option_names(potential: type[Potential]) -> list[str]:
-    """The options that a constructor names, with those it hands on to a base through `**`."""
-    names: list[str] = []
-    for owner in potential.__mro__[: potential.__mro__.index(Potential)]:
-        if "__init__" not in vars(owner):
-            continue
-        parameters = list(inspect.signature(vars(owner)["__init__"]).parameters.values())[3:]
-        names += [p.name for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
-        if not any(p.kind is p.VAR_KEYWORD for p in parameters):
-            break
-    return list(dict.fromkeys(names))
+    @classmethod
+    def settings_read(cls, settings: Settings) -> set[str]:
+        hides_words = {"word_dropout"} if "word_ids" in cls.needs else set()
+        return super().settings_read(settings) | hides_words
 
 
 def weight(*shape: int, scale: float = PAPER_SCALE) -> nn.Parameter:

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 
 from workbench.encoders.dropout import Dropout
-from workbench.encoders.embeddings import embedding_table
-from workbench.encoders.recurrent import Recurrent
-from workbench.potentials.base import Potential, Scores, at_start, previous, weight
+from workbench.encoders.base import embedding_table
+from workbench.encoders.recurrent import LSTM, BiLSTM
+from workbench.potentials.base import Potential, ChainTerms, at_start, previous, weight
 
 EdgeEmbedding = Literal["concat", "bigram", "feedforward"]
 EdgeEncoder = Literal["lstm", "bilstm"]
@@ -44,7 +44,7 @@ class Edge2(Potential):
             self.start_word = weight(embedding_size)
         if edge_embedding == "feedforward":
             self.feedforward = nn.Linear(2 * embedding_size, edge_size)
-        self.lstm = Recurrent(edge_size, hidden_size, both_ways=edge_encoder == "bilstm")
+        self.lstm = (BiLSTM if edge_encoder == "bilstm" else LSTM)(edge_size, hidden_size)
         self.dropout = Dropout(dropout)
         self.start = nn.Linear(hidden_size, num_labels)
         self.transition = nn.Linear(hidden_size, num_labels**2)
@@ -58,7 +58,7 @@ class Edge2(Potential):
 
     def forward(
         self, states: Tensor, lengths: Tensor, *, embeddings: Tensor, bigram_ids: Tensor
-    ) -> Scores:
+    ) -> ChainTerms:
         edges = self.dropout(self.lstm(self.embed_edges(embeddings, bigram_ids), lengths))
         unary = self.emission(states) + at_start(self.start(edges[:, 0]), states.shape[1])
         pairwise = self.transition(edges[:, 1:].contiguous())

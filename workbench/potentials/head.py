@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 import torch
 from torch import Tensor, nn
 
+from workbench.components import option_names, options_for
 from workbench.crf import checks
 from workbench.crf.backends import BACKENDS
 from workbench.crf.chain import LinearChain
@@ -15,8 +16,7 @@ from workbench.crf.holes import Holes
 from workbench.data.schemes import legal_moves
 from workbench.errors import InputError, unknown_name
 from workbench.potentials import start
-from workbench.potentials.base import option_names
-from workbench.potentials.table import potential_class
+from workbench.potentials.table import POTENTIALS
 
 Reduction = Literal["mean", "sum", "token_mean", "none"]
 Constraints = Literal["none", "decode", "train"]
@@ -54,7 +54,7 @@ class CRFHead(nn.Module):
         **options: Any,
     ) -> None:
         super().__init__()
-        kind = potential_class(potential)
+        kind = POTENTIALS[potential]
         if kind.needs:
             raise InputError(f"{potential!r} needs {' and '.join(kind.needs)}, not states alone.")
         if constraints not in _CONSTRAINTS:
@@ -70,8 +70,7 @@ class CRFHead(nn.Module):
         known = option_names(kind)
         for name in options.keys() - {*known, *_SIZES}:
             raise unknown_name(f"option of {potential}", name, dict.fromkeys([*known, *_SIZES]))
-        taken = {name: options[name] for name in known if name in options}
-        self._new_potential = partial(kind, input_size, num_labels, **taken)
+        self._new_potential = partial(kind, input_size, num_labels, **options_for(kind, options))
         self.potential = start.build(self._new_potential)
         self.input_size, self.backend = input_size, backend
         names = [] if labels is None else _in_order(labels, num_labels)

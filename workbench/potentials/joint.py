@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from workbench.potentials.base import Potential, Scores, at_start, label_embeddings
+from workbench.potentials.base import Potential, ChainTerms, at_start, label_embeddings
 
 
 class JointPotential(Potential):
@@ -30,7 +30,7 @@ class JointPotential(Potential):
         """[tokens, size] and [pairs, size] -> [tokens, pairs]"""
         return words @ pairs.T
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Scores:
+    def forward(self, states: Tensor, lengths: Tensor) -> ChainTerms:
         batch, length, _ = states.shape
         words = self.word_features(states, lengths)
         pairs = self.pair_features(self.labels, self.labels[:-1])

@@ -1,1 +1,1 @@
-"""One run: its settings, the training loop, scoring, and the tagger that comes out."""
+"""A trained tagger: load it, tag with it, score it and save it."""

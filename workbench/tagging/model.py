@@ -1,92 +1,89 @@
-"""Embeddings, encoder and potential, put together as a config says."""
+"""Inputs, encoder and potential, put together as a config says."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
+from workbench.components import Component, offered_settings, options_for
 from workbench.crf.chain import LinearChain
-from workbench.encoders.characters import CharCNN, CharLSTM
+from workbench.data.batching import length_batches
+from workbench.data.sentence import Sentence
+from workbench.encoders.batches import Batch, EncodedSentences
 from workbench.encoders.dropout import Dropout, VectorDropout
-from workbench.encoders.embeddings import BertInput, FeatureInput, PosInput, WordInput
-from workbench.encoders.inputs import Batch
 from workbench.encoders.lexicon import UNKNOWN, Lexicon
-from workbench.encoders.table import ENCODERS, EncoderShape
-from workbench.potentials.base import Potential, option_names
-from workbench.potentials.table import potential_class
-from workbench.tagging.config import RunConfig
-from workbench.tagging.setup import POTENTIAL_SETTINGS
+from workbench.potentials.base import NEEDS
+from workbench.settings.config import RunConfig
+from workbench.settings.parts import Parts
+from workbench.tagging.tagset import TagSet
 
-EXTRA_COLUMNS = {"word_ids": "word", "bigram_ids": "bigram"}
-"""The column of the lexicon behind each kind of id that a potential may need."""
-
-Input = WordInput | CharCNN | CharLSTM | PosInput | FeatureInput | BertInput
-
-
-def _characters(config: RunConfig, lexicon: Lexicon) -> Input:
-    if config.char_encoder == "lstm":
-        return CharLSTM(lexicon, config.char_size, config.char_hidden_size)
-    return CharCNN(lexicon, config.char_size, config.char_hidden_size, config.feature_size)
-
-
-_INPUTS: dict[str, Callable[[RunConfig, Lexicon], Input]] = {
-    "word": lambda config, lexicon: WordInput(lexicon),
-    "char": _characters,
-    "pos": lambda config, lexicon: PosInput(lexicon, config.feature_size),
-    "features": lambda config, lexicon: FeatureInput(lexicon, config.feature_size),
-    "bert": lambda config, lexicon: BertInput(lexicon, config.bert_projection, config.dropout),
-}
+_BATCH_SIZE = 128
 
 
 class TaggingModel(nn.Module):
     """A batch in, its chain out."""
 
-    def __init__(self, config: RunConfig, lexicon: Lexicon, num_labels: int) -> None:
+    def __init__(self, config: RunConfig, lexicon: Lexicon, tagset: TagSet) -> None:
         super().__init__()
-        inputs = {kind: _INPUTS[kind](config, lexicon) for kind in config.inputs.split("+")}
-        embedding_size = sum(module.size for module in inputs.values())
-        self.backend = config.backend
-        self.inputs = nn.ModuleDict(inputs)
+        self.config, self.lexicon, self.tagset = config, lexicon, tagset
+        inputs, encoder, potential = Parts.of(dict(config))
+        labels = len(tagset.chain_labels)
+
+        def build(kind: type[Component], *sizes: Any, own: dict[str, Any], **known: Any) -> Any:
+            offered = config.model_dump(include=offered_settings(kind))
+            return kind(*sizes, **options_for(kind, offered | known) | own)
+
+        built = {name: build(kind, lexicon, own={}) for name, kind in inputs.items()}
+        self.inputs = nn.ModuleDict(built)
+        size = sum(module.size for module in built.values())
         self.dropout = Dropout(config.dropout)
         self.input_dropout = VectorDropout(config.input_dropout)
-        self.rows = {column: lexicon.rows(column) for column in lexicon.vocabularies}
-
-        potential = potential_class(config.potential)
-        shape = EncoderShape(
-            embedding_size, config.hidden_size, num_labels, config.layers, config.dropout
-        )
-        self.encoder = ENCODERS[config.encoder](shape) if potential.needs_encoder else None
-        state_size = self.encoder.output_size if self.encoder else embedding_size
-
-        self.potential: Potential | None = None
-        if config.encoder != "lan":
-            offered = config.model_dump(include={*POTENTIAL_SETTINGS, "hidden_size", "dropout"}) | {
-                "embedding_size": embedding_size,
-                "num_words": self.rows.get("word"),
-                "num_bigrams": self.rows.get("bigram"),
-            }
-            options = {name: offered[name] for name in option_names(potential) if name in offered}
-            self.potential = potential(state_size, num_labels, **options | config.potential_options)
+        self.encoder = self.potential = None
+        if encoder:
+            self.encoder = build(encoder, size, own=config.encoder_options, num_labels=labels)
+        if not (encoder and encoder.gives_logits):
+            sizes = {
+                option: lexicon.rows(column) if column in lexicon.vocabularies else None
+                for option, column in NEEDS.values()
+            } | {"embedding_size": size}
+            states = size if self.encoder is None else self.encoder.output_size
+            self.potential = build(potential, states, labels, own=config.potential_options, **sizes)
 
     def forward(self, batch: Batch) -> LinearChain:
         parts = [self.input_dropout(embed(batch)) for embed in self.inputs.values()]
-        embeddings = self.dropout(torch.cat(parts, dim=-1))
-        states = self.encoder(embeddings, batch.lengths) if self.encoder else embeddings
+        lengths, embeddings = batch["lengths"], self.dropout(torch.cat(parts, dim=-1))
+        states = embeddings if self.encoder is None else self.encoder(embeddings, lengths)
         if self.potential is None:
-            return LinearChain(states, None, batch.lengths, backend=self.backend)
-        if self.encoder:
+            return LinearChain(states, None, lengths, backend=self.config.backend)
+        if self.encoder is not None:
             states = self.dropout(states)
         extras = {
-            need: embeddings if need == "embeddings" else self._trained_ids(batch, need)
+            need: self._trained_ids(batch, column) if (column := NEEDS[need].column) else embeddings
             for need in self.potential.needs
         }
-        unary, pairwise = self.potential(states, batch.lengths, **extras)
-        return LinearChain(unary, pairwise, batch.lengths, backend=self.backend)
+        unary, pairwise = self.potential(states, lengths, **extras)
+        return LinearChain(unary, pairwise, lengths, backend=self.config.backend)
 
-    def weights(self) -> dict[str, torch.Tensor]:
+    def encode(self, sentences: Sequence[Sentence]) -> EncodedSentences:
+        kinds = Parts.of(dict(self.config)).inputs.values()
+        collators = (kind.collator(self.lexicon, sentences) for kind in kinds)
+        return EncodedSentences(sentences, self.lexicon, filter(None, collators))
+
+    def chains(
+        self, sentences: EncodedSentences, constrained: bool = True
+    ) -> Iterator[tuple[list[int], LinearChain]]:
+        """In eval mode, each batch's chain, with the indexes of its sentences."""
+        device = next(self.eval().parameters()).device
+        constrained = constrained and self.config.constraints != "none"
+        labels = len(self.tagset.chain_labels)
+        for indexes in length_batches(sentences.lengths, _BATCH_SIZE, labels):
+            chain = self(sentences.batch(indexes, device))
+            yield indexes, self.tagset.constrain(chain) if constrained else chain
+
+    def weights(self) -> dict[str, Tensor]:
         """A copy on the CPU, which later steps leave alone."""
         return {name: w.to("cpu", copy=True).contiguous() for name, w in self.state_dict().items()}
 
-    def _trained_ids(self, batch: Batch, need: str) -> torch.Tensor:
-        ids = batch.ids[EXTRA_COLUMNS[need]]
-        return ids.masked_fill(ids >= self.rows[EXTRA_COLUMNS[need]], UNKNOWN)
+    def _trained_ids(self, batch: Batch, column: str) -> Tensor:
+        return batch[column].masked_fill(batch[column] >= self.lexicon.rows(column), UNKNOWN)

@@ -18,7 +18,7 @@ class Request(NamedTuple):
     pinned: Mapping[int, str] = {}
 
 
-def listed(items: Any, expected: str) -> Iterable[Any]:
+def iterable(items: Any, expected: str) -> Iterable[Any]:
     """Refuse what cannot be looped over, and what would give its keys or its letters."""
     keyed = isinstance(items, Mapping) or hasattr(items, "columns")
     if keyed or isinstance(items, str | bytes) or not isinstance(items, Iterable):
@@ -32,7 +32,7 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
         pos = tokens.pos if pos is None else pos
         tokens = tokens.words
     else:
-        tokens = list(listed(tokens, "a text or a list of tokens"))
+        tokens = list(iterable(tokens, "a text or a list of tokens"))
         whole_sentences = [isinstance(token, str) and len(token.split()) > 2 for token in tokens]
         if len(tokens) > 1 and all(whole_sentences):
             raise InputError("These tokens look like sentences. For several texts, use tag_many.")
@@ -48,7 +48,7 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
             f"A sentence has {len(words):,} tokens, and the limit is {MAX_SENTENCE_TOKENS:,}. "
             "Split it into sentences."
         )
-    tags = None if pos is None else tuple(listed(pos, "a POS tag for each word"))
+    tags = None if pos is None else tuple(iterable(pos, "a POS tag for each word"))
     return Request(Sentence(words, ("",) * len(words), tags), offsets or None)
 
 

@@ -9,16 +9,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Annotated, Any, Literal
 
+import torch
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 from safetensors.torch import load, save
 from torch import Tensor
 
 from workbench.encoders.bert import Bert, bert_fingerprint
+from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.table import ENCODERS
 from workbench.errors import InputError
 from workbench.files import PARTIAL, atomic_path, naming, remove, remove_partials
 from workbench.outputs import Outputs
-from workbench.tagging.config import ALWAYS_RECORDED
+from workbench.potentials.table import POTENTIALS
+from workbench.settings.config import ADDED_SETTINGS, ALWAYS_RECORDED, RunConfig, recorded
+from workbench.settings.machine import MACHINE_SETTINGS, choose_backend, choose_device
+from workbench.tagging.model import TaggingModel
+from workbench.tagging.tagset import TagSet
 
 FORMAT_VERSION = 1
 MANIFEST = "tagger.json"
@@ -77,11 +84,30 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def write(folder: Path, manifest: Manifest, tensors: dict[str, Tensor], bert: Bert | None) -> None:
-    """Parts are named by content and the manifest goes last, so a tagger is replaced at once.
+def write(
+    folder: Path, model: TaggingModel, language: str | None, synthetic: bool, overwrite: bool
+) -> None:
+    require_free(folder, overwrite)
+    lexicon, tagset, settings = model.lexicon, model.tagset, recorded(model.config)
+    manifest = Manifest(
+        settings={name: settings[name] for name in settings if name not in MACHINE_SETTINGS},
+        language=language,
+        synthetic=synthetic,
+        scheme=tagset.scheme,
+        chain_scheme=tagset.chain_scheme,
+        chain_labels=tagset.chain_labels,
+        bert_size=lexicon.bert_size,
+        vocabularies=lexicon.vocabularies,
+        pretrained_words=lexicon.pretrained_words,
+    )
+    tensors = model.weights() | {"pretrained_vectors": lexicon.pretrained_vectors}
+    with locked(folder):
+        require_free(folder, overwrite)  # another save may have come first
+        _write(folder, manifest, tensors, lexicon.bert)
 
-    The caller holds the folder `locked`.
-    """
+
+def _write(folder: Path, manifest: Manifest, tensors: dict[str, Tensor], bert: Bert | None) -> None:
+    """Parts are named by content and the manifest goes last, so a tagger is replaced at once."""
     remove_partials(folder, locked=True)
     weights = save(tensors)
     manifest.weights_sha256 = hashlib.sha256(weights).hexdigest()
@@ -106,14 +132,44 @@ def damaged(folder: Path, cause: str) -> InputError:
     return InputError(f"The tagger in {folder} is damaged: {cause}. Copy or train it again.")
 
 
-def read(folder: Path) -> tuple[Manifest, dict[str, Tensor]]:
+def read(folder: Path, device: str, backend: str) -> tuple[TaggingModel, str | None, bool]:
+    """The model, its language, and whether it was trained on generated text."""
+    chosen = choose_device(device)
+    saved, tensors = _read(folder)
+    choose_backend(backend, chosen, len(saved.chain_labels))
+    own = []
+    for known in (ENCODERS, POTENTIALS):
+        name = saved.settings[known.kind]
+        if name and str(name) not in known:
+            raise InputError(
+                f"The tagger in {folder} uses the {known.kind} {name!r}, which is not registered. "
+                f"Run its @register_{known.kind} first (in a command, --import MODULE)."
+            )
+        own += [f", or the class {name!r} changed"] * (name not in (None, *known.built_in))
+    try:
+        here = {"device": device, "backend": backend}
+        config = RunConfig(**ADDED_SETTINGS | saved.settings | here)
+        source = str(folder.absolute() / saved.bert_folder) if saved.bert_folder else config.bert
+        bert = Bert(source, chosen, config.bert_pooling) if source else None
+        words, vectors = saved.pretrained_words, tensors.pop("pretrained_vectors")
+        lexicon = Lexicon(saved.vocabularies, words, vectors, saved.bert_size, bert)
+        tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
+        with torch.random.fork_rng([]):
+            model = TaggingModel(config, lexicon, tagset)
+        model.load_state_dict(tensors)
+    except (InputError, KeyError, TypeError, RuntimeError) as error:
+        raise damaged(folder, f"its weights do not fit {MANIFEST}{''.join(own)}") from error
+    return model.to(chosen).requires_grad_(False), saved.language, saved.synthetic
+
+
+def _read(folder: Path) -> tuple[Manifest, dict[str, Tensor]]:
     manifest = _read_manifest(folder)
     try:
         weights = (folder / manifest.weights_file).read_bytes()
         (folder / (manifest.bert_folder or "")).stat()
     except FileNotFoundError as error:
         if _read_manifest(folder) != manifest:  # a save has replaced it meanwhile
-            return read(folder)
+            return _read(folder)
         raise damaged(folder, f"{Path(error.filename).name} is missing") from None
     if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
         raise damaged(folder, f"{manifest.weights_file} does not match its checksum")

@@ -5,48 +5,46 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 
-from workbench.data.columns import Reading
+from workbench.data.formats.base import Reading
+from workbench.data.formats.csv import csv_delimiter
+from workbench.data.formats.table import FORMATS
+from workbench.data.lines import peek
 from workbench.data.readers import read_tokens
 from workbench.data.schemes import is_stray
 from workbench.data.sentence import Sentence
-from workbench.data.tables import csv_delimiter, peek
 from workbench.errors import InputError
 from workbench.tagging.tagged import Tagged
-from workbench.tagging.tagger import Tagger, Text
+from workbench.tagging.tagger import Tagger, Text, sentences_of
 
-_TOKEN_SUFFIXES = {".bio", ".conll", ".conllu", ".csv", ".iob", ".jsonl", ".tsv"}
+_TOKEN_SUFFIXES = {suffix for format in FORMATS.values() for suffix in format.suffixes}
 _LONGEST_TYPICAL_WORD = 12
 
 log = logging.getLogger("workbench")
 
 
 def read_texts(
-    tagger: Tagger,
-    lines: Iterable[str],
-    *,
-    suffixes: Sequence[str] = (),
-    format: str | None = None,
-    word_column: str | None = None,
+    tagger: Tagger, lines: Iterable[str], suffixes: Sequence[str], reading: Reading
 ) -> Iterator[Text]:
     """One sentence at a time. With no `format`, it says whether it found text or tokens."""
-    head, lines = peek(lines, 50)
+    format, (head, lines) = reading.format, peek(lines, 50)
     rows = [line.strip() for line in head if line.strip() and not line.startswith("# ")]
     named = _TOKEN_SUFFIXES.intersection(map(str.lower, suffixes))
     prose = _hold_prose(rows, "," if format == "csv" or ".csv" in named else "\t")
     is_text = format == "text"
     if format is None:
-        is_text = not (named or word_column or (_look_like_tokens(rows, tagger) and not prose))
-        reading, other = ("raw text", "conll") if is_text else ("a token file", "text")
-        log.info(f"Reading the input as {reading}. If it is not, give --format, such as {other}.")
+        told = named or reading.word_column is not None
+        is_text = not (told or (_look_like_tokens(rows, tagger) and not prose))
+        kind, other = ("raw text", "conll") if is_text else ("a token file", "text")
+        log.info(f"Reading the input as {kind}. If it is not, give --format, such as {other}.")
     if is_text:
-        yield from tagger._sentences_of(lines)
+        yield from sentences_of(tagger, lines)
         return
     if prose:
         raise InputError(
             "These rows hold running text, not a token each. Save the text column alone, a text "
             'a line, and give --format text; or save JSON Lines with a "text" field.'
         )
-    for record in read_tokens(lines, suffixes=suffixes, format=format, word_column=word_column):
+    for record in read_tokens(lines, suffixes, reading):
         if isinstance(record, str):
             yield record
         else:

@@ -8,25 +8,17 @@ from typing import Self
 import torch
 
 from workbench.crf.chain import LinearChain
-from workbench.data.batching import length_batches
 from workbench.data.sentence import Sentence
 from workbench.data.text import Token, normalised, tokenise
-from workbench.encoders.bert import Bert
-from workbench.encoders.inputs import EncodedSentences
-from workbench.encoders.lexicon import UNKNOWN, Lexicon
+from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
-from workbench.potentials.table import POTENTIALS
 from workbench.tagging import saving
-from workbench.tagging.config import ADDED_SETTINGS, MACHINE_SETTINGS, RunConfig
 from workbench.tagging.decoding import decode
 from workbench.tagging.model import TaggingModel
-from workbench.tagging.requests import Request, listed, request_for, with_pins
-from workbench.tagging.setup import choose_backend, choose_device, settings
+from workbench.tagging.requests import Request, iterable, request_for, with_pins
 from workbench.tagging.tagged import Tagged, join
-from workbench.tagging.tagset import TagSet
 
 MAX_N_BEST = 100
-_BATCH_SIZE = 128
 _CHUNK_TOKENS = 20_000  # what `tag_many` holds at once: enough to fill batches of like length
 
 Text = str | Sentence | Sequence[str] | Sequence[Token]
@@ -36,17 +28,9 @@ Text = str | Sentence | Sequence[str] | Sequence[Token]
 class Tagger:
     """Get one from `train(config).tagger` or `Tagger.load(folder)`."""
 
-    def __init__(
-        self,
-        config: RunConfig,
-        lexicon: Lexicon,
-        tagset: TagSet,
-        model: TaggingModel,
-        language: str | None,
-        synthetic: bool,
-        bert: Bert | None,
-    ) -> None:
-        self.config = config
+    def __init__(self, model: TaggingModel, language: str | None, synthetic: bool) -> None:
+        self._model, tagset = model, model.tagset
+        self.config = model.config
         self.language = language
         self.synthetic = synthetic
         """Whether it was trained on generated text."""
@@ -56,8 +40,7 @@ class Tagger:
         """Their scheme, or None if they are not span tags."""
         self.chain_labels = list(tagset.chain_labels)
         """The labels of `chain`, in its order. Span tasks train in BIOES by default."""
-        self.needs_pos = "pos" in lexicon.vocabularies
-        self._lexicon, self._tagset, self._model, self._bert = lexicon, tagset, model, bert
+        self.needs_pos = "pos" in model.lexicon.vocabularies
 
     def __repr__(self) -> str:
         described = f"{self.config.potential}, {self.config.inputs}, {len(self.labels)} labels"
@@ -82,7 +65,7 @@ class Tagger:
         """`tag` for each text, in order, in batches and in constant memory."""
         chunk: list[tuple[Text, list[Request]]] = []
         held = 0
-        for text in listed(texts, "a list of texts"):
+        for text in iterable(texts, "a list of texts"):
             chunk.append((text, self._requests(text)))
             held += 1 + sum(len(request.sentence) for request in chunk[-1][1])
             if held >= _CHUNK_TOKENS:
@@ -100,78 +83,30 @@ class Tagger:
         """
         if isinstance(words, str) or not len(words):
             raise InputError("chain takes one sentence, as a list of at least one word.")
-        ((_, chain),) = self._chains(self._encode(self._requests(words, pos)), constrained)
+        ((_, chain),) = self._chains(self._requests(words, pos), constrained)
         return chain
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write one folder that works on another machine."""
-        folder = Path(folder)
-        saving.require_free(folder, overwrite)
-        recorded = settings(self.config)
-        manifest = saving.Manifest(
-            settings={name: recorded[name] for name in recorded if name not in MACHINE_SETTINGS},
-            language=self.language,
-            synthetic=self.synthetic,
-            scheme=self.scheme,
-            chain_scheme=self._tagset.chain_scheme,
-            chain_labels=self._tagset.chain_labels,
-            bert_size=self._lexicon.bert_size,
-            vocabularies=self._lexicon.vocabularies,
-            pretrained_words=self._lexicon.pretrained_words,
-        )
-        tensors = self._model.weights() | {"pretrained_vectors": self._lexicon.pretrained_vectors}
-        with saving.locked(folder):
-            saving.require_free(folder, overwrite)  # another save may have come first
-            saving.write(folder, manifest, tensors, self._bert)
+        saving.write(Path(folder), self._model, self.language, self.synthetic, overwrite)
 
     @classmethod
     def load(
         cls, folder: str | PathLike[str], *, device: str = "auto", backend: str = "auto"
     ) -> Self:
-        folder, chosen = Path(folder), choose_device(device)
-        saved, tensors = saving.read(folder)
-        choose_backend(backend, chosen, len(saved.chain_labels))
-        if (potential := str(saved.settings["potential"])) not in POTENTIALS:
-            raise InputError(
-                f"The tagger in {folder} uses the potential {potential!r}, which is not "
-                "registered. Run its @register_potential first (in a command, --import MODULE)."
-            )
-        try:
-            here = {"device": device, "backend": backend}
-            config = RunConfig(**ADDED_SETTINGS | saved.settings | here)
-            vectors = tensors.pop("pretrained_vectors")
-            lexicon = Lexicon(saved.vocabularies, saved.pretrained_words, vectors, saved.bert_size)
-            with torch.random.fork_rng([]):
-                model = TaggingModel(config, lexicon, len(saved.chain_labels))
-            model.load_state_dict(tensors)
-        except (InputError, KeyError, TypeError, RuntimeError) as error:
-            cause = f"its weights do not fit {saving.MANIFEST}, or the class {potential!r} changed"
-            raise saving.damaged(folder, cause) from error
-        model.to(chosen).requires_grad_(False)
-        source = str(folder.absolute() / saved.bert_folder) if saved.bert_folder else config.bert
-        tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
-        bert = Bert(source, chosen, config.bert_pooling) if source else None
-        return cls(config, lexicon, tagset, model, saved.language, saved.synthetic, bert)
-
-    def _sentences_of(self, lines: Iterable[str]) -> Iterator[list[Token]]:
-        if self.needs_pos:
-            raise InputError(
-                "This tagger reads POS tags, which bare text lacks. Give it tokens with their "
-                "tags: tag(words, pos=...), or a token file with a POS column."
-            )
-        characters = self.config.task == "segmentation"
-        return tokenise(lines, language=self.language, characters=characters)
+        return cls(*saving.read(Path(folder), device, backend))
 
     def _requests(self, text: Text, pos: Sequence[str] | None = None) -> list[Request]:
-        sentences = self._sentences_of([text]) if isinstance(text, str) else [text]
+        sentences = sentences_of(self, [text]) if isinstance(text, str) else [text]
         characters = self.config.task == "segmentation"
         requests = [request_for(tokens, pos, characters=characters) for tokens in sentences]
         requests = [request for request in requests if request.sentence.words]
+        lexicon = self._model.lexicon
         for request in requests if self.needs_pos else ():
             tags = request.sentence.pos or ()
             # A word or two may well have rare tags.
-            if not tags or (len(tags) > 2 and set(self._lexicon.ids("pos", tags)) == {UNKNOWN}):
-                known = ", ".join(self._lexicon.vocabularies["pos"][:3])
+            if not tags or (len(tags) > 2 and set(lexicon.ids("pos", tags)) == {UNKNOWN}):
+                known = ", ".join(lexicon.vocabularies["pos"][:3])
                 raise InputError(
                     f"This tagger reads POS tags such as {known}, and these tokens have none of "
                     "them. Give them as pos=..., or in the file's POS column."
@@ -189,25 +124,28 @@ class Tagger:
             raise InputError(f"n_best must be from 0 to {MAX_N_BEST}, got {n_best!r}.")
         answers: dict[int, Tagged] = {}
         joiner = "" if self.config.task == "segmentation" else " "
-        for indexes, chain in self._chains(self._encode(requests)) if requests else ():
+        for indexes, chain in self._chains(requests) if requests else ():
             batch = [requests[index] for index in indexes]
-            decoded = decode(chain, batch, self._tagset, n_best, joiner)
+            decoded = decode(chain, batch, self._model.tagset, n_best, joiner)
             answers.update(zip(indexes, decoded, strict=True))
         return [answers[index] for index in range(len(requests))]
 
-    def _encode(self, requests: list[Request]) -> EncodedSentences:
-        sentences = [normalised(request.sentence, self._lexicon.form) for request in requests]
-        features = self._bert.features(s.words for s in sentences) if self._bert else None
-        return EncodedSentences(sentences, self._lexicon, features)
-
     def _chains(
-        self, sentences: EncodedSentences, constrained: bool = True
+        self, requests: list[Request], constrained: bool = True
     ) -> Iterator[tuple[list[int], LinearChain]]:
-        device = next(self._model.eval().parameters()).device
-        constrained = constrained and self.config.constraints != "none"
-        for indexes in length_batches(sentences.lengths, _BATCH_SIZE, len(self.chain_labels)):
-            chain = self._model(sentences.batch(indexes, device))
-            yield indexes, self._tagset.constrain(chain) if constrained else chain
+        sentences = [normalised(request.sentence, self._model.lexicon.form) for request in requests]
+        return self._model.chains(self._model.encode(sentences), constrained)
+
+
+def sentences_of(tagger: Tagger, lines: Iterable[str]) -> Iterator[list[Token]]:
+    """Raw text, cut as this tagger cuts it."""
+    if tagger.needs_pos:
+        raise InputError(
+            "This tagger reads POS tags, which bare text lacks. Give it tokens with their "
+            "tags: tag(words, pos=...), or a token file with a POS column."
+        )
+    characters = tagger.config.task == "segmentation"
+    return tokenise(lines, language=tagger.language, characters=characters)
 
 
 def _one_result(text: Text, sentences: list[Tagged], n_best: int) -> Tagged:

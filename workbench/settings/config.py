@@ -1,6 +1,7 @@
 """The settings of one run."""
 
 import os
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -18,13 +19,13 @@ from pydantic import (
 
 from workbench.data.sentence import TASKS
 from workbench.encoders.bert import Pooling
-from workbench.encoders.embeddings import INPUT_COLUMNS
-from workbench.encoders.table import ENCODERS
+from workbench.encoders.table import ENCODERS, INPUTS
 from workbench.errors import InputError, unknown_name
-from workbench.potentials.base import option_names
 from workbench.potentials.edge import EdgeEmbedding, EdgeEncoder
-from workbench.potentials.table import POTENTIALS, potential_class
-from workbench.tagging.recipes import recipe_settings
+from workbench.potentials.table import POTENTIALS
+from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.parts import OPTIONS, Parts
+from workbench.settings.recipes import recipe_settings
 
 NameOrPath = Annotated[
     str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)
@@ -40,22 +41,14 @@ ADDED_SETTINGS: dict[str, Any] = {
     "table_rate": 5.0,
     "input_dropout": 0.0,
     "bert_pooling": "first",
+    "encoder_options": {},
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
-MACHINE_SETTINGS = ("device", "backend")
-"""Where a run computes, and not what: they are no part of its key, nor binding on its tagger."""
 
+class DataSettings(BaseModel):
+    """Which corpus, and how to read it."""
 
-class RunConfig(BaseModel):
-    """Everything that decides a run. It is frozen, validated and JSON-safe.
-
-    A setting that is left out, or None, follows the recipe. docs/training.md explains each.
-    """
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    # Data
     corpus: NameOrPath = "demo"
     task: str | None = None
     dev_file: NameOrPath | None = None
@@ -68,7 +61,10 @@ class RunConfig(BaseModel):
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
     fraction: Annotated[float, Field(gt=0, le=1)] = 1.0
 
-    # Inputs
+
+class PartSettings(BaseModel):
+    """The inputs, the encoder and the potential. Each says which of these it reads."""
+
     inputs: str = "word+char"
     vectors: NameOrPath | None = None
     bert: NameOrPath | None = None
@@ -80,10 +76,10 @@ class RunConfig(BaseModel):
     bert_pooling: Pooling = "first"
     bert_projection: Annotated[int, Field(ge=0, le=8192)] = 256
 
-    # Encoder and potential
     encoder: str = "bilstm"
     layers: PositiveInt = 1
     hidden_size: Width = 200
+    encoder_options: dict[str, JsonValue] = {}
     potential: str = "d-quadrilinear"
     label_size: PositiveInt = 20
     rank: PositiveInt = 64
@@ -93,7 +89,15 @@ class RunConfig(BaseModel):
     edge_encoder: EdgeEncoder = "bilstm"
     potential_options: dict[str, JsonValue] = {}
 
-    # Training
+
+class RunConfig(PartSettings, DataSettings):
+    """Everything that decides a run. It is frozen, validated and JSON-safe.
+
+    A setting that is left out, or None, follows the recipe. docs/training.md explains each.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
     recipe: str = "fast"
     criterion: Literal["likelihood", "margin"] = "likelihood"
     scheme: Literal["bioes", "iob2"] = "bioes"
@@ -122,11 +126,10 @@ class RunConfig(BaseModel):
         for name in settings.keys() - RunConfig.model_fields.keys():
             raise unknown_name("setting", name, RunConfig.model_fields)
         given = {name: value for name, value in settings.items() if value is not None}
-        choices = given.get("recipe", "fast"), *map(given.get, ("encoder", "task", "optimizer"))
         try:
-            super().__init__(**recipe_settings(*map(str, choices)) | given)
+            super().__init__(**recipe_settings(DEFAULTS | given) | given)
         except ValidationError as error:
-            raise InputError(_explain(error)) from None
+            raise explained(error, "setting") from None
         # Only what was given counts as set, so that `replace(recipe=...)` changes the rest.
         self.model_fields_set.intersection_update(given)
         self._refuse_meaningless()
@@ -141,78 +144,61 @@ class RunConfig(BaseModel):
         """A validated copy with some settings changed."""
         return type(self)(**self.model_dump(exclude_unset=True) | changes)
 
-    @field_validator("task", "encoder")
+    @field_validator("task")
     @classmethod
-    def _known_name(cls, name: str, info: Any) -> str:
-        known = TASKS if info.field_name == "task" else ENCODERS
-        if name not in known:
-            raise unknown_name(info.field_name, name, known)
-        return name
+    def _known_task(cls, task: str) -> str:
+        if task not in TASKS:
+            raise unknown_name("task", task, TASKS)
+        return task
 
     @field_validator("inputs")
     @classmethod
     def _in_one_order(cls, inputs: str) -> str:
         kinds = {kind.strip() for kind in inputs.split("+")}
-        for kind in kinds - INPUT_COLUMNS.keys():
-            raise InputError(f"{unknown_name('input', kind, INPUT_COLUMNS)} Join them with '+'.")
-        return "+".join(kind for kind in INPUT_COLUMNS if kind in kinds)
+        for kind in kinds - INPUTS.keys():
+            raise InputError(f"{unknown_name('input', kind, INPUTS)} Join them with '+'.")
+        return "+".join(kind for kind in INPUTS if kind in kinds)
 
     def _refuse_meaningless(self) -> None:
-        """A size that a model lacks is ignored, but a switch that would do nothing is refused."""
         if self.potential in ENCODERS.keys() - POTENTIALS.keys():
             raise InputError(f"{self.potential!r} is an encoder: give it as encoder, or --encoder.")
-        potential = potential_class(self.potential)
-        options, inputs = option_names(potential), self.inputs.split("+")
-        unknown = [name for name in self.potential_options if name not in options]
-        name = f"potential={self.potential!r}"
-        refusals = {
-            f"encoder='lan' gives logits itself, so it implies softmax and cannot take {name}.": (
-                self.encoder == "lan" and self.potential != "softmax"
-            ),
-            "encoder='lan' needs layers=2 or more: its last layer only gives the logits.": (
-                self.encoder == "lan" and self.layers < 2
-            ),
-            f"{name} builds no node encoder, so encoder and layers would do nothing. "
-            "Leave them out; edge_encoder chooses the edge LSTM.": (
-                not potential.needs_encoder and (self.encoder, self.layers) != ("bilstm", 1)
-            ),
-            f"emission=True adds a term to a multilinear or concat potential, not to {name}.": (
-                self.emission and "emission" not in options
-            ),
-            f"edge_embedding is for the edge models: {name} has no edge embedding.": (
-                self.edge_embedding != "concat" and "edge_embedding" not in options
-            ),
-            f"{name} has no option {unknown}. It takes: {', '.join(options) or 'none'}.": unknown,
-            f"vectors start the word input, which inputs={self.inputs!r} lacks.": (
-                self.vectors not in (None, "paper") and "word" not in inputs
-            ),
-            f"bert names the model of the bert input, which inputs={self.inputs!r} lacks.": (
-                self.bert is not None and "bert" not in inputs
-            ),
-            "averaging covers the last epochs, which schedule='plateau' may stop short of.": (
-                self.averaging and self.schedule == "plateau"
-            ),
-            f"momentum is for optimizer='sgd', not {self.optimizer!r}.": (
-                self.momentum and self.optimizer != "sgd"
-            ),
-        }
-        for reason, applies in refusals.items():
-            if applies:
-                raise InputError(reason)
+        for reason in Parts.of(dict(self)).refusals(dict(self), DEFAULTS):
+            raise InputError(reason)
+        if self.averaging and self.schedule == "plateau":
+            raise InputError("averaging covers the last epochs, which plateau may stop short of.")
+        if self.momentum and self.optimizer != "sgd":
+            raise InputError(f"momentum is for optimizer='sgd', not {self.optimizer!r}.")
 
 
-ALWAYS_RECORDED = RunConfig.model_fields.keys() - {*ADDED_SETTINGS, *MACHINE_SETTINGS}
+DEFAULTS = {name: field.default for name, field in RunConfig.model_fields.items()}
+
+ALWAYS_RECORDED = DEFAULTS.keys() - {*ADDED_SETTINGS, *MACHINE_SETTINGS}
 """The settings in every whole tagger and run record, whichever release wrote it."""
 
-
-def has_char_cnn(config: RunConfig) -> bool:
-    return "char" in config.inputs and config.char_encoder == "cnn"
+_READ_BY_PARTS = {*PartSettings.model_fields, "word_dropout"} - {"inputs", *OPTIONS}
 
 
-def _explain(error: ValidationError) -> str:
+def recorded(config: RunConfig) -> dict[str, Any]:
+    """A resolved config as it is kept: None for what its run ignores, and no folders."""
+    settings = dict(config)
+    ignored = _READ_BY_PARTS - Parts.of(settings).settings_read(settings)
+    applies = {
+        "table_rate": config.optimizer == "adam",
+        "momentum": config.optimizer == "sgd",
+        "patience": config.schedule == "plateau",
+        "rate_decay": config.schedule == "inverse",
+    }
+    settings |= dict.fromkeys([*ignored, *(name for name in applies if not applies[name])])
+    for name in ("corpus", "dev_file", "test_file", "vectors", "bert"):
+        if settings[name] and (name != "bert" or Path(settings[name]).is_dir()):
+            settings[name] = Path(settings[name]).absolute().name
+    return settings
+
+
+def explained(error: ValidationError, kind: str) -> InputError:
     first = error.errors()[0]
     if first["type"] == "value_error":
-        return str(first["ctx"]["error"])
+        return InputError(str(first["ctx"]["error"]))
     name = first["loc"][0]
     cure = " Name sentences in memory with register_corpus." * (name == "corpus")
-    return f"Bad setting {name}={first['input']!r:.60}: {first['msg']}.{cure}"
+    return InputError(f"Bad {kind} {name}={first['input']!r:.60}: {first['msg']}.{cure}")

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from workbench.components import Settings
+from workbench.encoders.table import ENCODERS
 from workbench.errors import unknown_name
 
 _AS_IN_BOTH_PAPERS: dict[str, Any] = {
@@ -44,40 +46,25 @@ RECIPES: dict[str, dict[str, Any]] = {
     },
 }
 
-_BY_ENCODER: dict[str, dict[str, Any]] = {
-    "transformer": {"layers": 6},
-    "lan": {"layers": 2, "potential": "softmax"},
-}
-
 # Decay goes by the rate, and these take rates some twenty times Adam's.
 _BY_OPTIMIZER = {name: {"weight_decay": 0.0} for name in ("sgd", "adagrad")}
-
-_BY_RECIPE_AND_ENCODER: dict[tuple[str, str], dict[str, Any]] = {
-    ("fast", "transformer"): {"hidden_size": 128, "learning_rate": 0.003, "dropout": 0.33},
-    # The first paper ran BiLSTM-LAN with its own authors' settings.
-    ("potentials-paper", "lan"): {
-        "hidden_size": 400,
-        "learning_rate": 0.01,
-        "momentum": 0.9,
-        "schedule": "inverse",
-        "batch_size": 10,
-    },
-}
 
 _BY_RECIPE_AND_TASK: dict[tuple[str, str], dict[str, Any]] = {
     ("edges-paper", task): {"hidden_size": 200} for task in ("upos", "xpos", "segmentation")
 }
 
 
-def recipe_settings(recipe: str, encoder: str, task: str, optimizer: str) -> dict[str, Any]:
+def recipe_settings(settings: Settings) -> dict[str, Any]:
+    """What follows from the recipe, the encoder, the optimiser and the task."""
+    recipe, encoder = str(settings["recipe"]), ENCODERS[str(settings["encoder"])]
     if recipe not in RECIPES:
         raise unknown_name("recipe", recipe, RECIPES)
     return (
         RECIPES[recipe]
-        | _BY_ENCODER.get(encoder, {})
-        | _BY_OPTIMIZER.get(optimizer, {})
-        | _BY_RECIPE_AND_ENCODER.get((recipe, encoder), {})
-        | _BY_RECIPE_AND_TASK.get((recipe, task), {})
+        | _BY_OPTIMIZER.get(str(settings["optimizer"]), {})
+        | encoder.recipes.get("all", {})
+        | encoder.recipes.get(recipe, {})
+        | _BY_RECIPE_AND_TASK.get((recipe, str(settings["task"])), {})
     )
 
 

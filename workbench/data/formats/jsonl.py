@@ -2,24 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from workbench.data import columns
-from workbench.data.columns import Reading
+from workbench.data.formats import columns
+from workbench.data.formats.base import Format, RawSentence, Reading, content
 from workbench.data.lines import Line, LineError, shown
 from workbench.data.passages import cut_at_spans, labelled
 from workbench.data.schemes import SpanRange
 from workbench.data.sentence import Passage
-from workbench.data.tables import Record
 from workbench.data.text import tokenise
 
 _SPAN_FIELDS = ("label", "entities", "span", "annotation")
 _VISIBLE = re.compile(r"[^\s\ufeff](.*[^\s\ufeff])?", re.DOTALL)
 
 
-def read_jsonl(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
+def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
     chosen_for: dict[tuple[str, ...], columns.Columns] = {}
     for number, line in lines:
         if not line.strip():
@@ -42,16 +41,16 @@ def read_jsonl(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
                 counts = f"{len(words)} words but {len(tags)} {name}"
                 raise LineError(number, f"{counts}. Give one for each word.")
         if words:
-            yield Record(number, words, labels, pos)
+            yield RawSentence(number, words, labels, pos)
 
 
-def read_unlabelled(lines: Iterable[Line], reading: Reading) -> Iterator[Record | str]:
+def read_to_tag(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence | str]:
     """Each record's tokens or raw text, empty ones too, so that results match records in order."""
     for number, line in lines:
         if line.strip():
             text = _raw_text(_parse(number, line), reading)
-            tokens = read_jsonl([(number, line)], reading)
-            yield next(tokens, Record(number, [])) if text is None else text
+            tokens = read([(number, line)], reading)
+            yield next(tokens, RawSentence(number, [])) if text is None else text
 
 
 def _parse(number: int, line: str) -> dict[str, Any]:
@@ -98,11 +97,11 @@ def _raw_text(record: dict[str, Any], reading: Reading) -> str | None:
 
 def _read_text(
     number: int, text: str, record: dict[str, Any], reading: Reading
-) -> Iterator[Record]:
+) -> Iterator[RawSentence]:
     spans = _character_spans(number, text, record, reading)
     tokens = cut_at_spans(tokenise([text]), spans)
     for sentence in labelled(Passage(text, 0, len(text)), tokens, spans, "iob2"):
-        yield Record(number, sentence.words, sentence.labels, passage=sentence.passage)
+        yield RawSentence(number, sentence.words, sentence.labels, passage=sentence.passage)
 
 
 def _character_spans(
@@ -142,3 +141,12 @@ def _trimmed(number: int, text: str, start: int, end: int, kind: str) -> SpanRan
     if not (visible := _VISIBLE.search(text, start, end)):
         raise LineError(number, "a span covers only white space. Mend its offsets.")
     return SpanRange(*visible.span(), kind)
+
+
+def recognises(head: Sequence[Line], reading: Reading) -> bool:
+    return any(re.match(r'\[?\{\s*"\w', line) for line in content(head)[:1])
+
+
+FORMAT = Format(
+    read, recognises, (".jsonl", ".json"), read_to_tag=read_to_tag, numbers_need_names=True
+)

@@ -6,7 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn, optim
 
-from workbench.tagging.config import RunConfig
+from workbench.components import Component
+from workbench.settings.config import RunConfig, recorded
 
 WARM_UP = 0.05
 LOWEST_PLATEAU_RATE = 1e-4
@@ -36,6 +37,17 @@ def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
     return config.schedule == "plateau" and learning_rate(config, 0, dev_scores) < lowest
 
 
+def _speeds(model: nn.Module, config: RunConfig) -> dict[nn.Parameter, float]:
+    """The multiples of the rate that the components ask for. The outermost has the last word."""
+    settings = recorded(config)
+    return {
+        parameter: (settings[speed] or 1) if isinstance(speed, str) else speed
+        for part in reversed([m for m in model.modules() if isinstance(m, Component)])
+        for speed, parameters in part.parameter_groups().items()
+        for parameter in parameters
+    }
+
+
 class Optimiser:
     """Clips the gradient and takes a step. Sparse embedding tables move only in the rows seen.
 
@@ -44,11 +56,17 @@ class Optimiser:
 
     def __init__(self, model: nn.Module, config: RunConfig) -> None:
         self.clip, self.weight_decay = config.clip, config.weight_decay
-        self.table_rate = config.table_rate
         self.parameters = [p for p in model.parameters() if p.requires_grad]
         tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse}
-        self.dense = dense = [p for p in self.parameters if p not in tables]
-        sparse = [{"params": [p for p in self.parameters if p in tables]}]
+        speeds = _speeds(model, config)
+
+        def groups(sparse: bool) -> list[dict[str, Any]]:
+            by_speed: dict[float, list[nn.Parameter]] = {}
+            for parameter in (p for p in self.parameters if (p in tables) == sparse):
+                by_speed.setdefault(speeds.get(parameter, 1), []).append(parameter)
+            return [{"params": p, "speed": speed} for speed, p in (by_speed or {1: []}).items()]
+
+        dense, sparse = groups(sparse=False), groups(sparse=True)
         self.parts: list[optim.Optimizer]
         if config.optimizer == "adam":
             self.parts = [
@@ -79,11 +97,12 @@ class Optimiser:
         shrink = (self.clip / nn.utils.get_total_norm(gradients)).clamp(max=1)
         for gradient in gradients:
             gradient.mul_(shrink)
-        for parameter in self.dense if self.weight_decay else ():
-            parameter.detach().mul_(1 - rate * self.weight_decay)
+        for group in self.parts[0].param_groups if self.weight_decay else ():
+            for parameter in group["params"]:
+                parameter.detach().mul_(1 - group["speed"] * rate * self.weight_decay)
         for part in self.parts:
-            speed = self.table_rate if isinstance(part, optim.SparseAdam) else 1
-            part.param_groups[0]["lr"] = speed * rate
+            for group in part.param_groups:
+                group["lr"] = group["speed"] * rate
             with torch.sparse.check_sparse_tensor_invariants(enable=False):
                 part.step()
             part.zero_grad()

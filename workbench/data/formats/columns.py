@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from workbench.data.formats.base import Reading
 from workbench.data.lines import LineError, shown
 from workbench.data.schemes import are_span_tags, is_stray
 from workbench.data.sentence import POS_TASKS
@@ -32,16 +32,6 @@ _LABEL_NAMES = {
     "xpos": ("xpos", "postag", "pos", *_ANY_LABEL),
     "segmentation": _ANY_LABEL + POS_NAMES,
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reading:
-    """What the caller has said about a file."""
-
-    task: str | None = None
-    word_column: int | str | None = None
-    label_column: int | str | None = None
-    labelled: bool = True
 
 
 class Columns(NamedTuple):

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from workbench.files import atomic_path
 from workbench.tagging.model import TaggingModel
-from workbench.tagging.optimising import Optimiser
+from workbench.training.optimising import Optimiser
 
 
 @dataclass

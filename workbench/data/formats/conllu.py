@@ -1,0 +1,64 @@
+"""CoNLL-U, the format of Universal Dependencies."""
+
+import csv
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from sys import intern
+
+from workbench.data.formats import columns
+from workbench.data.formats.base import Format, RawSentence, Reading, content, too_long
+from workbench.data.formats.columns import Columns
+from workbench.data.formats.rows import Row, header_row, read_sheet, sentences, split_spaces, split_tabs, splitter, wrong_width
+from workbench.data.lines import Line, LineError, peek, shown
+from workbench.data.sentence import MAX_SENTENCE_TOKENS
+
+_HEADER = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+
+
+def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
+    """Read the syntactic words, leaving out multiword-token lines and empty nodes."""
+    head, lines = peek(lines)
+    split = splitter(head)
+    if reading.label_column is None:
+        if reading.task in ("ner", "chunking", "np-chunking") and reading.labelled:
+            cure = "Choose --task upos, xpos or segmentation, or give --label-column."
+            raise LineError(1, f"CoNLL-U has no column for {reading.task}. {cure}")
+        reading = replace(reading, label_column="xpos" if reading.task == "xpos" else "upos")
+    chosen = columns.by_name(_HEADER, reading, 1)
+    if chosen.label in (3, 4):
+        chosen = chosen._replace(pos=None)
+
+    def words() -> Iterator[Row]:
+        expected = 1
+        for number, line in lines:
+            if not line.strip() or line.lstrip().startswith("#"):
+                continue
+            cells = split(line)
+            if len(cells) != len(_HEADER):
+                raise wrong_width(number, cells, 10, "CoNLL-U has ten, with tabs between them.")
+            if cells[0] == "1":
+                expected = 1
+                yield number, []
+            if cells[0] == str(expected):
+                expected += 1
+                yield number, cells
+            elif not re.fullmatch(r"\d+[-.]\d+", cells[0]):
+                cure = "Number each sentence's words from 1."
+                raise LineError(number, f"the id is {shown(cells[0])}, not {expected}. {cure}")
+
+    return sentences(words(), chosen)
+
+
+def recognises(head: Sequence[Line], reading: Reading) -> bool:
+    return any(re.fullmatch(r"1(-\d+)?(\t[^\t]+){9}", line) for line in content(head)[:1])
+
+
+def task(reading: Reading) -> str | None:
+    return reading.task or ("upos" if reading.label_column is None else None)
+
+
+FORMAT = Format(read, recognises, (".conllu",), task)

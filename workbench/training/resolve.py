@@ -1,0 +1,49 @@
+"""From settings as given to settings as run: the corpus that they name, and what it decides."""
+
+import logging
+
+from workbench.data.corpus import Corpus, in_language, read_corpus
+from workbench.data.formats.base import Reading
+from workbench.potentials.base import PAPER_SCALE
+from workbench.settings.config import RunConfig
+from workbench.settings.parts import Parts, encoder_settings
+from workbench.settings.recipes import default_epochs
+
+USUAL_OVERLAP = 0.2  # of a split's tokens: news repeats itself, and Spanish NER's dev has 0.11
+log = logging.getLogger("workbench")
+
+
+def corpus_for(config: RunConfig) -> Corpus:
+    others = {"dev": config.dev_file, "test": config.test_file}
+    corpus = read_corpus(config.corpus, Reading.among(dict(config)), others, config.split)
+    _warn_of_leaks(corpus)
+    return in_language(corpus, config.language) if config.language else corpus
+
+
+def _warn_of_leaks(corpus: Corpus) -> None:
+    seen = {sentence.words for sentence in corpus.train}
+    for name, split in {"dev": corpus.dev, "test": corpus.test}.items():
+        leaked = sum(len(sentence) for sentence in split if sentence.words in seen)
+        if leaked and (share := leaked / sum(map(len, split))) > USUAL_OVERLAP:
+            log.warning(
+                f"{corpus.name}: {share:.0%} of {name}'s tokens are in sentences that train has "
+                "too, so its score will be too high."
+            )
+
+
+def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
+    """Fill in every setting that waits for the corpus or the encoder."""
+    settings = dict(config)
+    parts = Parts.of(settings)
+    tokens = config.fraction * sum(len(sentence.words) for sentence in corpus.train)
+    changes = dict.fromkeys(parts.idle_switches(settings))
+    for kind in parts.inputs.values():
+        changes |= kind.resolved(settings, corpus)
+    scale = parts.encoder and parts.encoder.starting_scale(encoder_settings(settings))
+    return config.replace(
+        **changes,
+        task=corpus.task,
+        epochs=config.epochs or default_epochs(max(1, round(tokens))),
+        init_scale=config.init_scale or scale or PAPER_SCALE,
+        constraints=config.constraints if corpus.scheme else "none",
+    )

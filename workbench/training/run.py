@@ -1,0 +1,108 @@
+"""One run, from top to bottom: resolve the settings, load the data, build, fit and score."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from workbench.data.corpus import Corpus
+from workbench.errors import InputError
+from workbench.progress import progress_bar
+from workbench.settings.config import RunConfig
+from workbench.settings.machine import choose_backend, choose_device
+from workbench.tagging.scoring import score
+from workbench.tagging.tagger import Tagger
+from workbench.training.optimising import finished
+from workbench.training.resolve import corpus_for, resolve
+from workbench.training.trainer import Trainer
+
+TRAINING_REVISION = 2
+"""Part of every run's key. Raise it when a change outside the components alters a run's result."""
+
+log = logging.getLogger("workbench")
+
+
+class TrainResult(NamedTuple):
+    tagger: Tagger
+    """With the weights of the best epoch on dev."""
+    metrics: dict[str, Any]
+    history: list[dict[str, float]]
+    """For each epoch: epoch, loss (a sentence), dev, learning_rate and seconds."""
+    predictions: list[list[str]]
+    """The labels given to each test sentence, in the corpus's scheme."""
+
+
+def train(config: RunConfig, *, progress: bool = True) -> TrainResult:
+    """Train one tagger, keep its best epoch on dev, and score that once on test."""
+    if not isinstance(config, RunConfig):
+        raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
+    corpus = corpus_for(config)
+    return fit(resolve(config, corpus), corpus, progress=progress)
+
+
+def fit(
+    config: RunConfig,
+    corpus: Corpus,
+    *,
+    progress: bool = True,
+    checkpoint: Path | None = None,
+    on_epoch: Callable[[dict[str, float]], None] | None = None,
+) -> TrainResult:
+    """`train`, for a resolved config. With a `checkpoint` file it can be killed and resumed."""
+    device = choose_device(config.device)
+    with torch.random.fork_rng([device] if device.type == "cuda" else []), torch.enable_grad():
+        trainer = Trainer(config, corpus, device, progress)
+        backend = choose_backend(config.backend, device, len(trainer.model.tagset.chain_labels))
+        if checkpoint:
+            trainer.state.resume(checkpoint)
+        if progress:
+            log.info(f"Training {config.potential} on {device}, with the {backend} back end.")
+        with progress_bar(
+            total=config.epochs,
+            initial=len(trainer.state.history),
+            bar_format="{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]",
+            disable=not progress,
+        ) as bar:
+            while not finished(config, trainer.state.dev_scores):
+                row = trainer.epoch(lambda epochs_done: bar.update(epochs_done - bar.n))
+                bar.update(row["epoch"] - bar.n)
+                bar.set_postfix_str(f"loss {row['loss']:.3f}, dev {row['dev']:.2f}")
+                if checkpoint:
+                    trainer.state.save(checkpoint)
+                if on_epoch:
+                    on_epoch(row)
+        return scored(trainer, backend)
+
+
+def scored(trainer: Trainer, backend: str) -> TrainResult:
+    """Go back to the best epoch, and score it on test."""
+    model, corpus, history = trainer.model, trainer.corpus, trainer.state.history
+    best = max(reversed(history), key=lambda row: row["dev"])
+    model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
+    encoded, started = model.encode(corpus.test), perf_counter()
+    predictions = trainer.predict(encoded)
+    tag_seconds = perf_counter() - started
+    test = score(corpus.test, predictions, spans=bool(corpus.scheme)) if predictions else [None] * 3
+    metrics = {
+        "metric": "f1" if corpus.scheme else "accuracy",
+        "dev": best["dev"],
+        **dict(zip(("test", "precision", "recall"), test, strict=True)),
+        "synthetic": corpus.synthetic,
+        "best_epoch": best["epoch"],
+        "parameters": sum(parameter.numel() for parameter in model.parameters()),
+        "train_sentences": len(trainer.train.lengths),
+        "train_tokens": int(trainer.train.lengths.sum()),
+        "seconds": sum(row["seconds"] for row in history) + tag_seconds,
+        # The median, as the first epoch also pays for compiling the kernels.
+        "train_seconds_per_epoch": float(np.median([row["train_seconds"] for row in history])),
+        "tag_seconds": tag_seconds,
+        "device": str(trainer.device),
+        "backend": backend,
+    }
+    model.lexicon = model.lexicon.kept()
+    tagger = Tagger(model, corpus.language, corpus.synthetic)
+    return TrainResult(tagger, metrics, history, predictions)

@@ -1,0 +1,105 @@
+"""A model in training, with its data: one step, and one epoch."""
+
+import math
+from collections.abc import Callable
+from time import perf_counter
+
+import numpy as np
+import torch
+
+from workbench.data.batching import length_batches
+from workbench.data.corpus import Corpus, composed, subset
+from workbench.data.schemes import from_spans
+from workbench.encoders.batches import EncodedSentences
+from workbench.encoders.lexicon import UNKNOWN
+from workbench.errors import InputError
+from workbench.settings.config import RunConfig
+from workbench.tagging.scoring import score
+from workbench.training.build import new_model, seed_epoch
+from workbench.training.checkpoint import TrainingState
+from workbench.training.optimising import Optimiser, learning_rate
+
+
+class Diverged(InputError):
+    """The loss stopped being finite."""
+
+
+class Trainer:
+    def __init__(
+        self, config: RunConfig, corpus: Corpus, device: torch.device, progress: bool = False
+    ) -> None:
+        self.config, self.corpus, self.device = config, composed(corpus), device
+        sentences = subset(self.corpus.train, config.fraction, config.seed)
+        self.model, forgettable = new_model(config, self.corpus, sentences, device, progress)
+        self.tagset = self.model.tagset
+        self.state = TrainingState(self.model, Optimiser(self.model, config))
+        self.train, self.dev = self.model.encode(sentences), self.model.encode(self.corpus.dev)
+        self.train.add_column("tags", (i for s in sentences for i in self.tagset.encode(s.labels)))
+        # The unknown rows learn from strings like those they will meet: rare, with no vector.
+        self.forgetting = {}
+        for column, hidden in forgettable.items() if config.word_dropout else ():
+            counts = np.bincount(self.train.columns[column], minlength=len(hidden))
+            chances = config.word_dropout / (config.word_dropout + torch.from_numpy(counts))
+            self.forgetting[column] = (chances * hidden).to(device)
+
+    def epoch(self, report: Callable[[float], object]) -> dict[str, float]:
+        started, config, done = perf_counter(), self.config, len(self.state.history)
+        num_labels, random = len(self.tagset.chain_labels), seed_epoch(config.seed, done + 1)
+        batches = length_batches(self.train.lengths, config.batch_size, num_labels, random)
+        dev_scores, total = self.state.dev_scores, 0.0
+        for step, indexes in enumerate(batches):
+            epochs_done = done + (step + 0.5) / len(batches)
+            rate = learning_rate(config, epochs_done, dev_scores)
+            total += self.step(indexes, rate)
+            report(epochs_done)
+        trained = perf_counter()
+        assert config.epochs is not None
+        with self.state.averaged(done + 1 - round(config.epochs * (1 - config.averaging))):
+            row = {
+                "epoch": done + 1,
+                "loss": total / len(self.train.lengths),
+                "dev": self.dev_score(),
+                "learning_rate": rate,
+                "train_seconds": trained - started,
+                "seconds": perf_counter() - started,
+            }
+            self.state.record(row)
+        return row
+
+    def step(self, indexes: list[int], rate: float) -> float:
+        """Learn from one batch, and return its summed loss."""
+        batch = self.train.batch(indexes, self.device)
+        for column, chances in self.forgetting.items():
+            chance = chances[batch[column]]
+            batch[column].masked_fill_(torch.rand_like(chance) < chance, UNKNOWN)
+        chain, tags = self.model.train()(batch), batch["tags"]
+        if self.config.constraints == "train":
+            chain = self.tagset.constrain(chain)
+        margin = self.config.criterion == "margin"
+        loss = (chain.hinge_loss(tags) if margin else -chain.log_prob(tags)).mean()
+        if not math.isfinite(value := loss.item()):
+            raise self._diverged(f"the loss is {value}")
+        self.state.optimiser.step(loss, rate)
+        return value * len(indexes)
+
+    def dev_score(self) -> float:
+        return score(self.corpus.dev, self.predict(self.dev), spans=bool(self.corpus.scheme)).value
+
+    @torch.no_grad()
+    def predict(self, split: EncodedSentences) -> list[list[str]]:
+        """Each sentence's labels, in the corpus's scheme."""
+        if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
+            raise self._diverged("a weight is not finite")
+        paths: list[list[int]] = [[] for _ in split.lengths]
+        for indexes, chain in self.model.chains(split):
+            for index, path in zip(indexes, chain.viterbi().tolist(), strict=True):
+                paths[index] = path[: split.lengths[index]]
+        if scheme := self.corpus.scheme:
+            return [from_spans(self.tagset.spans(path), len(path), scheme) for path in paths]
+        return [[self.tagset.shown[index] for index in path] for path in paths]
+
+    def _diverged(self, sign: str) -> Diverged:
+        return Diverged(
+            f"Training diverged in epoch {len(self.state.history) + 1}: {sign}. "
+            "Lower learning_rate or init_scale."
+        )
