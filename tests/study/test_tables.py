@@ -102,9 +102,29 @@ def test_the_difference_plot_shows_every_seed_in_the_models_colour():
     [axes] = figures.difference_plot(made_up(SCORES)).axes
     [dots] = [line for line in axes.lines if line.get_marker() == "."]
     assert list(dots.get_xdata()) == [3, 4, 2]
-    assert dots.get_color() == figures.look("d-quadrilinear")["color"]
+    assert dots.get_color() == figures.LOOKS["d-quadrilinear"][0]
     assert len({colour for colour, _ in figures.LOOKS.values()}) == len(figures.LOOKS)
     assert figures.difference_plot(made_up({"vanilla": [1.0]})) is None
+
+
+def test_many_variants_look_different_and_their_legend_stands_beside_the_axes():
+    names = [
+        f"d-quadrilinear (encoder=transformer, layers={n}, hidden_size=256)" for n in range(12)
+    ]
+    runs = made_up({name: [80.0] for name in ["vanilla", *names]})
+    runs["key"] = runs["model"]
+    curves = pd.concat(runs[["key"]].assign(epoch=epoch, dev=70.0 + epoch) for epoch in (1, 2))
+    figure = figures.curve_plot(runs, curves)
+    figure.draw_without_rendering()
+    [axes], [legend] = figure.axes, figure.legends
+    lines, box = legend.get_lines(), legend.get_window_extent()
+    assert (
+        len({line.get_color() for line in lines})
+        == len({line.get_marker() for line in lines})
+        == 13
+    )
+    assert 3 * figure.dpi < axes.bbox.width < axes.bbox.x1 < box.x0
+    assert all(figure.bbox.contains(*corner) for corner in box.corners())
 
 
 def test_tuning_chooses_on_dev_and_never_a_setting_that_lost_a_seed(tmp_path):

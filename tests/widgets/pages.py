@@ -1,6 +1,22 @@
 """Read a view as a browser would."""
 
+import nbformat
 from bs4 import BeautifulSoup
+
+from workbench.study.runner import notebook_folder
+
+
+def tour(**notebooks):
+    """Notebooks one after another, each with its parameters, so that one kernel serves them all."""
+    cells = []
+    for name, parameters in notebooks.items():
+        notebook = nbformat.read(notebook_folder() / f"{name}.ipynb", as_version=4)
+        for cell in notebook.cells:
+            if "parameters" in cell.metadata.pop("tags", ()):
+                cell.source += "".join(f"\n{key} = {value!r}" for key, value in parameters.items())
+        cells += notebook.cells
+    notebook.cells = cells
+    return notebook
 
 
 def parse(html):

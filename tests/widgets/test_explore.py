@@ -1,3 +1,4 @@
+import json
 import shutil
 import warnings
 from collections import Counter
@@ -7,12 +8,13 @@ import pytest
 
 from tests.widgets.conftest import HOSTILE, TINY
 from tests.widgets.pages import grids, parse, texts
-from workbench import Corpus, RunConfig, Sentence, Study, load_corpus
+from workbench import Corpus, RunConfig, Sentence, Study, load_corpus, read_sentences
 from workbench.data.schemes import to_spans
 from workbench.study.store import write_exports
+from workbench.tagging.evaluation import as_tagged, evaluate, tag_gold
 from workbench.widgets import results as results_module
 from workbench.widgets.error_browser import Examiner, errors_html, named_runs
-from workbench.widgets.mistakes import count_mistakes, span_kinds
+from workbench.widgets.mistakes import count_mistakes, span_outcomes
 from workbench.widgets.results import (
     cjk_fonts,
     comparable,
@@ -94,6 +96,9 @@ def test_the_browser_narrows_by_source_corpus_and_model(results):
     assert texts(view.result.value, "tbody th") == ["softmax"]
     assert texts(view.result.value, ".wb-badge") == ["synthetic data"]
     assert parse(view.plot.value).img["src"].startswith("data:image/png")
+    for corpus in ("xpos", "ner"):
+        choose(view, corpus)
+    assert view.models.value == ("softmax",)
     view.source.value = "laptop/potentials"
     assert view.corpus.options == ("demo (synthetic) chunking, 20%",)
 
@@ -156,9 +161,9 @@ def test_own_files_are_found_by_their_content(results, home, tmp_path, monkeypat
     ],
 )
 def test_each_kind_of_span_mistake(predicted, kinds):
-    assert (
-        list(span_kinds(to_spans(["B-X", "I-X", "O", "O"]), to_spans(predicted.split()))) == kinds
-    )
+    gold = Sentence(tuple("abcd"), ("B-X", "I-X", "O", "O"))
+    outcomes = span_outcomes(gold, to_spans(gold.labels), to_spans(predicted.split()))
+    assert [outcome.kind for outcome in outcomes] == kinds
 
 
 def test_counts_on_a_corpus_small_enough_to_check_by_eye():
@@ -168,9 +173,9 @@ def test_counts_on_a_corpus_small_enough_to_check_by_eye():
     found = count_mistakes({"fraction": 1, "seed": 1}, corpus, [["B-P", "O", "B-L", "O"]])
     assert found.confusion == {("P", "P"): 1, ("O", "O"): 1, ("P", "L"): 1, ("P", "O"): 1}
     assert found.seen == {(True, True): 1, (False, False): 1}
-    assert found.wrong == {0}
+    assert found.wrong == {0: [("wrong type and boundary", ("Bo", "Li"), ["P", "L"])]}
     repaired = [["B-P", "O", "B-P", "I-P"]]
-    assert count_mistakes({"fraction": 1, "seed": 1}, corpus, repaired).wrong == set()
+    assert count_mistakes({"fraction": 1, "seed": 1}, corpus, repaired).wrong == {}
 
 
 @pytest.mark.parametrize("task", ["ner", "xpos", "segmentation"])
@@ -206,3 +211,42 @@ def test_the_error_browser_pages_through_disagreements(results):
     for name in view.corpus.options:
         view.corpus.value = name
         assert bool(grids(view.result.value)) == ("demo" in name)
+
+
+def test_mistakes_are_narrowed_by_kind_and_label_and_each_is_named(results):
+    view = ErrorBrowser(results, Examiner(results.store))
+    choose(view, "ner")
+    view.second.value, view.kind.value, view.label.value = NO_OTHER, "missed", "LOC"
+    run = named_runs(runs_on(results, "ner"))[view.first.value]
+    pairs = zip(
+        load_corpus("demo").test, results.store.predictions(run["key"])["labels"], strict=True
+    )
+    missed = [
+        [
+            f"missed: {' '.join(s.words[a:b])} (LOC)"
+            for a, b, kind in to_spans(s.labels)
+            if kind == "LOC" and set(labels[a:b]) == {"O"}
+        ]
+        for s, labels in pairs
+    ]
+    expected = ["; ".join(own) for own in missed if own]
+    assert f"is in {len(expected)} of 300" in view.sentences.value
+    assert texts(view.sentences.value, "td .wb-note") == expected[:4] != []
+
+
+def test_raw_text_is_cut_in_the_taggers_language_and_unreachable_spans_are_missed(tmp_path):
+    # French cuts l'hôpital in two and English does not; neither cuts 10IU.
+    spans = [[2, 9, "PLACE"], [16, 18, "AMOUNT"], [18, 20, "UNIT"]]
+    notes = [{"text": f"l'hôpital donne 10IU au lit {n}.", "spans": spans} for n in range(20)]
+    (file := tmp_path / "notes.jsonl").write_text("\n".join(map(json.dumps, notes)))
+    config = BASE.replace(corpus=file, test_file=file, language="fr", fraction=1)
+    study = Study(config, store=tmp_path / "runs")
+    tagger = study.tagger(study.run(progress=False, keep_weights=True)["key"][0])
+    gold = as_tagged(tagger, read_sentences(file))
+    report = evaluate(tagger, gold, tag_gold(tagger, gold))
+    found = load_results(tmp_path / "runs", tmp_path)
+    examiner = Examiner(found.store, tmp_path)
+    (mistakes,) = examiner.compare(named_runs(comparable(found.stored))).mistakes.values()
+    assert mistakes.kinds["missed"] >= report["unreachable_spans"] == 40
+    assert mistakes.seen.total() == 60
+    assert 100 * mistakes.kinds["correct"] / 60 == pytest.approx(report["recall"])

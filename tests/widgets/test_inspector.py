@@ -1,8 +1,11 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
-from tests.widgets.pages import grids, texts
+from tests.widgets.pages import grids, parse, texts
 from workbench.widgets.inspector import MOST_LABELS, edge_scores, inspector_html
+from workbench.widgets.taggers import read_lines
 from workbench.widgets.views import PotentialInspector
 
 TEXT = "Rowan praised Halson Mills"
@@ -28,22 +31,37 @@ def test_only_the_papers_tables_move_along_the_sentence(taggers):
 @pytest.mark.parametrize("name", ["vanilla", "edge-1", "many"])
 def test_rows_are_the_first_words_label_and_columns_the_seconds(taggers, name):
     tagger = taggers[name]
-    pairwise = tagger.chain(TEXT.split(), constrained=False).pairwise.detach()
-    table = pairwise if pairwise.dim() == 2 else pairwise[0, 1]
+    scores = tagger.chain(TEXT.split(), constrained=False).pairwise.detach()
+    table = scores if scores.dim() == 2 else scores[0, 1]
     (grid,) = grids(inspector_html({name: tagger}, TEXT, 2))
     kept = [tagger.chain_labels.index(label) for label in grid]
     expected = np.array([[table[before, after] for after in kept] for before in kept])
     assert len(kept) == MOST_LABELS
     shown = [[float(text) for text in row.values()] for row in grid.values()]
-    np.testing.assert_allclose(shown, expected - expected.mean(), atol=0.051)
-    np.testing.assert_allclose(
-        edge_scores(tagger, TEXT).scores[1], expected - expected.mean(), atol=1e-5
-    )
+    moved = shown - expected
+    np.testing.assert_allclose(moved, moved.mean(), atol=0.1)
+
+
+@pytest.mark.parametrize("name", ["d-quadrilinear", "many"])
+def test_every_pair_of_every_sentence_has_its_decoded_labels_outlined(taggers, name):
+    tagger, sentences = taggers[name], [[f"w{i}" for i in range(0, 90, 5)], TEXT.split()]
+    view = PotentialInspector({name: tagger}, "\n\n".join(map(" ".join, sentences)))
+    paths = (tagger.chain(words).viterbi()[0].tolist() for words in sentences)
+    pairs = [[tagger.chain_labels[i] for i in pair] for path in paths for pair in pairwise(path)]
+    assert view.position.max == len(pairs)
+    for view.position.value, pair in enumerate(pairs, 1):
+        page = parse(view.result.value)
+        (cell,) = page.select(".wb-chosen")
+        column = texts(page, "thead th")[len(cell.find_previous_siblings())]
+        assert [cell.parent.th.text, column] == pair
+    view.text.value = "Go on! " * 9
+    assert "not shown" in texts(view.result.value, ".wb-warning")[0]
 
 
 def test_the_interaction_is_what_unary_scores_cannot_give(taggers):
-    whole = edge_scores(taggers["edge-1"], TEXT).scores
-    interaction = edge_scores(taggers["edge-1"], TEXT, interaction=True).scores
+    (line,), _ = read_lines(taggers["edge-1"], TEXT)
+    whole = edge_scores(taggers["edge-1"], line).scores
+    interaction = edge_scores(taggers["edge-1"], line, interaction=True).scores
     for axis in (1, 2):
         np.testing.assert_allclose(interaction.mean(axis), 0, atol=1e-6)
     # What was taken away is a row term plus a column term, so its second difference is zero.

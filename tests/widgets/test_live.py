@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 import torch
 
+from tests.widgets.conftest import TINY
 from tests.widgets.pages import grids, parse, texts
-from workbench import InputError, load_corpus
+from workbench import InputError, RunConfig, load_corpus
 from workbench.data.text import Token
 from workbench.widgets import markup
-from workbench.widgets.live import N_BEST, follow_edit, read, tagging_html
+from workbench.widgets.inspector import inspector_html
+from workbench.widgets.live import N_BEST, read, tagging_html
 from workbench.widgets.taggers import MOST_SENTENCES, MOST_WORDS, as_typed, open_taggers, read_lines
 from workbench.widgets.views import LiveTagging, PotentialInspector
 
@@ -63,7 +65,7 @@ def test_the_page_says_what_the_tagger_says(taggers):
         f"{span.type} {markup.percent(span.confidence)}" for span in tagged.spans
     ]
     assert texts(page, ".wb-list th") == [markup.percent(p) for _, p in tagged.alternatives]
-    assert texts(page, ".wb-title") == ["mine (d-quadrilinear)synthetic data"]
+    assert texts(page, ".wb-title") == ["mine (d-quadrilinear) synthetic data"]
 
 
 def test_a_pin_decodes_its_neighbours_again_and_can_be_lifted(taggers):
@@ -73,7 +75,7 @@ def test_a_pin_decodes_its_neighbours_again_and_can_be_lifted(taggers):
     for grid in grids(view.result.value):
         assert grid["Mills"]["I-LOC"] == "100"
         assert {label for label, text in grid["Halson"].items() if text} <= {"B-LOC", "I-LOC"}
-    assert view.word.label == "Mills = I-LOC"
+    assert texts(view.words.value, ".wb-selected") == ["Mills = I-LOC"]
     view.label.value = ""
     assert view.result.value == before
 
@@ -103,10 +105,56 @@ def test_pins_follow_their_words_through_edits(taggers):
     assert view.pins == {}
 
 
-def test_a_pin_on_a_repeated_word_is_not_doubled():
-    pins = {Token("a", 0, 1): "X", Token("a", 2, 3): "Y"}
-    assert follow_edit(pins, "a a", "a") == {Token("a", 0, 1): "X"}
-    assert follow_edit(pins, "a a", "b a a") == {Token("a", 2, 3): "X", Token("a", 4, 5): "Y"}
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [
+            "Rowan praised HHalson Mills",
+            "Rowan praised HiHalson Mills",
+            "Rowan praised Hi Halson Mills",
+        ],
+        ["Rowan praise Halson Mills", "Rowan  Halson Mills", "RowanHalson Mills", "Halson Mills"],
+        ["Rowan Hailed Halson Mills", "Rowan Halson Mills"],
+        ["Then Halson left"],
+    ],
+)
+def test_the_pin_and_the_selection_stay_through_edits_beside_their_word(taggers, edits):
+    view = live(taggers, "vanilla", "softmax")
+    pin(view, "Halson", "B-LOC")
+    for view.text.value in edits:
+        assert len(view.pins) == 1
+    assert texts(view.words.value, ".wb-selected") == ["Halson = B-LOC"]
+    assert texts(view.result.value, ".wb-large .wb-marked") == ["Halson"] * 2
+
+
+def test_a_pin_on_a_repeated_word_stays_with_its_own(taggers):
+    view = live(taggers, "vanilla", "softmax", "go go")
+    view.word.index = 1
+    view.label.value = "B-LOC"
+    view.text.value = "we go go"
+    assert texts(view.words.value, "button") == ["we", "go", "go = B-LOC"]
+
+
+def test_slashes_are_text_unless_a_tagger_reads_pos_tags(taggers):
+    for text, other in product(["and/or his/her", "12/05/2020 24/7"], ["softmax", "chunker"]):
+        card = parse(live(taggers, "vanilla", other, text).result.value).select_one(".wb-card")
+        assert texts(card, ".wb-heat tbody th") == taggers["vanilla"].tag(text).words
+
+
+def test_the_words_on_which_taggers_of_one_task_differ_are_marked(taggers):
+    text = " ".join(word for s in load_corpus("demo").test[:3] for word in s.words)
+    pair = {name: taggers[name] for name in ("vanilla", "d-quadrilinear")}
+    one, other = ({span[:3] for span in tagger.tag(text).spans} for tagger in pair.values())
+    apart = sorted({index for start, end, _ in one ^ other for index in range(start, end)})
+    words = [pair["vanilla"].tag(text).words[index] for index in apart]
+    assert texts(tagging_html(pair, text), ".wb-large .wb-differs") == 2 * words != []
+    alike = {"a": pair["vanilla"], "b": pair["vanilla"], "another task": taggers["pos"]}
+    assert texts(tagging_html(alike, text), ".wb-differs") == []
+
+
+@pytest.mark.parametrize("count", [9, 17, 49, 194])
+def test_no_two_labels_share_a_colour(count):
+    assert len(set(markup.colours_of(map(str, range(count))).values())) == count
 
 
 @pytest.mark.parametrize(
@@ -145,12 +193,24 @@ def test_of_many_labels_the_most_probable_are_shown(taggers):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("go " * 999, MOST_WORDS), ("Go! " * 9, 2 * MOST_SENTENCES)]
+    ("text", "words"),
+    [("go " * MOST_WORDS + "Osk Mills. Go.", MOST_WORDS + 3), ("Go! " * 9, 2 * MOST_SENTENCES)],
 )
-def test_a_long_text_is_cut_and_says_so(taggers, text, words):
-    page = tagging_html({"vanilla": taggers["vanilla"]}, text)
-    assert texts(page, ".wb-warning") == [f"Only the first {words} words are shown."]
+def test_a_long_text_is_cut_only_between_sentences_and_says_so(taggers, text, words):
+    tagger = taggers["vanilla"]
+    page, spans = tagging_html({"vanilla": tagger}, text), tagger.tag(text).spans
+    assert f"after the first {words} words" in texts(page, ".wb-warning")[0]
     assert len(texts(page, ".wb-heat tbody tr")) == words
+    assert texts(page, ".wb-large small") == [
+        f"{span.type} {markup.percent(span.confidence)}" for span in spans if span.end <= words
+    ]
+
+
+def test_a_number_is_a_text_too(taggers):
+    one = {"vanilla": taggers["vanilla"]}
+    assert list(grids(tagging_html(one, 2020))[0]) == ["2020"]
+    assert LiveTagging(one, 2020).text.value == PotentialInspector(one, 2020).text.value == "2020"
+    assert "two words" in inspector_html(one, 2020)
 
 
 @pytest.mark.parametrize("View", [LiveTagging, PotentialInspector])
@@ -165,8 +225,10 @@ def test_no_text_breaks_a_view_of_any_tagger(taggers, View):
 
 @pytest.mark.parametrize("View", [LiveTagging, PotentialInspector])
 def test_words_labels_and_names_stay_text(taggers, View):
-    view = View({"<u>hostile": taggers["<u>hostile"]}, "<script>/X $a_b$/X 東京/X")
-    page = parse(view.result.value)
+    pos = load_corpus("demo", task="chunking").test[0].pos[0]  # tags keep the words whole
+    text = f"<script>/{pos} $a_b$/{pos} 東京/{pos}"
+    view = View({name: taggers[name] for name in ("<u>hostile", "chunker")}, text)
+    page = parse(view.result.value).select_one(".wb-card")
     assert not page.select("script, u, i")
     for text in ("<u>hostile", "<script>", "$a_b$", "東京", 'B-<i>"&', "B-$\\bad_地名$"):
         assert text in page.text
@@ -187,21 +249,22 @@ def test_a_percentage_is_never_certain_by_rounding():
     ]
 
 
-def test_saved_taggers_open_by_folder_list_or_parent(taggers, tmp_path):
-    for folder in ("a/ner", "a/pos", "b/ner"):
-        taggers["pos" if "pos" in folder else "vanilla"].save(tmp_path / folder)
-    assert list(open_taggers(tmp_path / "a/pos")) == ["pos"]
-    assert [t.scheme for t in open_taggers(str(tmp_path / "a")).values()] == ["iob2", None]
-    assert len(open_taggers([tmp_path / "a/ner", tmp_path / "b/ner"])) == 2
-    with pytest.raises(InputError, match="No tagger in"):
-        open_taggers(tmp_path / "absent")
-
-
-def test_demo_taggers_are_trained_once(tmp_path, monkeypatch):
-    first = open_taggers(None, store=tmp_path, epochs=1)
+@pytest.mark.slow
+def test_saved_taggers_open_beside_the_demos_which_are_trained_once(
+    taggers, tmp_path, monkeypatch, caplog
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("workbench.widgets.taggers.DEMO", RunConfig(**TINY, fraction=0.05))
+    demos = open_taggers(None, epochs=1)
+    assert list(demos) == ["vanilla", "d-quadrilinear", "edge-1"]
     monkeypatch.delattr("workbench.study.job.fit")
-    again = open_taggers(None, store=tmp_path, epochs=1)
-    assert list(again) == ["vanilla", "d-quadrilinear", "edge-1"]
-    for name, tagger in again.items():
-        assert tagger.synthetic
-        assert torch.equal(tagger.chain(["a"]).unary, first[name].chain(["a"]).unary)
+    for folder in ("a/broken", "a/ner", "a/pos", "b/ner", "b/vanilla"):
+        taggers["pos" if "pos" in folder else "vanilla"].save(folder)
+    next(tmp_path.glob("a/broken/weights*")).write_text("damaged")
+    opened = open_taggers("a", epochs=1)
+    assert list(opened) == ["ner", "pos", *demos]
+    assert "broken is damaged" in caplog.text
+    assert torch.equal(opened["edge-1"].chain(["a"]).unary, demos["edge-1"].chain(["a"]).unary)
+    assert len(open_taggers([tmp_path / "a/ner", "b"], epochs=1)) == 6
+    with pytest.raises(InputError, match="No tagger in"):
+        open_taggers("absent")

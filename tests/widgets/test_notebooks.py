@@ -1,10 +1,10 @@
 import nbformat
 import papermill
 import pytest
-from nbconvert import HTMLExporter
 
-from tests.widgets.pages import grids, parse, texts
+from tests.widgets.pages import grids, parse, texts, tour
 from workbench import Tagger
+from workbench.study.page import html_page, sanitised
 from workbench.study.parameters import assigned_names
 from workbench.study.runner import OwnKernel, notebook_folder
 from workbench.study.store import Store
@@ -24,39 +24,43 @@ def test_a_notebook_is_stored_without_outputs_and_keeps_its_parameters(name):
     assert assigned_names(parameters.source) == PARAMETERS[name]
 
 
-def exported(name, home, **parameters):
-    """What a reader of the exported page sees of a run notebook, with no widgets."""
-    notebook = papermill.execute_notebook(
-        notebook_folder() / f"{name}.ipynb",
-        None,
-        parameters,
-        cwd=home,
-        progress_bar=False,
-        kernel_manager_class=OwnKernel,
-    )
-    return "".join(map(str, parse(HTMLExporter().from_notebook_node(notebook)[0]).select(".wb")))
-
-
-def test_a_newcomers_way_through_the_three_notebooks(tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_the_three_notebooks_run_unattended_and_export(tmp_path, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     tiny = {"epochs": 1, "inputs": "word", "hidden_size": 8, "rank": 4}
-    page = exported("start_here", tmp_path, settings=tiny, seeds=2, ranking_sentences=80, jobs=1)
-    runs = Store(tmp_path / "runs").runs()
-    assert runs["model"].value_counts().to_dict() == dict.fromkeys(
-        ["softmax", "vanilla", "d-quadrilinear", "mixture"], 2
+    notebook = tour(
+        start_here={"settings": tiny, "seeds": 1, "ranking_sentences": 80, "jobs": 1},
+        tagging_demo={"taggers": "taggers", "text": "Rowan left", "epochs": 1},
+        explore={},
     )
+    notebook = papermill.execute_notebook(
+        notebook, None, cwd=tmp_path, progress_bar=False, kernel_manager_class=OwnKernel
+    )
+    page = parse(html_page(notebook, "tour"))
+    runs = Store(tmp_path / "runs").runs().query("corpus != 'demo'")
+    assert sorted(runs["model"]) == ["d-quadrilinear", "mixture", "softmax", "vanilla"]
     assert runs["synthetic"].all()
     assert set(runs["train_sentences"]) == {84}
-    assert "mixture" in texts(page, "tbody th")
-    assert parse(page).img
+    assert "mixture" in texts(page, ".wb tbody th")
+    assert len(page.select(".jp-RenderedImage img")) == 2
 
-    tagger = Tagger.load(tmp_path / "taggers/start_here")
-    page = exported("tagging_demo", tmp_path, taggers="taggers", text="Rowan left")
-    marginals, *tables = grids(page)
-    tagged = tagger.tag("Rowan left")
+    tagged = Tagger.load(tmp_path / "taggers/start_here").tag("Rowan left")
+    marginals = next(grid for grid in grids(page) if list(grid) == ["Rowan", "left"])
     assert marginals["Rowan"][tagged.labels[0]] == f"{100 * tagged.confidences[0]:.0f}"
-    assert (len(tables), set(texts(page, ".wb-badge"))) == (2, {"synthetic data"})
+    assert page.text.count("gold down, predicted across") == 2
 
-    page = exported("explore", tmp_path)
-    assert parse(page).img
-    assert len(grids(page)) == 2  # start_here's file is found, so both confusion matrices show
+
+def test_every_formula_of_every_notebook_is_drawn_without_scripts():
+    notebooks = (nbformat.read(path, as_version=4) for path in notebook_folder().glob("*.ipynb"))
+    cells = [cell for one in notebooks for cell in one.cells if cell.cell_type == "markdown"]
+    page = parse(html_page(nbformat.v4.new_notebook(cells=cells), "all"))
+    assert page.select("img[src^='data:image/svg']")
+    assert "$" not in page.text
+    assert not page.select("script, link")
+
+
+def test_a_sanitised_export_keeps_tables_and_loses_all_that_can_run():
+    kept = '<table><thead><tr><th style="color:red">a</th></tr></thead></table>'
+    link = '<a href="data:text/html,b" onclick="c()">d</a>'
+    page = sanitised(f"<style>e</style><script>f</script>{kept}{link}")
+    assert page == kept + "<a>d</a>"

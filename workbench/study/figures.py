@@ -2,8 +2,7 @@
 
 import math
 import textwrap
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -48,13 +47,23 @@ LOOKS = {
 }
 SPARE_COLOURS = ("#117733", "#AA4499", "#6699CC", "#997700")
 MOST_PANELS = 6
+LEGEND_INCHES = 1.3  # the width that a figure sets aside for it
 KEY = "Mean and 95% interval, in points; a dot is a seed"
 
 
-def look(model: str) -> dict[str, Any]:
-    """A model's colour and marker, the same in every figure."""
-    spare = SPARE_COLOURS[zlib.crc32(model.encode()) % len(SPARE_COLOURS)], "o"
-    return dict(zip(["color", "marker"], LOOKS.get(model, spare), strict=True))
+Look = dict[str, Any]
+
+
+def looks(models: Iterable[str]) -> dict[str, Look]:
+    """A built-in model looks the same in every figure. Any other gets what the rest left free."""
+    names = sorted(set(models))
+    found = {model: LOOKS[model] for model in names if model in LOOKS}
+    colours = [*SPARE_COLOURS, *(colour for colour, _ in reversed(LOOKS.values()))]
+    markers = [marker for _, marker in LOOKS.values()]
+    for model in (model for model in names if model not in LOOKS):
+        used = [part for pair in found.values() for part in pair]
+        found[model] = min(colours, key=used.count), min(markers, key=used.count)
+    return {model: {"color": one[0], "marker": one[1]} for model, one in found.items()}
 
 
 def _panels(
@@ -77,8 +86,13 @@ def _legend(figure: Figure) -> None:
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
+    labels = [textwrap.fill(label, 40) for label in entries]
     outside: Any = "outside right center"  # which matplotlib's types leave out
-    figure.legend(entries.values(), entries.keys(), loc=outside)
+    legend = figure.legend(entries.values(), labels, loc=outside)
+    # The figure grows to hold it, or it would squeeze the axes and run off the page.
+    width, height = legend.get_window_extent().size / figure.dpi
+    figure.set_figwidth(figure.get_figwidth() + max(0, width - LEGEND_INCHES))
+    figure.set_figheight(max(figure.get_figheight(), height + 0.3))
 
 
 def _title(dataset: object) -> str:
@@ -110,17 +124,17 @@ def _baseline(runs: pd.DataFrame, wanted: str) -> str:
     return wanted if (runs["model"] == wanted).any() else runs["model"].iloc[0]
 
 
-def _draw_gap(axes: Axes, one: Measured, place: float, model: str, *, upright: bool) -> None:
+def _draw_gap(axes: Axes, one: Measured, place: float, *, upright: bool, **look: Any) -> None:
     """Each seed as a small dot, beside the mean and its interval."""
 
     def plot(values: Any, offset: float = 0.0, **style: Any) -> None:
         places = np.full(len(values), place + offset)
         axes.plot(*((places, values) if upright else (values, places)), **style)
 
-    colour = look(model)["color"]
+    colour = look["color"]
     plot(one.per_seed, 0.045 if upright else 0.25, color=colour, marker=".", ls="", ms=5, alpha=0.6)
     plot(one.estimate.interval, color=colour, lw=1.5)
-    plot([one.estimate.value], ls="", ms=6, label=model, **look(model))
+    plot([one.estimate.value], ls="", ms=6, **look)
 
 
 @rc_context(STYLE)
@@ -130,11 +144,12 @@ def difference_plot(runs: pd.DataFrame, baseline: str = "vanilla") -> Figure | N
     if not (panels := _gaps(runs, baseline, [{}])):
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
+    look = looks(runs["model"])
     figure, all_axes = _panels(runs, len(panels), 0.6 + 0.3 * len(models), sharey=True)
     for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
-        axes.axvline(0, color=look(baseline)["color"], lw=0.8)
+        axes.axvline(0, color=look[baseline]["color"], lw=0.8)
         for (model, _), one in gaps.items():
-            _draw_gap(axes, one, models.index(model), model, upright=False)
+            _draw_gap(axes, one, models.index(model), upright=False, **look[model])
         axes.set_yticks(range(len(models)), models)
         axes.set(title=_title(scope), ylim=(len(models) - 0.4, -0.6))
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
@@ -152,16 +167,17 @@ def trend_plot(
     if not (panels := _gaps(runs, baseline, [{setting: value} for value in values])):
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
+    look = looks(runs["model"])
     figure, all_axes = _panels(runs, len(panels), 2.6)
     for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
-        axes.axhline(0, color=look(baseline)["color"], lw=0.8, label=baseline)
+        axes.axhline(0, color=look[baseline]["color"], lw=0.8, label=baseline)
         for rank, model in enumerate(models):
             shift = 0.5 * ((rank + 0.5) / len(models) - 0.5)
             line = {index + shift: one for (name, index), one in gaps.items() if name == model}
             means = [one.estimate.value for one in line.values()]
-            axes.plot(list(line), means, color=look(model)["color"], lw=0.8, ls=":")
+            axes.plot(list(line), means, color=look[model]["color"], lw=0.8, ls=":")
             for place, one in line.items():
-                _draw_gap(axes, one, place, model, upright=True)
+                _draw_gap(axes, one, place, upright=True, label=model, **look[model])
         ticks = [f"{100 * v:g}%" if setting == "fraction" else setting_text(v) for v in values]
         axes.set_xticks(range(len(values)), ticks)
         axes.set(title=_title(scope), xlabel=label, xlim=(-0.5, len(values) - 0.5))
@@ -175,13 +191,13 @@ def trend_plot(
 @rc_context(STYLE)
 def time_plot(runs: pd.DataFrame, times: dict[str, str]) -> Figure:
     """A bar a model for each of the columns in `times`, which maps them to axis labels."""
-    models = list(runs["model"].unique())
+    models, look = list(runs["model"].unique()), looks(runs["model"])
     datasets = with_datasets(runs).groupby("dataset", sort=False)
     cases = [(str(name), members, column) for name, members in datasets for column in times]
     figure, all_axes = _panels(runs, len(cases), 0.6 + 0.3 * len(models), sharey=True)
     for axes, (name, members, column) in zip(all_axes, cases, strict=True):
         for model, cell in members.groupby("model"):
-            place, colour = models.index(model), look(str(model))["color"]
+            place, colour = models.index(model), look[str(model)]["color"]
             axes.barh(place, cell[column].mean(), 0.7, color=colour)
             axes.plot(cell[column], [place] * len(cell), "o", ms=3.5, mfc="white", mec="black")
         axes.set_yticks(range(len(models)), models)
@@ -198,12 +214,13 @@ def search_plot(searches: dict[str, pd.DataFrame]) -> Figure | None:
     if not (searches := {name: evidence(runs) for name, runs in searches.items() if len(runs)}):
         return None
     everything = pd.concat(searches.values())
+    look = looks(everything["model"])
     figure, all_axes = _panels(everything, len(searches), 2.3)
     for axes, (setting, runs) in zip(all_axes, searches.items(), strict=True):
         values = sorted(runs[setting].unique())
         for model, members in runs.groupby("model", sort=False):
             seeds = members.groupby([setting, "seed"])["dev"].mean().droplevel("seed")
-            means, style = seeds.groupby(level=0).mean(), look(str(model))
+            means, style = seeds.groupby(level=0).mean(), look[str(model)]
             axes.plot(seeds.index.map(values.index), seeds, ".", color=style["color"], alpha=0.4)
             axes.plot(means.index.map(values.index), means, label=model, lw=1, ms=5, **style)
         axes.set_xticks(range(len(values)), map(setting_text, values))
@@ -218,11 +235,12 @@ def search_plot(searches: dict[str, pd.DataFrame]) -> Figure | None:
 def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
     """The dev score after each epoch: a thin line a seed, and a thick one for their mean."""
     datasets = with_datasets(runs).groupby("dataset", sort=False)
+    look = looks(runs["model"])
     figure, all_axes = _panels(runs, len(datasets), 2.6)
     for axes, (name, members) in zip(all_axes, datasets, strict=True):
         points = curves[["key", "epoch", "dev"]].merge(members[["key", "model"]])
         for model, cell in points.groupby("model", sort=False):
-            seeds, style = cell.pivot(index="epoch", columns="key", values="dev"), look(str(model))
+            seeds, style = cell.pivot(index="epoch", columns="key", values="dev"), look[str(model)]
             axes.plot(seeds, color=style["color"], lw=0.4, alpha=0.4)
             means = seeds.mean(axis="columns", skipna=False)
             axes.plot(means, label=model, lw=1.3, ms=4, markevery=len(means) // 10 + 1, **style)

@@ -8,7 +8,11 @@ from typing import Any
 
 import yaml
 
+from workbench.data.catalogue import CATALOGUE
 from workbench.errors import InputError, unknown_name
+
+NOTEBOOKS = "notebooks"
+_FILE_SETTINGS = ("corpus", "dev_file", "test_file", "vectors")
 
 
 def assigned_names(source: str) -> list[str]:
@@ -28,7 +32,7 @@ def listed(name: str, value: Any) -> list[Any]:
     if isinstance(value, str):
         value = _parsed(name, value) if value.lstrip().startswith(("[", "{")) else value
     if isinstance(value, str):
-        parts = [value] if _exists(value) else value.split(",")
+        parts = [value] if _exists(located(value)) else value.split(",")
         value = [part.strip() for part in parts if part.strip()]
     values = list(value) if isinstance(value, list | tuple | range) else [value]
     if not values or value is None:
@@ -40,7 +44,15 @@ def mapping(name: str, value: Any) -> dict[str, Any]:
     value = _parsed(name, value) if isinstance(value, str) else value
     if not isinstance(value, dict | None):
         raise InputError(f"{name} must look like {{epochs: 10, dropout: 0.3}}, not {value!r}.")
-    return {str(key): one for key, one in (value or {}).items()}
+    given = (value or {}).items()
+    return {str(k): located(one) if k in _FILE_SETTINGS and one else one for k, one in given}
+
+
+def located(name: Any) -> str:
+    """A path as given or, failing that, beside the notebooks, where the lab puts an upload."""
+    name, uploaded = str(name), str(Path(NOTEBOOKS, str(name)))
+    found = name in ("demo", *CATALOGUE) or _exists(name)
+    return uploaded if not found and _exists(uploaded) else name
 
 
 def read_mapping(path: Path) -> dict[str, Any]:
@@ -91,11 +103,11 @@ def corpus_entries(corpora: Any) -> list[dict[str, Any]]:
     for entry in listed("corpora", corpora):
         if not isinstance(entry, dict):
             name, _, task = str(entry).rpartition(":")
-            plain = not name or _exists(str(entry))
+            plain = not name or _exists(located(entry))
             entry = {"corpus": str(entry)} if plain else {"corpus": name, "task": task}
         if "corpus" not in entry:
             raise InputError(f"An entry in corpora needs the key 'corpus': {entry!r}.")
-        entries.append(entry)
+        entries.append(mapping("corpora", entry))
     return entries
 
 

@@ -17,7 +17,7 @@ from workbench.study.store import Store
 from workbench.widgets import markup
 from workbench.widgets.live import chips
 from workbench.widgets.markup import Page
-from workbench.widgets.mistakes import KINDS, Mistakes, Run, count_mistakes, find_corpus
+from workbench.widgets.mistakes import KINDS, Mistakes, Outcome, Run, count_mistakes, find_corpus
 
 MOST_CLASSES = 12
 ON_A_PAGE = 4
@@ -27,8 +27,27 @@ NO_STORED_RUNS = "Your store has no runs yet, and exported runs carry no predict
 class Comparison(NamedTuple):
     corpus: Corpus
     mistakes: dict[str, Mistakes]
-    sentences: list[int]
-    """Where the two runs disagree or, for a run alone, where it is wrong."""
+    kind: str | None = None
+    label: str | None = None
+    """These two, where given, narrow the mistakes that are listed."""
+
+    def listed(self, name: str, index: int) -> list[Outcome]:
+        return [
+            one
+            for one in self.mistakes[name].wrong.get(index, ())
+            if self.kind in (None, one.kind) and self.label in (None, *one.labels)
+        ]
+
+    @property
+    def sentences(self) -> list[int]:
+        """Where a run has a listed mistake. Unless narrowed, only where two runs disagree."""
+        first, *others = self.mistakes.values()
+        wrong = {
+            i for name, own in self.mistakes.items() for i in own.wrong if self.listed(name, i)
+        }
+        for second in () if self.kind or self.label else others:
+            wrong = {i for i in wrong if first.predicted[i] != second.predicted[i]}
+        return sorted(wrong)
 
     @property
     def pages(self) -> int:
@@ -56,13 +75,7 @@ class Examiner:
     def compare(self, runs: Mapping[str, Run]) -> Comparison:
         """One run, or two on the same corpus. `InputError` says why they cannot be examined."""
         mistakes = {name: self._examine(run) for name, run in runs.items()}
-        corpus = self._corpora[next(iter(runs.values()))["data"]]
-        first, *others = mistakes.values()
-        indexes = first.wrong
-        for second in others:
-            either = first.wrong | second.wrong
-            indexes = {i for i in either if first.predicted[i] != second.predicted[i]}
-        return Comparison(corpus, mistakes, sorted(indexes))
+        return Comparison(self._corpora[next(iter(runs.values()))["data"]], mistakes)
 
     def _examine(self, run: Run) -> Mistakes:
         if run["test"] is None:
@@ -105,10 +118,11 @@ def mistakes_html(comparison: Comparison) -> Page:
             *_kinds(own.kinds),
             *_seen(own.seen, spans=comparison.corpus.scheme is not None),
             synthetic=comparison.corpus.synthetic,
+            roomy=True,
         )
         for name, own in comparison.mistakes.items()
     ]
-    return markup.page(markup.columns(cards, roomy=True))
+    return markup.page(markup.columns(cards))
 
 
 def _confusion(confusion: Counter[tuple[str, str]], classes: list[str], worst: int) -> Markup:
@@ -139,7 +153,7 @@ def _seen(seen: Counter[tuple[bool, bool]], *, spans: bool) -> list[Markup]:
 
 
 def sentences_html(comparison: Comparison, page: int = 1) -> Page:
-    corpus, mistakes, indexes = comparison
+    (corpus, mistakes, *narrowed), indexes = comparison, comparison.sentences
     spans = corpus.scheme is not None
     colours = markup.colours_of(
         name for own in mistakes.values() for pair in own.confusion for name in pair if name != "O"
@@ -147,12 +161,23 @@ def sentences_html(comparison: Comparison, page: int = 1) -> Page:
     blocks = []
     for index in indexes[(page - 1) * ON_A_PAGE : page * ON_A_PAGE]:
         predicted = {name: own.predicted[index] for name, own in mistakes.items()}
-        rows = _readings(corpus.test[index], predicted, spans, colours)
+        gold, *runs = _readings(corpus.test[index], predicted, spans, colours)
+        rows = [gold, *((name, row + _named(comparison.listed(name, index))) for name, row in runs)]
         blocks += [markup.heading(f"Test sentence {index + 1}"), markup.table([], rows)]
     what = "The two runs disagree on" if len(mistakes) > 1 else "The run is wrong on"
+    what = "Such a mistake is in" if any(narrowed) else what
     title = f"{what} {len(indexes):,} of {len(corpus.test):,} sentences"
     card = markup.card(title, *blocks, synthetic=corpus.synthetic)
     return markup.page(markup.columns([card]), markup.note("What differs from gold is in bold."))
+
+
+def _named(mistakes: Sequence[Outcome]) -> Markup:
+    return markup.note(
+        "; ".join(
+            f"{kind}: {' '.join(words)}" + f" ({' → '.join(labels)})" * any(labels)
+            for kind, words, labels in mistakes
+        )
+    )
 
 
 def _readings(
@@ -168,5 +193,6 @@ def _readings(
     rows = []
     for name, own in read.items():
         wrong = {index for chip in own ^ read["gold"] for index in range(chip.start, chip.end)}
-        rows.append((name, markup.sentence(sentence.words, own - agreed, colours, wrong)))
+        drawn = [markup.word(w, "marked" * (i in wrong)) for i, w in enumerate(sentence.words)]
+        rows.append((name, markup.sentence(sentence.words, own - agreed, colours, drawn)))
     return rows

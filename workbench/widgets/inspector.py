@@ -1,6 +1,7 @@
 """The labels × labels scores that a potential gives to each pair of neighbouring words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,68 +12,70 @@ from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
 from workbench.widgets.live import in_reading_order
 from workbench.widgets.markup import Chip, Page
-from workbench.widgets.taggers import read_lines, title
+from workbench.widgets.taggers import Line, cut_notice, read_lines, title
 
 MOST_LABELS = 10
 
 
 class Edges(NamedTuple):
-    """One sentence's pairwise scores, among the labels that are most probable in it."""
+    """One sentence's pairwise scores, among its decoded labels and its most probable."""
 
     words: list[str]
-    labels: list[str]
+    labels: list[str]  # the most probable first
     scores: np.ndarray  # [words - 1, labels, labels], previous then next; NaN where forbidden
-    path: list[int | None]  # the decoded labels, as indexes into `labels`
+    path: list[int]  # the decoded labels, as indexes into `labels`
     moves: bool
 
 
-def edge_scores(tagger: Tagger, text: str, *, interaction: bool = False) -> Edges:
-    """The first sentence's scores, each table less its mean, which changes no probability.
+def edge_scores(tagger: Tagger, line: Line, *, interaction: bool = False) -> Edges:
+    """Each table less its mean, which changes no probability.
 
     With `interaction`, each also loses its row and column means: unary scores could give those.
     """
-    lines, _ = read_lines(tagger, text)
-    if not lines or len(words := lines[0].words) < 2:
-        raise InputError("Type a sentence of two words or more.")
-    pairwise = tagger.chain(words, pos=lines[0].pos, constrained=False).pairwise
+    words = line.words
+    pairwise = tagger.chain(words, pos=line.pos, constrained=False).pairwise
     if pairwise is None:
         raise InputError("It has no pairwise scores: it scores each word's label alone.")
-    chain = tagger.chain(words, pos=lines[0].pos)
+    chain = tagger.chain(words, pos=line.pos)
     likely = chain.marginals()[0].amax(0).argsort(descending=True, stable=True)[:MOST_LABELS]
-    kept = in_reading_order(likely.tolist(), tagger.chain_labels, spans=bool(tagger.scheme))
+    decoded = chain.viterbi()[0].tolist()
+    kept = list(dict.fromkeys(likely.tolist() + decoded))
     tables = pairwise.expand(1, len(words) - 1, -1, -1)[0, :, kept][:, :, kept].numpy(force=True)
     scores = np.ma.masked_invalid(tables)
     for axes in (1, 2) if interaction else [(1, 2)]:
         scores = scores - scores.mean(axis=axes, keepdims=True)
-    path = [kept.index(i) if i in kept else None for i in chain.viterbi()[0].tolist()]
     labels = [tagger.chain_labels[index] for index in kept]
     moves = pairwise.dim() == 4 and (len(tables) == 1 or bool((tables != tables[0]).any()))
-    return Edges(words, labels, scores.filled(np.nan), path, moves)
+    return Edges(words, labels, scores.filled(np.nan), list(map(kept.index, decoded)), moves)
+
+
+def _steps(lines: Sequence[Line]) -> list[tuple[Line, int]]:
+    """Each pair of neighbours, as its sentence and the index of its first word."""
+    return [(line, index) for line in lines for index in range(len(line.tokens) - 1)]
 
 
 def count_edges(taggers: Mapping[str, Tagger], text: str) -> int:
     """How far the slider goes: the most pairs of words that any of the taggers sees."""
     counts = [0]
     for tagger in taggers.values():
-        try:
-            counts += [len(line.tokens) - 1 for line in read_lines(tagger, text)[0][:1]]
-        except InputError:
-            continue  # its card says why
+        with suppress(InputError):  # its card says why
+            counts.append(len(_steps(read_lines(tagger, text, taggers.values())[0])))
     return max(counts)
 
 
 def inspector_html(
     taggers: Mapping[str, Tagger], text: str, position: int = 1, *, interaction: bool = False
 ) -> Page:
-    """Each tagger's table for the step from word `position` to the next, counting from 1."""
+    """Each tagger's table for a pair of neighbours, counting from 1 through all the sentences."""
     cards = []
     for name, tagger in taggers.items():
         try:
-            edges = edge_scores(tagger, text, interaction=interaction)
-            body = _table(edges, max(0, min(position, len(edges.scores)) - 1))
-            if len(edges.labels) < len(tagger.chain_labels):
-                counts = f"{len(edges.labels)} most probable of {len(tagger.chain_labels)}"
-                body.append(markup.note(f"These are the {counts} labels."))
+            lines, cut = read_lines(tagger, str(text), taggers.values())
+            if not (steps := _steps(lines)):
+                raise InputError("Type a sentence of two words or more.")
+            line, index = steps[max(0, min(position, len(steps)) - 1)]
+            body = _table(tagger, edge_scores(tagger, line, interaction=interaction), index)
+            body += [markup.warning(cut_notice(lines))] * cut
         except InputError as error:
             body = [markup.warning(error)]
         cards.append(markup.card(title(name, tagger), *body, synthetic=tagger.synthetic))
@@ -83,22 +86,25 @@ def inspector_html(
     return markup.page(markup.columns(cards), markup.note(key))
 
 
-def _table(edges: Edges, index: int) -> list[Markup]:
+def _table(tagger: Tagger, edges: Edges, index: int) -> list[Markup]:
+    before, after = edges.path[index : index + 2]
+    wanted = list(dict.fromkeys([before, after, *range(len(edges.labels))]))[:MOST_LABELS]
+    shown = in_reading_order(wanted, edges.labels, spans=bool(tagger.scheme))
+    labels, chosen = [edges.labels[i] for i in shown], [(shown.index(before), shown.index(after))]
     # One scale for the whole sentence, so that a change of colour is a change of score.
     scale = float(np.nan_to_num(np.abs(edges.scores)).max()) or 1.0
-    scores, digits = edges.scores[index], int(scale < 9.95)
+    scores, digits = edges.scores[index][np.ix_(shown, shown)], int(scale < 9.95)
     texts = [["×" if np.isnan(s) else f"{s:z.{digits}f}" for s in row] for row in scores]
     shades = np.nan_to_num(scores / scale)
-    before, after = edges.path[index : index + 2]
-    chosen = [] if before is None or after is None else [(before, after)]
     start = max(0, index - 1)
     pair = [Chip(index - start, index - start + 2, "")]
+    notes = [
+        "This table moves with the words." if edges.moves else "This table is the same everywhere."
+    ]
+    if len(shown) < (count := len(tagger.chain_labels)):
+        notes.append(f"Of {count} labels, these are the decoded pair's and the most probable.")
     return [
-        markup.sentence(edges.words[start : index + 3], pair, {"": f"rgb({markup.BLUE})"}),
-        markup.heat_map(edges.labels, edges.labels, shades, texts, chosen=chosen, narrow=True),
-        markup.note(
-            "This table moves with the words."
-            if edges.moves
-            else "This table is the same everywhere."
-        ),
+        markup.sentence(edges.words[start : index + 3], pair, {"": markup.BLUE}),
+        markup.heat_map(labels, labels, shades, texts, chosen=chosen, narrow=True),
+        *map(markup.note, notes),
     ]

@@ -10,6 +10,7 @@ from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelMana
 from jupyterlab.labapp import LabApp
 
 from workbench.files import atomic_path
+from workbench.study.page import LAB_FILTERS
 from workbench.study.runner import notebook_folder
 
 
@@ -49,6 +50,7 @@ def open_lab(arguments: list[str]) -> int:
     ours = {
         "--LabApp.default_url": "/lab/tree/notebooks/start_here.ipynb",
         "--ServerApp.kernel_manager_class": f"{__name__}.{KernelsAtHome.__name__}",
+        "--HTMLExporter.filters": str(LAB_FILTERS),
     }
     given = {argument.partition("=")[0] for argument in arguments}
     os.chdir(home)

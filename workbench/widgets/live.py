@@ -1,6 +1,6 @@
 """What taggers make of a text: spans, marginals and the n best, with some labels pinned."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from workbench.tagging.tagged import Tagged, join
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
 from workbench.widgets.markup import Chip, Page, tag
-from workbench.widgets.taggers import Line, read_lines, title, tokens_of
+from workbench.widgets.taggers import Line, cut_notice, read_lines, title, tokens_of
 
 N_BEST = 3
 MOST_LABELS = 10
@@ -25,6 +25,7 @@ Pins = Mapping[Token, str]
 
 
 class Reading(NamedTuple):
+    tokens: list[Token]
     tagged: Tagged
     marginals: np.ndarray  # [words, labels], over Tagger.labels
     pinned: dict[int, str]
@@ -45,20 +46,20 @@ def read(tagger: Tagger, text: str, lines: Sequence[Line], pins: Pins) -> Readin
             allowed[0, index] = reads_as[:, tagger.labels.index(label)]
         own = chain.constrain(allowed=allowed).marginals()[0].cpu()
         marginals.append(own @ reads_as.to(own.dtype))
-    pinned = _by_index(tokens_of(lines), usable)
-    return Reading(join(sentences, N_BEST, text), torch.cat(marginals).numpy(), pinned)
+    tokens, tagged = tokens_of(lines), join(sentences, N_BEST, text)
+    return Reading(tokens, tagged, torch.cat(marginals).numpy(), _by_index(tokens, usable))
 
 
 def _by_index(tokens: Sequence[Token], pins: Pins) -> dict[int, str]:
     return {index: pins[token] for index, token in enumerate(tokens) if token in pins}
 
 
-def pinnable(taggers: Iterable[Tagger], text: str) -> dict[Token, list[str]]:
+def pinnable(taggers: Collection[Tagger], text: str) -> dict[Token, list[str]]:
     """Each word that any of the taggers sees, in order, with the labels that it may be given."""
     labels: dict[Token, set[str]] = {}
     for tagger in taggers:
         try:
-            lines, _ = read_lines(tagger, text)
+            lines, _ = read_lines(tagger, text, taggers)
         except InputError:
             continue  # its card says why
         for token in tokens_of(lines):
@@ -66,35 +67,55 @@ def pinnable(taggers: Iterable[Tagger], text: str) -> dict[Token, list[str]]:
     return {token: sorted(labels[token]) for token in sorted(labels, key=lambda t: t[1:])}
 
 
-def follow_edit(pins: Pins, old: str, new: str) -> dict[Token, str]:
-    """The pins that lie before or after an edit, at their places in the new text."""
+def follow_edit(token: Token, old: str, new: str, words: Collection[Token]) -> Token | None:
+    """Where a token's letters stand after an edit; None if it was among them.
+
+    They need not be one of the new text's `words`: while one types, they may touch a neighbour.
+    """
     front = len(commonprefix([old, new]))  # noqa: RUF071 (text, not paths)
-    back = len(commonprefix([old[front:][::-1], new[front:][::-1]]))  # noqa: RUF071
-    moved, shift = {}, len(new) - len(old)
-    for (word, start, end), label in pins.items():
-        if end <= front:
-            moved[Token(word, start, end)] = label
-        elif start >= len(old) - back:
-            moved[Token(word, start + shift, end + shift)] = label
-    return moved
+    back = len(commonprefix([old[::-1], new[::-1]]))  # noqa: RUF071
+    shifts = [0] * (token.end <= front) + [len(new) - len(old)] * (token.start >= len(old) - back)
+    places = [Token(token.text, token.start + shift, token.end + shift) for shift in shifts]
+    if not places and old.count(token.text) == new.count(token.text) == 1:  # edits on both sides
+        places = [word for word in words if word.text == token.text]
+    return max(places, key=words.__contains__, default=None)
 
 
 def tagging_html(taggers: Mapping[str, Tagger], text: str, pins: Pins | None = None) -> Page:
-    """A card for each tagger, side by side."""
-    colours = markup.colours_of(
-        chip.type
-        for tagger in taggers.values()
-        for label in tagger.labels
-        for chip in chips([label], spans=bool(tagger.scheme))
-    )
+    """A card for each tagger, side by side, with the words on which they differ marked."""
+    text, pins = str(text), pins or {}
+    types = {name: _types(tagger) for name, tagger in taggers.items()}
+    colours = markup.colours_of(kind for own in types.values() for kind in own)
+    numbers = {token: number for number, token in enumerate(pinnable(taggers.values(), text))}
+    readings, notices = {}, {}
+    for name, tagger in taggers.items():
+        lines: list[Line] = []
+        try:
+            lines, cut = read_lines(tagger, text, taggers.values())
+            notices[name] = [markup.warning(cut_notice(lines))] * cut
+            if lines:
+                readings[name] = read(tagger, text, lines, pins)
+        except InputError as error:
+            cure = " Change a pin, or clear them." * bool(pins and lines)
+            notices[name] = [markup.warning(f"{error}{cure}")]
     cards = []
     for name, tagger in taggers.items():
-        try:
-            body = _card_body(tagger, text, pins or {}, colours)
-        except InputError as error:
-            body = [markup.warning(error)]
-        cards.append(markup.card(title(name, tagger), *body, synthetic=tagger.synthetic))
-    return markup.page(markup.columns(cards, roomy=True))
+        body = notices[name] or [markup.note("Type a sentence.")]
+        if reading := readings.get(name):
+            # Taggers with no label in common do different tasks.
+            rivals = [(taggers[n], readings[n]) for n in readings if types[n] & types[name]]
+            drawn = _drawn(reading, _disputed(rivals), numbers)
+            if unused := len(pins) - len(reading.pinned):
+                left_out = f"Pins left out, as it lacks their word or label: {unused}."
+                notices[name].append(markup.warning(left_out))
+            spans = markup.sentence(reading.tagged.words, _found(tagger, reading), colours, drawn)
+            body = [tag("div", spans, kind="large"), *notices[name]]
+            body += [*_marginals(tagger, reading, drawn), *_paths(tagger, reading, colours)]
+        cards.append(
+            markup.card(title(name, tagger), *body, synthetic=tagger.synthetic, roomy=True)
+        )
+    key = markup.note("Words on which the taggers differ are framed in red.")
+    return markup.page(markup.columns(cards), key * (len(readings) > 1))
 
 
 def chips(labels: Sequence[str], *, spans: bool) -> list[Chip]:
@@ -104,45 +125,59 @@ def chips(labels: Sequence[str], *, spans: bool) -> list[Chip]:
     return [Chip(index, index + 1, label) for index, label in enumerate(labels)]
 
 
-def _card_body(tagger: Tagger, text: str, pins: Pins, colours: Mapping[str, str]) -> list[Markup]:
-    lines, cut = read_lines(tagger, text)
-    if not lines:
-        return [markup.note("Type a sentence.")]
-    try:
-        reading = read(tagger, text, lines, pins)
-    except InputError as error:
-        raise InputError(f"{error} Change a pin, or clear them." if pins else error) from None
-    tagged, spans = reading.tagged, bool(tagger.scheme)
-    found = [Chip(*span[:3], span.confidence) for span in tagged.spans]
-    if not spans:
-        each = zip(chips(tagged.labels, spans=False), tagged.confidences, strict=True)
-        found = [chip._replace(confidence=confidence) for chip, confidence in each]
-    body = [tag("div", markup.sentence(tagged.words, found, colours, reading.pinned), kind="large")]
-    if cut:
-        body.append(markup.warning(f"Only the first {len(tagged.words)} words are shown."))
-    if unused := len(pins) - len(reading.pinned):
-        body.append(markup.warning(f"Pins left out, as it lacks their word or label: {unused}."))
+def _types(tagger: Tagger) -> set[str]:
+    return {c.type for label in tagger.labels for c in chips([label], spans=bool(tagger.scheme))}
+
+
+def _found(tagger: Tagger, reading: Reading) -> list[Chip]:
+    tagged = reading.tagged
+    if tagger.scheme:
+        return [Chip(*span[:3], span.confidence) for span in tagged.spans]
+    each = zip(chips(tagged.labels, spans=False), tagged.confidences, strict=True)
+    return [chip._replace(confidence=confidence) for chip, confidence in each]
+
+
+def _disputed(rivals: Iterable[tuple[Tagger, Reading]]) -> set[int]:
+    """The characters of each span that only some of them find, since their words may differ."""
+    found = [
+        {
+            (own.tokens[a].start, own.tokens[b - 1].end, kind)
+            for a, b, kind, _ in _found(tagger, own)
+        }
+        for tagger, own in rivals
+    ]
+    return {i for own in found for a, b, _ in own - own.intersection(*found) for i in range(a, b)}
+
+
+def _drawn(reading: Reading, disputed: set[int], numbers: Mapping[Token, int]) -> list[Markup]:
+    return [
+        markup.word(
+            token.text,
+            "marked " * (index in reading.pinned) + "differs" * (token.start in disputed),
+            numbers[token],
+        )
+        for index, token in enumerate(reading.tokens)
+    ]
+
+
+def _paths(tagger: Tagger, reading: Reading, colours: Mapping[str, str]) -> list[Markup]:
+    words, spans = reading.tagged.words, bool(tagger.scheme)
     paths = [
         (
             markup.bar(chance, markup.percent(chance)),
-            markup.sentence(tagged.words, chips(labels, spans=spans), colours),
+            markup.sentence(words, chips(labels, spans=spans), colours),
         )
-        for labels, chance in tagged.alternatives
+        for labels, chance in reading.tagged.alternatives
     ]
-    best = [markup.heading("Most probable paths"), markup.table([], paths)]
-    return [*body, *_marginals(tagger, reading), *best]
+    return [markup.heading("Most probable paths"), markup.table([], paths)]
 
 
-def _marginals(tagger: Tagger, reading: Reading) -> list[Markup]:
+def _marginals(tagger: Tagger, reading: Reading, words: Sequence[Markup]) -> list[Markup]:
     decoded = [tagger.labels.index(label) for label in reading.tagged.labels]
     likely = np.argsort(-reading.marginals.max(axis=0), kind="stable").tolist()
     kept = list(dict.fromkeys(decoded + likely))[: max(MOST_LABELS, len(set(decoded)))]
     kept = in_reading_order(kept, tagger.labels, spans=bool(tagger.scheme))
     shares = reading.marginals[:, kept]
-    words = [
-        tag("b", word, kind="marked") if index in reading.pinned else word
-        for index, word in enumerate(reading.tagged.words)
-    ]
     texts = [[f"{100 * share:.0f}" if share >= 0.005 else "" for share in row] for row in shares]
     chosen = {(row, kept.index(label)) for row, label in enumerate(decoded)}
     some = f", for {len(kept)} of {len(tagger.labels)} labels" * (len(kept) < len(tagger.labels))
@@ -155,5 +190,5 @@ def _marginals(tagger: Tagger, reading: Reading) -> list[Markup]:
 def in_reading_order(indexes: Iterable[int], labels: Sequence[str], *, spans: bool) -> list[int]:
     """O first, and then each type's labels together, from B to S."""
     if not spans:
-        return sorted(indexes)
+        return sorted(indexes, key=labels.__getitem__)
     return sorted(indexes, key=lambda i: (labels[i][2:], "OBIMELSU".find(labels[i][0])))

@@ -1,21 +1,26 @@
 """The pieces of every view, as HTML. A `str` is always escaped, and a `Markup` never again."""
 
+import re
+from base64 import b64encode
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from colorsys import hls_to_rgb
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
 import numpy as np
 from markupsafe import Markup, escape
+from matplotlib.colors import to_hex
 
 from workbench.study.figures import LOOKS
 
 STYLE = Markup(f"<style>{Path(__file__).with_name('style.css').read_text()}</style>")
+_INLINE = dict(re.findall(r"(?m)^\.wb-(\w+) \{ (.*) \}$", STYLE))
 # The colour-blind-safe colours of the figures, less those too dark for a dark page.
 _TINTS = ("three-bilinear", "d-pentalinear", "trilinear", "two-bilinear", "d-quadrilinear")
 PALETTE = [LOOKS[name][0] for name in (*_TINTS, "concat-1word", "d-trilinear", "lstm", "edge-1")]
-BLUE, ORANGE = "59 143 212", "230 110 20"
-WIDEST_WITH_LEVEL_HEADS = 10
+BLUE, ORANGE = "#3b8fd4", "#e66e14"
+MOST_LETTERS_IN_LEVEL_HEADS = 48
 
 
 class Page(Markup):
@@ -26,6 +31,18 @@ class Page(Markup):
 
     def __repr__(self) -> str:
         return "<HTML view>"
+
+
+class Picture(Page):
+    """As a cell's result it is a PNG, since an untrusted output loses the images in its HTML."""
+
+    png: tuple[bytes, dict[str, object]]
+
+    def _repr_html_(self) -> None:  # type: ignore[override]
+        return None
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
+        return self.png
 
 
 class Chip(NamedTuple):
@@ -40,6 +57,8 @@ class Chip(NamedTuple):
 def tag(name: str, *children: object, kind: str = "", **attributes: object) -> Markup:
     """An element of the class `wb-<kind>`. Empty attributes are left out."""
     attributes["class"] = " ".join(f"wb-{one}" for one in kind.split())
+    styles = [*map(_INLINE.get, kind.split()), attributes.get("style")]
+    attributes["style"] = "; ".join(map(str, filter(None, styles)))
     pairs = (Markup(' {}="{}"').format(*pair) for pair in attributes.items() if pair[1])
     return Markup("<{0}{1}>{2}</{0}>").format(
         name, Markup().join(pairs), Markup().join(map(escape, children))
@@ -50,6 +69,13 @@ def page(*children: object) -> Page:
     # Without these two classes, Jupyter reads the text between two $ signs as mathematics.
     wrapper = Markup('{}<div class="wb mathjax_ignore tex2jax_ignore">{}</div>')
     return Page(wrapper.format(STYLE, Markup().join(map(escape, children))))
+
+
+def picture(png: bytes, width: int, alt: str | None) -> Picture:
+    image = Markup('<img src="data:image/png;base64,{}" width="{}" alt="{}">')
+    shown = Picture(page(image.format(b64encode(png).decode(), width, alt)))
+    shown.png = png, {"width": width, "alt": alt}
+    return shown
 
 
 def note(text: str) -> Markup:
@@ -64,17 +90,25 @@ def heading(text: str) -> Markup:
     return tag("div", text, kind="heading")
 
 
-def card(title: str, *children: object, synthetic: bool = False) -> Markup:
-    badge = tag("span", "synthetic data", kind="badge") if synthetic else ""
-    return tag("div", tag("div", title, badge, kind="title"), *children, kind="card")
+def card(title: str, *children: object, synthetic: bool = False, roomy: bool = False) -> Markup:
+    badge = " " + tag("span", "synthetic data", kind="badge") if synthetic else ""
+    head = tag("div", title, badge, kind="title")
+    return tag("div", head, *children, kind="card roomy" if roomy else "card")
 
 
-def columns(cards: Iterable[Markup], *, roomy: bool = False) -> Markup:
-    return tag("div", *cards, kind="columns roomy" if roomy else "columns")
+def columns(cards: Iterable[Markup]) -> Markup:
+    return tag("div", *cards, kind="columns")
 
 
 def bar(share: float, text: str) -> Markup:
-    return tag("span", kind="bar", style=f"--share:{share:.1%}") + text
+    filled = round(48 * share)
+    rest = f"border-right: {48 - filled}px solid rgba(136,136,136,0.2)"
+    style = f"width: {filled}px; box-sizing: content-box; background-clip: padding-box; {rest}"
+    return tag("span", kind="bar", style=style) + text
+
+
+def dot(colour: str) -> Markup:
+    return tag("span", kind="dot", style=f"background-color: {colour}")
 
 
 def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
@@ -84,27 +118,39 @@ def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
 
 
 def colours_of(types: Iterable[str]) -> dict[str, str]:
-    return {kind: PALETTE[index % len(PALETTE)] for index, kind in enumerate(sorted(set(types)))}
+    """No two are the same. Past the palette, neighbours in the alphabet lie far apart in hue."""
+    names = sorted(set(types))
+    wheel = (hls_to_rgb(0.382 * i % 1, (0.5, 0.3, 0.68)[i % 3], 0.9) for i in range(len(names)))
+    colours = PALETTE if len(names) <= len(PALETTE) else map(to_hex, wheel)
+    return dict(zip(names, colours, strict=False))
+
+
+def word(text: str, kind: str = "", number: int | None = None) -> Markup:
+    """A word with marks of these kinds. A view may answer a click on one that has a `number`."""
+    if not kind and number is None:
+        return escape(text)
+    return tag("span", text, kind=kind, **{"data-word": "" if number is None else str(number)})
 
 
 def sentence(
     words: Sequence[str],
     chips: Iterable[Chip],
     colours: Mapping[str, str],
-    marked: Collection[int] = (),
+    drawn: Sequence[Markup] | None = None,
 ) -> Markup:
-    """Words with their spans coloured, and those at the `marked` indexes in bold."""
-    pieces = [tag("b", w, kind="marked") if i in marked else w for i, w in enumerate(words)]
+    """Words with their spans coloured. `drawn` has each as `word` gives it."""
+    pieces = list(map(escape, drawn or words))
     gaps = [" " * _spaced(*pair) for pair in zip(["", *words], words, strict=False)]
     characters = all(len(word) == 1 for word in words)
     for start, end, kind, confidence in sorted(chips, reverse=True):
         spaced = range(0) if characters else range(start + 1, end)
-        inside = (gaps[i] * (i in spaced) + escape(pieces[i]) for i in range(start, end))
+        inside = (gaps[i] * (i in spaced) + pieces[i] for i in range(start, end))
         caption = [tag("b", kind)] * bool(kind)
         caption += [] if confidence is None else [escape(percent(confidence))]
-        small = tag("small", Markup(" ").join(caption)) if caption else ""
-        colour = f"--colour:{colours.get(kind, PALETTE[0])}"
-        pieces[start:end] = [tag("span", *inside, small, kind="span", style=colour)]
+        small = " " + tag("small", Markup(" ").join(caption), kind="caption") if caption else ""
+        colour = colours.get(kind, PALETTE[0])
+        style = f"{_background(colour, 0.3)}; border-bottom: 2px solid {colour}"
+        pieces[start:end] = [tag("span", *inside, small, kind="span", style=style)]
         gaps[start:end] = [" "]
         gaps[start + 1 : start + 2] = [" "] * (start + 1 < len(gaps))
     parts = (part for pair in zip(gaps, pieces, strict=True) for part in pair)
@@ -135,20 +181,29 @@ def heat_map(
     """`shades` run from -1 (orange) through 0 to 1 (blue). `chosen` cells are outlined."""
     lines = []
     for row, (name, values) in enumerate(zip(rows, shades.tolist(), strict=True)):
-        # There may be thousands of cells, each holding only a number, so `tag` is bypassed.
         cells = "".join(
-            "<td" + ' class="wb-chosen"' * ((row, column) in chosen) + f"{_tint(shade)}>{text}</td>"
+            _cell(text, shade, (row, column) in chosen)
             for column, (shade, text) in enumerate(zip(values, texts[row], strict=True))
         )
         lines.append(tag("tr", tag("th", tag("bdi", name)), Markup(cells)))
     head = tag("tr", tag("th"), *(tag("th", tag("bdi", name), title=name) for name in heads))
-    kind = "heat narrow" if narrow or len(heads) > WIDEST_WITH_LEVEL_HEADS else "heat"
+    narrow = narrow or sum(max(4, len(name)) for name in heads) > MOST_LETTERS_IN_LEVEL_HEADS
+    kind = "heat narrow" if narrow else "heat"
     return tag(
         "div", tag("table", tag("thead", head), tag("tbody", *lines), kind=kind), kind="scroll"
     )
 
 
-def _tint(shade: float) -> str:
+def _cell(text: str, shade: float, chosen: bool) -> str:
+    if not chosen and abs(shade) < 0.005:  # there may be thousands, each holding at most a number
+        return f"<td>{text}</td>"
     # Stopping short of full colour keeps both black and white text readable.
-    colour = f"rgb({BLUE if shade > 0 else ORANGE}/{0.06 + 0.69 * min(1, abs(shade)):.2f})"
-    return f' style="background:{colour}"' if abs(shade) >= 0.005 else ""
+    tint = _background(BLUE if shade > 0 else ORANGE, 0.06 + 0.69 * min(1, abs(shade)))
+    return (
+        tag("td", text, kind="chosen", style=tint) if chosen else f'<td style="{tint}">{text}</td>'
+    )
+
+
+def _background(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"background-color: rgba({red},{green},{blue},{opacity:.2f})"

@@ -9,22 +9,33 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.data.catalogue import CATALOGUE
-from workbench.data.corpus import Corpus, load_corpus, subset
+from workbench.data.corpus import Corpus, in_language, load_corpus, subset
 from workbench.data.schemes import SpanRange, to_spans
+from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.sources import availability
 from workbench.errors import InputError
 from workbench.tagging.setup import READER_SETTINGS
 
 KINDS = ("correct", "wrong type", "wrong boundary", "wrong type and boundary", "missed", "spurious")
+WRONG_LABEL = "wrong label"
 
 Run = Mapping[Any, Any]
 """A row of the table of runs, with None where it has no value."""
 
 
+class Outcome(NamedTuple):
+    """What became of a gold span, a prediction that meets none, or a word with no span tag."""
+
+    kind: str
+    words: Sequence[str]
+    labels: Sequence[str]
+    """The gold label or type, and then any others that were predicted."""
+
+
 class Mistakes(NamedTuple):
     predicted: Sequence[Sequence[str]]
-    wrong: set[int]
-    """The test sentences that hold a mistake."""
+    wrong: dict[int, list[Outcome]]
+    """The mistakes of each test sentence that holds any."""
     confusion: Counter[tuple[str, str]]
     """Words, by gold and predicted class: their span's type if it has one, else their label."""
     kinds: Counter[str]
@@ -46,6 +57,7 @@ def find_corpus(run: Run, folders: Sequence[Path]) -> Corpus:
         with suppress(InputError):
             if availability(source, run["task"]) == "present":
                 corpus = load_corpus(source, dev=dev, test=test, **options)
+                corpus = in_language(corpus, run["language"]) if run["language"] else corpus
                 if corpus.fingerprint == run["data"]:
                     return corpus
     cure = "Give the folder that holds it as the parameter data_folders"
@@ -59,25 +71,28 @@ def count_mistakes(run: Run, corpus: Corpus, predicted: Sequence[Sequence[str]])
     known = {word for sentence in trained_on for word in sentence.words}
     if corpus.task == "segmentation":  # nearly every character is seen: what counts is the word
         known = {"".join(s.words[a:b]) for s in trained_on for a, b, _ in to_spans(s.labels)}
-    found = Mistakes(predicted, set(), Counter(), Counter(), Counter())
+    found = Mistakes(predicted, {}, Counter(), Counter(), Counter())
     for index, (sentence, labels) in enumerate(zip(corpus.test, predicted, strict=True)):
-        words, gold = sentence.words, sentence.labels
+        gold = sentence.labels
         if corpus.scheme is None:
             found.confusion.update(zip(gold, labels, strict=True))
-            right = list(map(str.__eq__, gold, labels))
-            found.seen.update(zip(map(known.__contains__, words), right, strict=True))
+            outcomes = [
+                Outcome("correct" if ours == theirs else WRONG_LABEL, [word], [theirs, ours])
+                for word, theirs, ours in zip(sentence.words, gold, labels, strict=True)
+            ]
         else:
             wanted, given = to_spans(gold), to_spans(labels)
             classes = _classes(gold, wanted), _classes(labels, given)
             found.confusion.update(zip(*classes, strict=True))
-            found.kinds.update(kinds := list(span_kinds(wanted, given)))
-            right = [kind == "correct" for kind in kinds]
-            for (start, end, _), correct in zip(wanted, right, strict=False):
-                own = words[start:end]
-                own = ("".join(own),) if corpus.task == "segmentation" else own
-                found.seen[known.issuperset(own), correct] += 1
-        if not all(right):
-            found.wrong.add(index)
+            outcomes = list(span_outcomes(sentence, wanted, given))
+            found.kinds.update(outcome.kind for outcome in outcomes)
+        for outcome in outcomes:
+            if corpus.task == "segmentation":
+                outcome = outcome._replace(words=["".join(outcome.words)])
+            if outcome.kind != "spurious":
+                found.seen[known.issuperset(outcome.words), outcome.kind == "correct"] += 1
+            if outcome.kind != "correct":
+                found.wrong.setdefault(index, []).append(outcome)
     return found
 
 
@@ -88,21 +103,27 @@ def _classes(labels: Sequence[str], spans: Sequence[SpanRange]) -> list[str]:
     return classes
 
 
-def span_kinds(gold: Sequence[SpanRange], predicted: Sequence[SpanRange]) -> Iterator[str]:
-    """What became of each gold span, and then "spurious" for each prediction that meets none."""
+def span_outcomes(
+    sentence: Sentence, gold: Sequence[SpanRange], predicted: Sequence[SpanRange]
+) -> Iterator[Outcome]:
+    """What became of each gold span, and then each prediction that meets none."""
     owner = {index: span for span in predicted for index in range(span.start, span.end)}
     untouched = set(predicted)
     for span in gold:
         met = {owner[index] for index in range(span.start, span.end) if index in owner}
         untouched -= met
-        if span in met:
-            yield "correct"
-        elif not met:
-            yield "missed"
-        elif any(other[:2] == span[:2] for other in met):
-            yield "wrong type"
-        elif any(other.type == span.type for other in met):
-            yield "wrong boundary"
-        else:
-            yield "wrong type and boundary"
-    yield from ["spurious"] * len(untouched)
+        types = [span.type, *sorted({other.type for other in met} - {span.type})]
+        yield Outcome(_kind(span, met), sentence.words[span.start : span.end], types)
+    for text, kind in unreachable_spans(sentence):
+        yield Outcome("missed", text.split(), [kind])
+    for start, end, kind in sorted(untouched):
+        yield Outcome("spurious", sentence.words[start:end], [kind])
+
+
+def _kind(gold: SpanRange, met: set[SpanRange]) -> str:
+    if not met:
+        return "missed"
+    if any(other[:2] == gold[:2] for other in met):
+        return "correct" if gold in met else "wrong type"
+    same_type = any(other.type == gold.type for other in met)
+    return "wrong boundary" if same_type else "wrong type and boundary"

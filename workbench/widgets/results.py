@@ -2,7 +2,6 @@
 
 import logging
 import re
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -11,12 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from markupsafe import Markup
 from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 
 from workbench.errors import InputError
-from workbench.study.figures import STYLE, curve_plot, look
+from workbench.study.figures import STYLE, curve_plot, looks
 from workbench.study.keys import PLACES
 from workbench.study.runner import notebook_folder
 from workbench.study.runs import with_datasets
@@ -24,11 +22,12 @@ from workbench.study.store import Record, Store, curve_table, read_exports, run_
 from workbench.study.tables import score_table, setting_text
 from workbench.tagging.config import RunConfig
 from workbench.widgets import markup
-from workbench.widgets.markup import Page, tag
+from workbench.widgets.markup import Page
 
 STORE = "your store"
 NO_RUNS = "There are no finished runs yet. Run start_here, or `workbench study potentials`."
-PLOT_INCHES = 7
+MOST_CURVES = 12
+WIDER_BY_INCHES = 1.8  # than on paper
 _CJK_FONT = re.compile(r"SansCJK.*Regular|SourceHanSans|wqy-|Hiragino Sans|Arial Unicode|msyh\.")
 _NAMED_ELSEWHERE = {*PLACES, "task", "fraction", "inputs", "potential", "seed"}
 _SETTINGS = [name for name in RunConfig.model_fields if name not in _NAMED_ELSEWHERE]
@@ -52,10 +51,11 @@ class Results(NamedTuple):
 def load_results(store: str | Path = "runs", figures: str | Path = "figures") -> Results:
     """The store, the studies exported under `figures`, and those that come with the package."""
     own, theirs = (
-        Path(figures).expanduser().resolve(),
+        Path(str(figures)).expanduser().resolve(),
         notebook_folder().resolve().parent / "figures",
     )
-    records = [(STORE, record) for record in Store(store).records()]
+    stored = Store(str(store))
+    records = [(STORE, record) for record in stored.records()]
     for root, prefix in {theirs: "shipped: ", own: ""}.items():
         # The largest study first, since a browser opens on the first.
         for file in sorted(root.glob("**/runs.csv"), key=lambda file: -file.stat().st_size):
@@ -71,7 +71,7 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
         shared_name = runs.groupby("dataset")["data"].transform("nunique") > 1
         runs.loc[shared_name, "dataset"] += " [" + runs["data"].str[:6] + "]"
     curves = curve_table({record.run["key"]: record for _, record in records}.values())
-    return Results(runs, curves, Store(store))
+    return Results(runs, curves, stored)
 
 
 def comparable(runs: pd.DataFrame) -> pd.DataFrame:
@@ -119,15 +119,18 @@ def results_html(runs: pd.DataFrame) -> Page:
     notes += [f"Left out, as it failed: {cause}" for cause in runs["error"][failed].unique()]
     if "usual" in runs and (usual := runs["usual"].iloc[0]):
         notes.append(f"Unless a row says otherwise: {usual}.")
-    text["model"] = text["model"].astype(object).map(_with_colour)
+    dots = {model: markup.dot(look["color"]) for model, look in looks(_best(runs)).items()}
+    text["model"] = text["model"].astype(object).map(lambda model: dots.get(model, "") + model)
     table = markup.table(text.columns, text.to_numpy().tolist())
     title, synthetic = scores.title.partition(": ")[2] or "Scores", runs["synthetic"].any()
     card = markup.card(title, table, *map(markup.note, notes), synthetic=bool(synthetic))
     return markup.page(markup.columns([card]))
 
 
-def _with_colour(model: str) -> str:
-    return tag("span", kind="dot", style=f"background:{look(model)['color']}") + model
+def _best(runs: pd.DataFrame) -> list[str]:
+    """The models to draw: more curves than these cannot be told apart."""
+    means = runs["dev"].astype(float).groupby(runs["model"]).mean()
+    return list(means.dropna().nlargest(MOST_CURVES).index)
 
 
 @cache
@@ -145,12 +148,22 @@ def picture(plot: Callable[..., Figure | None], *arguments: Any, **options: Any)
     with rc_context(STYLE | {"font.family": fonts}), BytesIO() as file:
         if (figure := plot(*arguments, **options)) is None:
             return markup.page(markup.note("These runs hold nothing to draw."))
-        figure.set_figwidth(max(figure.get_figwidth(), PLOT_INCHES))
+        figure.set_figwidth(figure.get_figwidth() + WIDER_BY_INCHES)
         figure.savefig(file, format="png", dpi=200, facecolor="white")
-        source = f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
-    image = Markup('<img src="{}" width="{:.0f}" alt="{}">')
-    return markup.page(image.format(source, 110 * figure.get_figwidth(), plot.__doc__))
+        return markup.picture(file.getvalue(), round(110 * figure.get_figwidth()), plot.__doc__)
 
 
 def curves_picture(runs: pd.DataFrame, curves: pd.DataFrame) -> Page:
-    return picture(curve_plot, runs, curves) if len(runs) else markup.page()
+    return picture(_best_curves, runs, curves) if len(runs) else markup.page()
+
+
+def _best_curves(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure | None:
+    """The dev score after each epoch."""
+    if not (best := _best(runs)):
+        return None
+    figure = curve_plot(runs[runs["model"].isin(best)], curves)
+    figure.set_figheight(figure.get_figheight() + 0.8)
+    if len(best) < (count := runs["model"].nunique()):
+        some = f"The {len(best)} best on dev of {count} models. Choose others to see theirs."
+        figure.supxlabel(some, fontsize=9)
+    return figure

@@ -1,14 +1,15 @@
 """The taggers that the live views open, and how each reads what is typed."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.data.sentence import Sentence
 from workbench.data.text import Token
 from workbench.errors import InputError
-from workbench.study.parameters import listed
+from workbench.study.parameters import listed, located
 from workbench.study.study import Study
 from workbench.tagging.config import RunConfig
 from workbench.tagging.saving import MANIFEST
@@ -17,24 +18,37 @@ from workbench.tagging.tagger import Tagger
 DEMO_POTENTIALS = ("vanilla", "d-quadrilinear", "edge-1")
 # IOB2, so that the inspector's labels are those of the other views.
 DEMO = RunConfig(scheme="iob2", word_size=32, char_hidden_size=32, hidden_size=64, rank=32)
-MOST_SENTENCES, MOST_WORDS, MOST_CHARACTERS = 4, 60, 2_000
+MOST_SENTENCES, MOST_WORDS, LONGEST_SENTENCE = 4, 60, 500
 _WITH_POS = re.compile(r"(?<!\S)(\S+)/([^\s/]+)(?!\S)")
+log = logging.getLogger("workbench")
 
 
 def open_taggers(
     folders: Any, *, store: str | Path = "runs", epochs: int = 15
 ) -> dict[str, Tagger]:
-    """Saved taggers by name. With no `folders`, small ones are trained once, on `demo`."""
-    if not folders:
-        study = Study(DEMO.replace(epochs=epochs), store=store, potential=DEMO_POTENTIALS)
-        runs = study.run(keep_weights=True)
-        return dict(zip(runs["potential"], map(study.tagger, runs["key"]), strict=True))
-    paths = []
-    for folder in (Path(str(one)).expanduser() for one in listed("taggers", folders)):
+    """The saved taggers in `folders` by name, and then small ones, trained once on `demo`."""
+    own = _saved(listed("taggers", folders)) if folders else {}
+    study = Study(DEMO.replace(epochs=epochs), store=str(store), potential=DEMO_POTENTIALS)
+    runs = study.run(keep_weights=True)
+    return own | dict(zip(runs["potential"], map(study.tagger, runs["key"]), strict=True))
+
+
+def _saved(folders: Iterable[Any]) -> dict[str, Tagger]:
+    paths, opened, faults = [], {}, []
+    for folder in (Path(located(one)).expanduser() for one in folders):
         inside = sorted(path.parent for path in folder.glob(f"*/{MANIFEST}"))
         paths += [folder] if (folder / MANIFEST).exists() or not inside else inside
-    distinct = len({path.resolve().name for path in paths}) == len(paths)
-    return {path.resolve().name if distinct else str(path): Tagger.load(path) for path in paths}
+    names = [*(path.resolve().name for path in paths), *DEMO_POTENTIALS]
+    for path, name in zip(paths, names, strict=False):
+        try:
+            opened[name if names.count(name) == 1 else f"{path}/"] = Tagger.load(path)
+        except InputError as error:
+            faults.append(error)
+    if not opened:
+        raise InputError("\n".join(map(str, faults)))
+    for fault in faults:
+        log.warning("Left out: %s", fault)
+    return opened
 
 
 def title(name: str, tagger: Tagger) -> str:
@@ -52,22 +66,40 @@ class Line(NamedTuple):
         return [token.text for token in self.tokens]
 
 
-def read_lines(tagger: Tagger, text: str) -> tuple[list[Line], bool]:
-    """As many sentences as a view can show, and whether any text was left over."""
-    head = text[:MOST_CHARACTERS]
-    found = list(_WITH_POS.finditer(head))
-    if len(found) == len(head.split()) and (tagger.needs_pos or len(found) > 1):
-        lines = [Line([Token(m[1], *m.span(1)) for m in found], [m[2] for m in found])]
+def read_lines(tagger: Tagger, text: str, beside: Iterable[Tagger] = ()) -> tuple[list[Line], bool]:
+    """The first sentences, and whether there are more. None is cut, which would change its labels.
+
+    A tagger that reads no POS tags drops them only if they are meant for one `beside` it.
+    """
+    kept: list[Line] = []
+    for line in _lines(tagger, text, beside):
+        too_long = len(line.tokens) > LONGEST_SENTENCE
+        if too_long and not kept:
+            raise InputError(
+                f"This sentence has over {LONGEST_SENTENCE} words, too many to show here. "
+                "Shorten it, or use `workbench tag`."
+            )
+        if too_long or len(kept) == MOST_SENTENCES or len(tokens_of(kept)) >= MOST_WORDS:
+            return kept, True
+        kept.append(line)
+    return kept, False
+
+
+def _lines(tagger: Tagger, text: str, beside: Iterable[Tagger]) -> Iterator[Line]:
+    tags = [tag for _, tag in _WITH_POS.findall(text)]
+    known = {tag for other in beside for tag in other._lexicon.vocabularies.get("pos", ())}
+    if len(tags) == len(text.split()) and (tagger.needs_pos or known.intersection(tags)):
+        for line in re.finditer(r"\S.*", text):
+            found = list(_WITH_POS.finditer(text, *line.span()))
+            yield Line([Token(m[1], *m.span(1)) for m in found], [m[2] for m in found])
     elif tagger.needs_pos:
         raise InputError("This tagger reads POS tags. Type each word with its own: She/PRP ran/VBD")
     else:
-        lines = [Line(tokens, None) for tokens in tagger._sentences_of([head])]
-    kept, room = [], MOST_WORDS
-    for tokens, pos in lines[:MOST_SENTENCES]:
-        if tokens and room > 0:
-            kept.append(Line(tokens[:room], pos and pos[:room]))
-        room -= len(tokens)
-    return kept, room < 0 or len(lines) > MOST_SENTENCES or bool(text[MOST_CHARACTERS:].strip())
+        yield from (Line(tokens, None) for tokens in tagger._sentences_of([text]))
+
+
+def cut_notice(lines: Sequence[Line]) -> str:
+    return f"The sentences after the first {len(tokens_of(lines))} words are not shown."
 
 
 def tokens_of(lines: Sequence[Line]) -> list[Token]:

@@ -1,10 +1,12 @@
 """The widgets. Each only gathers its controls' values and shows what a plain function gives."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import ipywidgets as ui
 import pandas as pd
+from markupsafe import Markup
 
 from workbench.data.text import Token
 from workbench.errors import InputError
@@ -22,7 +24,14 @@ from workbench.widgets.live import follow_edit, pinnable, tagging_html
 from workbench.widgets.results import NO_RUNS, Results, comparable, curves_picture, results_html
 
 WIDE, SNUG = {"width": "auto"}, {"description_width": "initial"}
-EVERY_SOURCE, NO_OTHER = "all", "(none)"
+EVERY_SOURCE, NO_OTHER, ANY = "all", "(none)", "(any)"
+# HTML widgets report no clicks, so a click on a word chooses it in a hidden drop-down.
+CHOOSE_WORD = """const word = event.target.closest('[data-word]');
+const list = this.closest('.wb-live').querySelector('.wb-word select');
+if (word) {
+    list.selectedIndex = word.dataset.word;
+    list.dispatchEvent(new Event('change', {bubbles: true}));
+}"""
 
 
 class View(ui.VBox):
@@ -55,7 +64,7 @@ def _dropdown(description: str, options: Sequence[Any] = (), index: int = 0) -> 
     control.layout = {
         "width": "auto",
         "min_width": "180px",
-        "max_width": "420px",
+        "max_width": "min(420px, 95%)",
         "margin": "2px 16px 2px 2px",
     }
     control.index = min(index, len(options) - 1) if options else None
@@ -76,54 +85,78 @@ def _row(*controls: ui.Widget) -> ui.HBox:
 
 
 def _text_box(text: str) -> ui.Textarea:
-    return ui.Textarea(text, placeholder="Type a sentence", rows=1, layout=WIDE).add_class(
-        "wb-text"
-    )
+    box = ui.Textarea(str(text), placeholder="Type a sentence", rows=3, layout=WIDE)
+    return box.add_class("wb-text")
+
+
+def _clickable(html: Markup) -> Markup:
+    return markup.tag("div", html, onclick=CHOOSE_WORD)
 
 
 class LiveTagging(View):
     """Type a text, choose two taggers, and pin labels."""
 
     def __init__(self, taggers: Mapping[str, Tagger], text: str = "") -> None:
-        self.taggers, self._pinned_in = taggers, text
+        self.taggers, self.text = taggers, _text_box(text)
+        # These two outlive the moments of typing in which their letters are no word.
         self.pins: dict[Token, str] = {}
-        self.text = _text_box(text)
+        self._selected: Token | None = None
+        self._last_text = self.text.value
         self.left, self.right = _dropdown("Left", [*taggers]), _dropdown("Right", [*taggers], 1)
-        self.word = ui.ToggleButtons(layout=WIDE).add_class("wb-words")
-        self.label = _dropdown("Pin it to")
+        self.word, self.label = _dropdown("Word"), _dropdown("Pin it to")
+        self.word.layout.display = "none"
         self.clear = ui.Button(
             description="Clear pins", layout={"width": "auto", "margin": "2px 16px 2px 0"}
         )
-        self.result = ui.HTML().add_class("wb-tagging")
-        controls = _row(self.label, self.clear, self.left, self.right)
-        super().__init__([self.text, self.word, controls, self.result])
+        self.words, self.result = ui.HTML().add_class("wb-words"), ui.HTML().add_class("wb-tagging")
+        choices = (self.left, self.right) if len(taggers) > 1 else ()
+        controls = _row(self.word, self.label, self.clear, *choices)
+        super().__init__([self.text, self.words, controls, self.result])
         self.add_class("wb-live")
         self.watch(self._show, self.text, self.left, self.right)
-        self.watch(self._offer_labels, self.word)
+        self.watch(self._select, self.word)
         self.watch(self._pin, self.label)
         self.clear.on_click(lambda _: self.run(self._unpin))
         self.run(self._show)
+        self.word.value = next(iter(self._labels), None)
 
     def _show(self) -> None:
         text = self.text.value
         shown = {name: self.taggers[name] for name in (self.left.value, self.right.value)}
         self._labels = pinnable(shown.values(), text)
-        pins = follow_edit(self.pins, self._pinned_in, text).items()
-        self.pins = {word: label for word, label in pins if label in self._labels.get(word, ())}
-        self._pinned_in, index = text, self.word.index or 0
+        follow = partial(follow_edit, old=self._last_text, new=text, words=self._labels)
+        self.pins = {moved: pin for word, pin in self.pins.items() if (moved := follow(word))}
+        self._selected, self._last_text = self._selected and follow(self._selected), text
         self.word.options = [
-            (f"{word.text[:30]} = {self.pins[word]}" if word in self.pins else word.text[:30], word)
-            for word in self._labels
+            (f"{n}: {word.text[:30]}", word) for n, word in enumerate(self._labels)
         ]
-        self.word.index = min(index, len(self._labels) - 1) if self._labels else None
+        self.word.value = self._selected if self._selected in self._labels else None
         self.clear.disabled = not self.pins
-        self._offer_labels()
-        self.result.value = tagging_html(shown, text, self.pins)
+        self._show_words()
+        self.result.value = _clickable(tagging_html(shown, text, self._usable_pins))
 
-    def _offer_labels(self) -> None:
-        labels = self._labels.get(self.word.value, [])
+    @property
+    def _usable_pins(self) -> dict[Token, str]:
+        return {word: pin for word, pin in self.pins.items() if pin in self._labels.get(word, ())}
+
+    def _show_words(self) -> None:
+        labels, pins = self._labels.get(self.word.value, []), self._usable_pins
         self.label.options = [("(no pin)", ""), *zip(labels, labels, strict=True)]
-        self.label.value = self.pins.get(self.word.value, "")
+        self.label.value, self.label.disabled = pins.get(self.word.value, ""), not labels
+        buttons = (
+            markup.tag(
+                "button",
+                word.text[:30] + (f" = {pins[word]}" if word in pins else ""),
+                kind="selected" * (word == self.word.value),
+                **{"data-word": str(number)},
+            )
+            for number, word in enumerate(self._labels)
+        )
+        self.words.value = _clickable(Markup().join(buttons))
+
+    def _select(self) -> None:
+        self._selected = self.word.value
+        self._show_words()
 
     def _pin(self) -> None:
         self.pins[self.word.value] = self.label.value
@@ -140,7 +173,7 @@ class PotentialInspector(View):
 
     def __init__(self, taggers: Mapping[str, Tagger], text: str = "") -> None:
         self.taggers, self.text = taggers, _text_box(text)
-        self.position = ui.IntSlider(1, min=1, description="Word", style=SNUG, layout=WIDE)
+        self.position = ui.IntSlider(1, min=1, description="Pair", style=SNUG, layout=WIDE)
         self.interaction = ui.Checkbox(
             description="Hide what unary scores could give", indent=False
         )
@@ -193,16 +226,24 @@ class ResultsBrowser(Browser):
 
     def __init__(self, results: Results) -> None:
         self.curves = results.curves
-        self.models = ui.SelectMultiple(description="Models", style=SNUG, layout={"width": "380px"})
+        self.models = ui.SelectMultiple(description="Models", style=SNUG, layout=WIDE)
+        self.models.layout.max_width = "640px"
+        self._wanted: set[str] = set()  # it outlives a corpus that lacks these models
         self.result = ui.HTML().add_class("wb-results")
         self.plot = ui.HTML()
-        self.watch(self._draw, self.models)
+        self.watch(self._choose, self.models)
         super().__init__(results.runs, NO_RUNS, self.models, self.result, self.plot)
 
     def show(self, runs: pd.DataFrame) -> None:
         self._chosen = runs
-        self.models.options = self.models.value = sorted(runs["model"].unique())
+        self.models.options = names = sorted(runs["model"].unique())
+        self.models.value = [name for name in names if name in self._wanted] or names
         self.models.rows = min(len(self.models.options), 6)
+        self._draw()
+
+    def _choose(self) -> None:
+        everything = len(self.models.value) == len(self.models.options)
+        self._wanted = set() if everything else set(self.models.value)
         self._draw()
 
     def _draw(self) -> None:
@@ -217,11 +258,14 @@ class ErrorBrowser(Browser):
     def __init__(self, results: Results, examiner: Examiner) -> None:
         self.examiner = examiner
         self.first, self.second = _dropdown("Run"), _dropdown("Against")
+        self.kind, self.label = _dropdown("Kind"), _dropdown("Label")
         self.page = ui.IntSlider(1, min=1, description="Page", style=SNUG)
         self.result, self.sentences = ui.HTML().add_class("wb-errors"), ui.HTML()
         self.watch(self._examine, self.first, self.second)
         self.watch(self._turn, self.page)
-        below = (_row(self.first, self.second), self.result, self.page, self.sentences)
+        self.watch(self._filter, self.kind, self.label)
+        self._filters = _row(self.kind, self.label, self.page)
+        below = (_row(self.first, self.second), self.result, self._filters, self.sentences)
         super().__init__(results.stored, NO_STORED_RUNS, *below)
 
     def show(self, runs: pd.DataFrame) -> None:
@@ -236,10 +280,20 @@ class ErrorBrowser(Browser):
             self._comparison = self.examiner.compare({name: self._named[name] for name in names})
         except InputError as error:
             self.result.value, self.sentences.value = markup.page(markup.warning(error)), ""
-            self.page.layout.display = "none"
+            self._filters.layout.display = "none"
             return
         self.result.value = mistakes_html(self._comparison)
-        self.page.layout.display, self.page.value, self.page.max = None, 1, self._comparison.pages
+        self._filters.layout.display = None
+        runs = self._comparison.mistakes.values()
+        made = [mistake for run in runs for own in run.wrong.values() for mistake in own]
+        _offer(self.kind, [ANY, *sorted({mistake.kind for mistake in made})])
+        _offer(self.label, [ANY, *sorted({label for one in made for label in one.labels} - {""})])
+        self._filter()
+
+    def _filter(self) -> None:
+        kind, label = (None if c.value == ANY else c.value for c in (self.kind, self.label))
+        self._comparison = self._comparison._replace(kind=kind, label=label)
+        self.page.value, self.page.max = 1, self._comparison.pages
         self._turn()
 
     def _turn(self) -> None:
