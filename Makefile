@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
 
-.PHONY: study lab test lint format
+.PHONY: study lab test test-quick lint format wheel platforms lower-bounds
 
 study: .venv/installed
 	$(BIN)/workbench study potentials $(ARGS)
@@ -12,7 +13,10 @@ lab: .venv/installed
 	$(BIN)/workbench lab $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-quick: .venv/installed-dev
+	$(PYTEST) -m 'not slow' $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -22,6 +26,9 @@ lint: .venv/installed-dev
 format: .venv/installed-dev
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+wheel platforms lower-bounds: .venv/installed-dev
+	.ci/check-$@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
