@@ -18,7 +18,7 @@ import pandas as pd
 from benchmarks.crfsuite import best_crfsuite
 from workbench import Corpus, load_corpus
 from workbench.data.corpus import subset
-from workbench.tagging.training import TRAINING_REVISION
+from workbench.training.run import TRAINING_REVISION
 
 TABLE = Path("figures/default-tagger/scores.csv")
 SEED = 1

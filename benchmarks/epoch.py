@@ -17,8 +17,8 @@ from torchcrf import CRF
 
 from workbench import RunConfig
 from workbench.data.batching import length_batches
-from workbench.tagging.setup import corpus_for, resolve
-from workbench.tagging.training import Run
+from workbench.training.resolve import corpus_for, resolve
+from workbench.training.trainer import Trainer
 
 CONFIG = RunConfig(corpus="conll2000", inputs="word", recipe="potentials-paper", rank=128)
 CPU = torch.device("cpu")
@@ -43,13 +43,13 @@ class Textbook(nn.Module):
         return -self.crf(self.emit(self.dropout(states)), tags, mask, reduction="mean")
 
 
-def textbook_step(run: Run) -> Callable[[list[int], float], float]:
-    model = Textbook(run.model.rows["word"], len(run.tagset.chain_labels))
+def textbook_step(run: Trainer) -> Callable[[list[int], float], float]:
+    model = Textbook(run.model.lexicon.rows("word"), len(run.tagset.chain_labels))
     optimiser = torch.optim.SGD(model.parameters(), CONFIG.learning_rate, weight_decay=CONFIG.l2)
 
     def step(indexes: list[int], rate: float) -> float:
         batch = run.train.batch(indexes, CPU)
-        loss = model(batch.ids["word"], batch.ids["tags"], batch.lengths)
+        loss = model(batch["word"], batch["tags"], batch["lengths"])
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), CONFIG.clip)
@@ -76,7 +76,7 @@ def main() -> None:
     torch.set_num_threads(1)
     corpus = corpus_for(CONFIG)
     vanilla, quadrilinear = (
-        Run(resolve(CONFIG.replace(potential=name), corpus), corpus, CPU)
+        Trainer(resolve(CONFIG.replace(potential=name), corpus), corpus, CPU)
         for name in ("vanilla", "d-quadrilinear")
     )
     lengths, labels = vanilla.train.lengths, len(vanilla.tagset.chain_labels)

@@ -22,8 +22,8 @@ import torch
 from joblib import Parallel, delayed
 
 from workbench import RunConfig
-from workbench.tagging.setup import corpus_for, resolve
-from workbench.tagging.training import Run
+from workbench.training.resolve import corpus_for, resolve
+from workbench.training.trainer import Trainer
 
 Settings = dict[str, Any]
 TABLE = Path("figures/recipe/trials.csv")
@@ -72,7 +72,7 @@ def confirming() -> Iterator[tuple[str, Settings]]:
 STAGES = {"screening": screening, "confirming": confirming}
 
 
-class LastEpochRun(Run):
+class LastEpochTrainer(Trainer):
     """Scores only the last epoch. The best of many noisy epochs would flatter unsteady settings."""
 
     def dev_score(self) -> float:
@@ -85,7 +85,7 @@ def trial(stage: str, name: str, settings: str) -> Settings:
     config = RunConfig(**CORPORA[name] | json.loads(settings))
     corpus = replace(corpus_for(config), test=())
     config, started = resolve(config, corpus), process_time()
-    run = LastEpochRun(config, corpus, torch.device("cpu"))
+    run = LastEpochTrainer(config, corpus, torch.device("cpu"))
     history = [run.epoch(lambda epochs_done: None) for _ in range(config.epochs)]
     scores = {"dev": round(history[-1]["dev"], 2), "seconds": round(process_time() - started)}
     return {"stage": stage, "corpus": name, "settings": settings, **scores}

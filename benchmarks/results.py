@@ -15,7 +15,9 @@ from tabulate import tabulate
 
 from benchmarks.recipe import LEVELS
 from workbench.study.formats import read_csv
-from workbench.study.tables import difference_text, mean_sd, setting_text
+from workbench.study.runs import setting_text
+from workbench.study.tables import mean_sd
+from workbench.study.verdicts import difference_text
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / name for name in ("README.md", "docs/results.md", "docs/recipes.md")]

@@ -16,7 +16,7 @@ import typer
 from tabulate import tabulate
 
 from workbench import RunConfig, Study, load_corpus, register_corpus, train
-from workbench.study.job import hardware
+from workbench.settings.machine import hardware
 from workbench.widgets import views
 from workbench.widgets.error_browser import Examiner
 from workbench.widgets.results import load_results

@@ -63,7 +63,9 @@ def study(
         parameters[words[at + 1]] = _value(words[at + 2])
         del words[at : at + 3]
     if len(words) != 1:
-        raise InputError(f"Expected one study's name or notebook, and any -p KEY VALUE, got {words or 'none'}.")
+        raise InputError(
+            f"Expected one study's name or notebook, and any -p KEY VALUE, got {words or 'none'}."
+        )
     from workbench.study.runner import run_study
 
     status = run_study(

@@ -3,7 +3,7 @@
 import pytest
 
 from workbench import InputError, RunConfig, load_corpus, register_corpus
-from workbench.tagging.setup import corpus_for
+from workbench.training.resolve import corpus_for
 
 WORDS = ["Oslo", "is", "far", "north"]
 

@@ -3,10 +3,10 @@ import torch
 from torch import nn
 
 from workbench import InputError, Potential, check_potential, register_potential
-from workbench.potentials.base import option_names
-from workbench.potentials.table import BUILT_IN, POTENTIALS
+from workbench.components import option_names
+from workbench.potentials.table import POTENTIALS
 
-VARIANTS = [(name, {}) for name in BUILT_IN] + [
+VARIANTS = [(name, {}) for name in POTENTIALS.built_in] + [
     ("d-quadrilinear", {"emission": True}),
     ("edge-1", {"edge_embedding": "bigram", "edge_encoder": "lstm"}),
     ("edge-2", {"edge_embedding": "feedforward", "dropout": 0.5}),

@@ -8,8 +8,8 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from workbench import LinearChain
-from workbench.potentials.base import option_names
-from workbench.potentials.table import BUILT_IN, POTENTIALS
+from workbench.components import option_names
+from workbench.potentials.table import POTENTIALS
 
 WIDTH, LABELS, LABEL_SIZE, RANK, EMBEDDING = 4, 3, 2, 5, 3
 START = LABELS
@@ -135,7 +135,7 @@ def random_states(width=WIDTH):
 
 
 def test_every_built_in_potential_has_an_equation_here():
-    assert set(BUILT_IN) == {*EQUATIONS, "edge-1", "edge-2"}
+    assert set(POTENTIALS.built_in) == {*EQUATIONS, "edge-1", "edge-2"}
 
 
 @pytest.mark.parametrize(
@@ -215,7 +215,7 @@ class LargestTensor(TorchDispatchMode):
         return result
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN if name.startswith(("d-", "concat"))])
+@pytest.mark.parametrize("name", [name for name in POTENTIALS.built_in if name.startswith(("d-", "concat"))])
 def test_nothing_larger_than_the_pairwise_scores_is_built(name):
     module, states = POTENTIALS[name](16, 50, rank=32), torch.randn(8, 30, 16)
     with LargestTensor() as seen:

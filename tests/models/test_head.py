@@ -4,9 +4,9 @@ import torch
 from torch import nn
 
 from workbench import CRFHead, InputError
-from workbench.potentials.table import BUILT_IN, POTENTIALS
+from workbench.potentials.table import POTENTIALS
 
-ON_STATES = [name for name in BUILT_IN if not POTENTIALS[name].needs]
+ON_STATES = [name for name in POTENTIALS.built_in if not POTENTIALS[name].needs]
 MASK = torch.tensor(
     [[0, 1, 0, 1, 1, 0], [1, 1, 1, 1, 1, 1], [0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 1]]
 )

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from workbench import CRFHead, Potential
-from workbench.potentials.table import BUILT_IN, POTENTIALS
+from workbench.potentials.table import POTENTIALS
 
 LABELS = ["O", "B-X", "I-X", "B-Y", "I-Y"]
 STATES = 3 * torch.randn(6, 9, 8, generator=torch.Generator().manual_seed(0))
@@ -28,7 +28,7 @@ class Mine(Potential):
         return self.emit(states) + self.saved + self.unsaved, self.moves + self.plain
 
 
-@pytest.fixture(params=[*(name for name in BUILT_IN if not POTENTIALS[name].needs), "mine"])
+@pytest.fixture(params=[*(name for name in POTENTIALS.built_in if not POTENTIALS[name].needs), "mine"])
 def potential(request, monkeypatch):
     monkeypatch.setitem(POTENTIALS, "mine", Mine)
     return request.param

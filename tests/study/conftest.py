@@ -2,7 +2,7 @@ import pytest
 
 from tests.study.helpers import TINY, write_corpus
 from workbench import RunConfig
-from workbench.potentials.table import BUILT_IN, POTENTIALS
+from workbench.potentials.table import POTENTIALS
 
 
 @pytest.fixture(autouse=True)
@@ -12,7 +12,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("WORKBENCH_DATA", raising=False)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     yield
-    for name in POTENTIALS.keys() - set(BUILT_IN):
+    for name in POTENTIALS.keys() - set(POTENTIALS.built_in):
         del POTENTIALS[name]
 
 

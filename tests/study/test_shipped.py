@@ -10,9 +10,9 @@ from benchmarks.results import FIGURES, ROOT
 from tests.study.notebooks import profile, run_cells
 from workbench.study.grid import grid_configs
 from workbench.study.report import Report
-from workbench.study.store import read_exports
+from workbench.runs.store import read_exports
 from workbench.tagging.setup import settings
-from workbench.tagging.training import TRAINING_REVISION
+from workbench.training.run import TRAINING_REVISION
 
 SHIPPED = sorted(path.parent.name for path in FIGURES.glob("laptop/*/runs.csv"))
 each_study = pytest.mark.parametrize("study", SHIPPED)

@@ -13,8 +13,8 @@ import torch
 from tests.study.helpers import write_corpus, write_vectors
 from workbench import InputError, RunConfig, Study, load_corpus, train
 from workbench.study import keys, workers
-from workbench.study.job import Job
-from workbench.study.store import Record, Store, write_exports
+from workbench.runs.job import Job
+from workbench.runs.store import Record, Store, write_exports
 from workbench.study.study import TimedStudy
 from workbench.tagging import recipes
 from workbench.tagging.scoring import score
@@ -246,7 +246,7 @@ def test_jobs_share_out_six_cores_and_the_gpus(jobs, gpus, device, expected, mon
 
 def test_a_worker_ends_with_its_study_though_its_parent_id_stays_as_on_windows():
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as study:
-        program = "from workbench.study.workers import _follow; import time\n"
+        program = "from workbench.runs.workers import _follow; import time\n"
         program += f"_follow({study.pid}); print(flush=True); time.sleep(300)"
         with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as worker:
             worker.stdout.readline()

@@ -257,7 +257,7 @@ def test_saved_taggers_open_beside_the_demos_which_are_trained_once(
     monkeypatch.setattr("workbench.widgets.taggers.DEMO", RunConfig(**TINY, fraction=0.05))
     demos = open_taggers(None, epochs=1)
     assert list(demos) == ["vanilla", "d-quadrilinear", "edge-1"]
-    monkeypatch.delattr("workbench.study.job.fit")
+    monkeypatch.delattr("workbench.runs.job.fit")
     for folder in ("a/broken", "a/ner", "a/pos", "b/ner", "b/vanilla"):
         taggers["pos" if "pos" in folder else "vanilla"].save(folder)
     next(tmp_path.glob("a/broken/weights*")).write_text("damaged")

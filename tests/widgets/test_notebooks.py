@@ -7,7 +7,7 @@ from workbench import Tagger
 from workbench.study.page import html_page, sanitised
 from workbench.study.parameters import assigned_names
 from workbench.study.runner import OwnKernel, notebook_folder
-from workbench.study.store import Store
+from workbench.runs.store import Store
 
 PARAMETERS = {
     "start_here": ["file", "settings", "out", "seeds", "ranking_sentences", "store", "jobs"],

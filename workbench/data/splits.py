@@ -9,10 +9,10 @@ from typing import Any
 from unicodedata import normalize
 
 from workbench.data import schemes
-from workbench.data.lines import LineError, shown
-from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, TASKS, Sentence
 from workbench.data.formats.base import RawSentence, too_long
-from workbench.errors import InputError, unknown_name
+from workbench.data.lines import LineError, shown
+from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, Sentence
+from workbench.errors import InputError
 
 log = logging.getLogger("workbench")
 
@@ -74,7 +74,9 @@ def _record(number: int, item: Any) -> RawSentence:
     return RawSentence(number, sentence.words, sentence.labels, sentence.pos, sentence.passage)
 
 
-def build_split(records: list[RawSentence], *, task: str | None, format: str | None, name: str) -> Split:
+def build_split(
+    records: list[RawSentence], *, task: str | None, format: str | None, name: str
+) -> Split:
     scheme = None if task in POS_TASKS else schemes.detect_scheme(r.labels or () for r in records)
     if task == "segmentation" and not (scheme and _tag_characters(records)):
         records, scheme = list(within_limits(map(_characters, records))), "bmes"

@@ -77,6 +77,9 @@ class Encoder(Component):
     is_model: ClassVar[bool] = False
     """If true, a study shows it under its own name where its potential is softmax."""
 
+    studied_without: ClassVar[tuple[str, ...]] = ()
+    """Inputs with which a notebook leaves it out of its models, as its paper does."""
+
     _offered: ClassVar = {"hidden_size", "layers", "dropout"}
 
     def __init__(self, input_size: int = 0) -> None:

@@ -25,6 +25,7 @@ class LabelAttentionNetwork(Encoder):
     """[batch, length, input_size] -> logits [batch, length, labels]: it needs no potential."""
 
     gives_logits = is_model = True
+    studied_without = ("bert",)
     recipes: ClassVar = {
         "all": {"layers": 2, "potential": "softmax"},
         "demo": {"learning_rate": 0.012},

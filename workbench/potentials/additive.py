@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from workbench.potentials.base import (
-    Potential,
     ChainTerms,
+    Potential,
     at_start,
     following,
     label_embeddings,

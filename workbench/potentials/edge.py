@@ -5,10 +5,10 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
-from workbench.encoders.dropout import Dropout
 from workbench.encoders.base import embedding_table
+from workbench.encoders.dropout import Dropout
 from workbench.encoders.recurrent import LSTM, BiLSTM
-from workbench.potentials.base import Potential, ChainTerms, at_start, previous, weight
+from workbench.potentials.base import ChainTerms, Potential, at_start, previous, weight
 
 EdgeEmbedding = Literal["concat", "bigram", "feedforward"]
 EdgeEncoder = Literal["lstm", "bilstm"]

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from workbench.potentials.base import Potential, ChainTerms, at_start, label_embeddings
+from workbench.potentials.base import ChainTerms, Potential, at_start, label_embeddings
 
 
 class JointPotential(Potential):

@@ -37,6 +37,12 @@ class Parts(NamedTuple):
     def classes(self) -> list[type[Component]]:
         return [*self.inputs.values(), *filter(None, [self.encoder]), self.potential]
 
+    def register(self, settings: Settings) -> None:
+        """Make them known under these settings' names, in a process that they were sent to."""
+        POTENTIALS[settings["potential"]] = self.potential
+        if self.encoder:
+            ENCODERS[settings["encoder"]] = self.encoder
+
     def settings_read(self, settings: Settings) -> set[str]:
         """Those that some part reads, and that its own options do not replace."""
         read = {name for kind in self.inputs.values() for name in kind.settings_read(settings)}

@@ -2,13 +2,23 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from workbench.study.runs import by_seed, evidence, seed_means, where, with_datasets
+from workbench.errors import InputError, unknown_name
+from workbench.study.runs import (
+    by_seed,
+    evidence,
+    seed_means,
+    setting_text,
+    varied,
+    where,
+    with_datasets,
+)
 from workbench.study.statistics import ALPHA, Estimate, estimate, holm
 
 AVERAGE = "average"
@@ -91,6 +101,7 @@ def measure(runs: pd.DataFrame, contrast: Contrast) -> Iterator[Measured]:
         return
     runs = with_datasets(runs, swept={name for selection in selections for name in selection})
     arms = [where(runs, selection).dropna(subset=contrast.value) for selection in selections]
+    arms = _by_condition(arms)
     used = pd.concat(arms)
     used = used[np.all([used["dataset"].isin(arm["dataset"]) for arm in arms], axis=0)]
     if used.empty:
@@ -107,6 +118,29 @@ def measure(runs: pd.DataFrame, contrast: Contrast) -> Iterator[Measured]:
             yield Measured(scope, estimate(arrays, weights, paired=paired), paired, per_seed)
 
 
+def _by_condition(arms: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    """Each value of a setting that still varies in an arm becomes a dataset of its own.
+
+    An arm that does not vary it, such as a model with no such option, serves in every one.
+    """
+    own = [varied(arm, ["dataset"]) for arm in arms]
+    if not any(own):
+        return arms
+    texts = [
+        arm[["dataset", *names]].map(setting_text) for arm, names in zip(arms, own, strict=True)
+    ]
+    conditions = reduce(pd.merge, (text.drop_duplicates() for text in texts))
+    conditions["condition"] = [
+        ", ".join([row.pop("dataset"), *(f"{name} {row[name] or 'none'}" for name in row)])
+        for row in conditions.to_dict("records")
+    ]
+    matches = [text.assign(row=range(len(text))).merge(conditions) for text in texts]
+    return [
+        arm.iloc[match["row"]].assign(dataset=match["condition"].array).reset_index(drop=True)
+        for arm, match in zip(arms, matches, strict=True)
+    ]
+
+
 def _scopes(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     pooled = evidence(runs)
     yield AVERAGE, pooled
@@ -115,6 +149,41 @@ def _scopes(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
             yield f"{AVERAGE} {task}, {inputs}", members
     for name, members in runs.groupby("dataset", sort=False):
         yield str(name), members
+
+
+class Comparison(NamedTuple):
+    """One choice of settings minus another, in points of test score, averaged over datasets."""
+
+    difference: float
+    low: float
+    """With `high`, the 95% interval over seeds. With one seed, they and `p_value` are NaN."""
+    high: float
+    p_value: float
+    seeds: int
+    by_dataset: pd.DataFrame
+    """The same five on each dataset, and at each value of a setting that the choices leave open."""
+
+
+def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparison:
+    for selection in (first, second):
+        if not isinstance(selection, Mapping):
+            raise InputError(f'Give each side as settings, such as {{"potential": {selection!r}}}.')
+        chosen = runs
+        for name, value in selection.items():
+            if name not in runs:
+                raise unknown_name("setting", name, runs)
+            held = chosen[name].astype(object).map(setting_text).replace("", "None").unique()
+            if (chosen := where(chosen, {name: value})).empty:
+                raise InputError(f"No finished run has {selection}. {name} is: {'; '.join(held)}.")
+    rows = {
+        scope: (found.value, *found.interval, found.p_value(), found.seeds)
+        for scope, found, _, _ in measure(runs, Contrast("", [(1, first), (-1, second)]))
+    }
+    if AVERAGE not in rows:
+        raise InputError("The two sides must differ, and have test scores on the same data.")
+    difference, low, high, p_value, seeds = rows.pop(AVERAGE)
+    by_dataset = pd.DataFrame.from_dict(rows, "index", columns=Comparison._fields[:5])
+    return Comparison(difference, low, high, p_value, seeds, by_dataset)
 
 
 def contrast_rows(runs: pd.DataFrame, claim: Claim, *, most: int | None = None) -> pd.DataFrame:

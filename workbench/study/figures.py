@@ -12,9 +12,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from workbench.encoders.table import ENCODERS
+from workbench.potentials.table import POTENTIALS
+from workbench.settings.parts import encoder_models
 from workbench.study.claims import AVERAGE, Measured, gap, measure
-from workbench.study.runs import SYNTHETIC, evidence, with_datasets
-from workbench.study.tables import setting_text
+from workbench.study.runs import SYNTHETIC, evidence, setting_text, with_datasets
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -28,23 +30,11 @@ STYLE: dict[Any, Any] = {
     "text.parse_math": False,
 }
 # From Okabe and Ito's and Paul Tol's colour-blind-safe palettes. Markers repeat the distinction.
-LOOKS = {
-    "softmax": ("#888888", "v"),
-    "vanilla": ("#000000", "o"),
-    "two-bilinear": ("#56B4E9", "<"),
-    "three-bilinear": ("#009E73", ">"),
-    "trilinear": ("#E69F00", "P"),
-    "d-trilinear": ("#0072B2", "^"),
-    "d-quadrilinear": ("#D55E00", "s"),
-    "d-pentalinear": ("#CC79A7", "p"),
-    "concat-1word": ("#999933", "X"),
-    "concat-2word": ("#882255", "D"),
-    "edge-1": ("#44AA99", "h"),
-    "edge-2": ("#332288", "d"),
-    "lan": ("#661100", "*"),
-    "rnn": ("#DDCC77", "8"),
-    "lstm": ("#CC6677", "H"),
-}
+_COLOURS = """CC6677 DDCC77 661100 888888 000000 56B4E9 009E73 E69F00 0072B2 D55E00 CC79A7 999933
+882255 44AA99 332288"""
+_LOOKS = zip((f"#{colour}" for colour in _COLOURS.split()), "H8*vo<>P^spXDhd", strict=True)
+_BUILT_IN = [name for name in encoder_models() if name in ENCODERS.built_in]
+LOOKS = dict(zip([*_BUILT_IN, *POTENTIALS.built_in], _LOOKS, strict=False))
 SPARE_COLOURS = ("#117733", "#AA4499", "#6699CC", "#997700")
 MOST_PANELS = 6
 LEGEND_INCHES = 1.3  # the width that a figure sets aside for it

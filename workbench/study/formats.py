@@ -10,16 +10,9 @@ import pandas as pd
 from tabulate import tabulate
 
 from workbench.files import write_text
+from workbench.study.latex import WIDEST_CELL, latex_table
 
-ROWS_ON_A_PAGE = 40
-WIDEST_CELL = 44
-LATEX = {
-    **{sign: "\\" + sign for sign in "&%$#_{}"},
-    **{"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\\": r"\textbackslash{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"},
-    # After \\ or a rule, a bare [ or * would be read as an option.
-    **{"[": "{[}", "*": "{*}"},
-}
+EACH_SEED = "each seed"  # a column that a paper has no room for
 # A spreadsheet runs a cell that opens with one of these as a formula; a quote in front stops it.
 FORMULA = r"'*[=+\-@\t\r]"
 
@@ -31,6 +24,8 @@ class Table(NamedTuple):
     text: pd.DataFrame
     data: pd.DataFrame
     notes: Sequence[str] = ()
+    marks: pd.DataFrame | None = None
+    """The `standings` of the cells in some of the columns of `text`."""
 
     def shown(self) -> dict[str, str]:
         """The forms that a notebook chooses from."""
@@ -48,42 +43,20 @@ class Table(NamedTuple):
         parts = [f"**{_markdown(self.title)}**", body, *map(_markdown, self.notes)]
         return "\n\n".join(parts) + "\n"
 
-    def latex(self) -> str:
-        """Needs booktabs, and longtable when it runs past a page."""
-        header, *rows = (
-            " & ".join(map(_latex, row)) + r" \\"
-            for row in [self.text.columns, *self.text.to_numpy()]
-        )
-        columns = "".join(_latex_column(self.text[name]) for name in self.text)
-        caption = rf"\caption{{{_latex(self.title)}}}"
-        notes = [rf"\par{{\footnotesize {_latex(note)}\par}}" for note in self.notes]
-        if len(rows) > ROWS_ON_A_PAGE:
-            opening = [rf"{{\small\begin{{longtable}}{{{columns}}}", caption + r" \\"]
-            rule, closing = r"\midrule\endhead", [r"\end{longtable}}", *notes]
-        else:
-            opening = [
-                r"\begin{table}\centering\small",
-                caption,
-                rf"\begin{{tabular}}{{{columns}}}",
-            ]
-            rule, closing = r"\midrule", [r"\end{tabular}\smallskip", *notes, r"\end{table}"]
-        return "\n".join([*opening, r"\toprule", header, rule, *rows, r"\bottomrule", *closing, ""])
+    def latex(self, label: str = "tab:scores") -> str:
+        text = self.text.drop(columns=EACH_SEED, errors="ignore")
+        return latex_table(self.title, text, self.marks, self.notes, label)
+
+    def __str__(self) -> str:
+        return self.plain()
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, bool]]:
+        return self.shown(), {"terminal": True}
 
 
 def _markdown(text: str) -> str:
     escaped = re.sub(r"([\\`*_\[\]<>|&#~])", r"\\\1", re.sub(r"\s", " ", text))
     return escaped.replace("$", "<span>$</span>")  # Jupyter reads maths before it reads escapes
-
-
-def _latex(text: str) -> str:
-    escaped = re.sub(r"\s", " ", text).translate(str.maketrans(LATEX))
-    return re.sub(r"(?<![\w-])-(?=[\d ])", "$-$", escaped)
-
-
-def _latex_column(cells: pd.Series) -> str:
-    if all(re.fullmatch(r"[-+\d.,±% ]*", cell) for cell in cells):
-        return "r"
-    return "p{5cm}" if max(map(len, cells)) > WIDEST_CELL else "l"
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:

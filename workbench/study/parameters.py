@@ -2,14 +2,16 @@
 
 import ast
 import os
-from collections.abc import Collection
+import re
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from workbench.data.catalogue import CATALOGUE
-from workbench.errors import InputError, unknown_name
+from workbench.errors import InputError
 
 NOTEBOOKS = "notebooks"
 _FILE_SETTINGS = ("corpus", "dev_file", "test_file", "vectors")
@@ -17,14 +19,12 @@ _FILE_SETTINGS = ("corpus", "dev_file", "test_file", "vectors")
 
 def assigned_names(source: str) -> list[str]:
     """The names that a parameters cell sets."""
-    steps = (step for step in ast.parse(source).body if isinstance(step, ast.Assign))
-    return [name.id for step in steps for name in step.targets if isinstance(name, ast.Name)]
-
-
-def check_names(given: Collection[str], known: Collection[str]) -> None:
-    for name in given:
-        if name not in known:
-            raise unknown_name("parameter", name, known)
+    try:
+        steps = ast.parse(re.sub(r"(?m)^[%!].*", "", source)).body
+    except SyntaxError as error:
+        raise InputError(f"Line {error.lineno} of the parameters cell is not Python.") from None
+    targets = (t for s in steps for t in getattr(s, "targets", [getattr(s, "target", None)]))
+    return [target.id for target in targets if isinstance(target, ast.Name)]
 
 
 def listed(name: str, value: Any) -> list[Any]:
@@ -88,9 +88,9 @@ def _parsed(name: str, text: str) -> Any:
         raise InputError(f"{name} is not valid YAML: {text[:80]!r}.") from None
 
 
-def seed_list(seeds: Any) -> list[Any]:
+def _seeds(seeds: Any) -> list[Any]:
     """A number n means the seeds 1 to n; a list gives the seeds themselves."""
-    if isinstance(seeds, bool | int | float) or (isinstance(seeds, str) and seeds.isdecimal()):
+    if isinstance(seeds, bool | int | float) or str(seeds).isdecimal():
         if not str(seeds).isdecimal() or not 1 <= int(seeds) <= 1000:
             raise InputError(f"seeds is a count from 1 to 1000, or a list of seeds, not {seeds}.")
         return list(range(1, int(seeds) + 1))
@@ -125,3 +125,29 @@ def read_tuned(tuned: Any) -> list[dict[str, Any]]:
 
 def _exists(path: str) -> bool:
     return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on a long name)
+
+
+Folder = Annotated[Path | None, BeforeValidator(lambda v: Path(str(v)).expanduser() if v else None)]
+
+
+class Parameters(BaseModel):
+    """What a `Report` takes. Those that are also settings of a run default as in `RunConfig`."""
+
+    model_config = ConfigDict(validate_default=True)
+
+    corpora: Annotated[Any, BeforeValidator(corpus_entries)] = "demo"
+    inputs: Annotated[Any, BeforeValidator(partial(listed, "inputs"))] = [None]
+    seeds: Annotated[Any, BeforeValidator(_seeds)] = 3
+    fraction: Any = None
+    vectors: Any = None
+    recipe: Any = None
+    constraints: Any = None
+    split: Any = None
+    settings: Annotated[Any, BeforeValidator(partial(mapping, "settings"))] = None
+    tuned: Any = None
+    out: Folder = None
+    store: Folder = None
+    jobs: Any = None
+    scheduler: str | None = None
+    resume: Folder = None
+    redraw: Folder = None

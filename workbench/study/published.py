@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from workbench.data.vectors import paper_vectors
+from workbench.encoders.table import ENCODERS
+from workbench.settings.config import RunConfig
 
 CREDIT = {"potential-functions": "Hu et al. (2020)", "edge-features": "Ma and Sun (2016)"}
 RECIPE = {"potential-functions": "potentials-paper", "edge-features": "edges-paper"}
@@ -30,6 +32,11 @@ def _scores() -> pd.DataFrame:
     # Table 6 repeats five models of Table 8.
     repeated = (scores["table"] == 6) & ~scores["model"].str.startswith("concat")
     return scores[~repeated].replace({"model": EDGE_PAPER_NAMES})
+
+
+def has_own_recipe(model: str) -> bool:
+    """Whether the first paper ran this model with other settings than the rest."""
+    return model in ENCODERS and RECIPE["potential-functions"] in ENCODERS[model].recipes
 
 
 def published_score(runs: pd.DataFrame) -> Published | None:
@@ -59,7 +66,7 @@ def published_notes(runs: pd.DataFrame) -> list[str]:
     corpora: dict[str, dict[str, None]] = {}
     for run in runs.drop_duplicates(["corpus", "task", "inputs", "model"]).to_dict("records"):
         paper = "edge-features" if "features" in run["inputs"] else "potential-functions"
-        if run["model"] != "lan" or runs["model"].nunique() == 1:
+        if not has_own_recipe(run["model"]) or runs["model"].nunique() == 1:
             note = f"{CREDIT[paper]}. What differs: {'; '.join(_differences(run, paper))}."
             corpora.setdefault(note, {})[f"{run['corpus']} {run['task']}"] = None
     return [f"Published for {', '.join(names)}: {note}" for note, names in corpora.items()]
@@ -79,8 +86,8 @@ def _differences(run: Mapping[Any, Any], paper: str) -> list[str]:
             found.append(f"{ours} vectors, not {theirs}")
     if run["recipe"] != RECIPE[paper]:
         found.append(f"the {run['recipe']} recipe")
-    hidden = 512 if first else 300 if "chunking" in run["task"] else 200
-    if run["hidden_size"] != hidden and run["model"] != "lan":
+    hidden = RunConfig(recipe=RECIPE[paper], task=run["task"]).hidden_size
+    if run["hidden_size"] != hidden and not has_own_recipe(run["model"]):
         found.append(f"{run['hidden_size']} hidden units, not {hidden}")
     found.append(
         "the paper's tuned sizes are unknown"

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +10,27 @@ import pandas as pd
 from IPython.display import Image, display
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from pydantic import ValidationError
 
-from workbench.errors import InputError
-from workbench.outputs import Outputs
+from workbench.errors import InputError, unknown_name
 from workbench.progress import IN_A_TERMINAL
+from workbench.runs.store import curve_table, run_table
+from workbench.settings.config import DEFAULTS, RunConfig, explained
 from workbench.study.claims import Claim
+from workbench.study.command import DryRun, default_out, is_dry_run
 from workbench.study.exports import PAGE, exports, out_folder
 from workbench.study.figures import STYLE
 from workbench.study.formats import Table, write_csv
 from workbench.study.grid import grid_configs
-from workbench.study.parameters import assigned_names, check_names
-from workbench.study.store import curve_table, read_exports, run_table, write_exports
+from workbench.study.parameters import Parameters
+from workbench.study.run_files import read_exports, write_exports
 from workbench.study.study import Study, TimedStudy
-from workbench.study.tables import contrast_tables, plan_table, verdict_table
+from workbench.study.tables import plan_table
+from workbench.study.verdicts import contrast_tables, verdict_table
 
 TABLE, FIGURE = ("csv", "md", "tex"), ("png", "pdf")
 VERDICTS = ("contrasts", "verdicts")
+_IMPLIED_BY_GLOBALS = {"constraints": "none", "split": True}
 
 
 def _named(stems: Sequence[str], suffixes: Sequence[str]) -> list[str]:
@@ -38,65 +42,71 @@ class RunsFailed(Exception):
 
 
 class Report:
-    """`parameters` is the notebook's `globals()`. Whatever is shown is also written to `out`.
+    """Takes a study's parameters by name. Whatever it shows, it also writes to `out`.
 
     `tables`, `figures` and `files` name what it will write, so that a user's file in the way is
-    found before training.
+    found before training. `Report(globals())` takes the parameters from the notebook's variables,
+    and implies `constraints="none"` and `split=True`.
     """
 
     def __init__(
         self,
-        parameters: Mapping[str, Any],
+        parameters: Mapping[str, Any] | None = None,
         *,
         tables: Sequence[str] = (),
         figures: Sequence[str] = (),
         files: Sequence[str] = (),
+        **named: Any,
     ) -> None:
-        self.parameters = parameters
+        known = Parameters.model_fields
+        for name in named.keys() - known:
+            raise unknown_name("parameter", name, known)
+        if parameters is not None:
+            found = {name: parameters[name] for name in known if name in parameters}
+            named = found | _IMPLIED_BY_GLOBALS | named
+        try:
+            self.parameters = Parameters(**named)
+        except ValidationError as error:
+            raise explained(error, "parameter") from None
         self._files = [*_named([*tables, *VERDICTS], TABLE), *_named(figures, FIGURE), *files]
-        # papermill only warns of an unknown name. Its cell follows the notebook's own.
-        for own, injected in pairwise(parameters.get("In", ())):
-            if injected.startswith("# Parameters\n") and "\nredraw = " in own:
-                check_names(assigned_names(injected), assigned_names(own))
-
-    def _folder(self, name: str) -> Path | None:
-        value = self.parameters[name]
-        return None if value is None else Path(str(value)).expanduser()
+        self._exports = exports(self.out)
 
     @property
     def out(self) -> Path:
-        return out_folder(self.parameters["out"], self.parameters["corpora"])
-
-    @property
-    def _exports(self) -> Outputs:
-        return exports(self.out)
+        return out_folder(self.parameters.out or default_out(), self.parameters.corpora)
 
     def plan(self, *grids: Mapping[str, Any], timed: bool = False) -> None:
         """Cross each grid's axes with the corpora, inputs and seeds, and say what is left to do."""
-        if self.parameters["redraw"]:
+        if self.parameters.redraw:
             print("Redrawing from exported runs: nothing is trained.")
             return
         configs = grid_configs(self.parameters, grids)
-        store, resume = self._folder("store") or "runs", self._folder("resume")
+        store, resume = self.parameters.store or "runs", self.parameters.resume
         self.study = (TimedStudy if timed else Study)(configs, store=store, resume=resume)
-        print(plan_table(self.study.plan()).plain())
+        table = plan_table(self.study.plan())
+        print(table._replace(notes=[_shared_settings(configs), *table.notes]).plain())
 
     def run(self) -> pd.DataFrame:
         """Train or redraw, export `runs.csv` and `curves.csv`, and return the finished runs."""
-        folders = {"out": self.out, "store": self._folder("store") or Path()}
-        for name in ["out"] if self.parameters["redraw"] else folders:
+        given = self.parameters
+        if not (given.redraw or hasattr(self, "study")):
+            raise InputError("Call report.plan(...) before report.run().")
+        if is_dry_run():
+            raise DryRun
+        folders = {"out": self.out, "store": given.store or Path()}
+        for name in ["out"] if given.redraw else folders:
             try:
                 folders[name].mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(f"{name} must be a folder that can be written: {error}") from error
         self._exports.require_own(["runs.csv", "curves.csv", *self._files])
         self.notes = []
-        if redraw := self._folder("redraw"):
-            records = read_exports(redraw)
+        if given.redraw:
+            records = read_exports(given.redraw)
             runs, self.curves = run_table(records), curve_table(records)
         else:
-            jobs, scheduler = self.parameters.get("jobs"), self.parameters.get("scheduler")
-            runs, self.curves = self.study.run(jobs=jobs, scheduler=scheduler), self.study.curves()
+            runs = self.study.run(jobs=given.jobs, scheduler=given.scheduler)
+            self.curves = self.study.curves()
             if left_out := runs.attrs["left_out"]:
                 self.notes.append(f"Left out, for want of data: {', '.join(left_out)}.")
         self._clear()
@@ -123,8 +133,10 @@ class Report:
         if tables:
             with self._exports.path(f"{name}.csv") as path:
                 write_csv(path, pd.concat([table.data for table in tables]))
-            for suffix, form in {"md": Table.markdown, "tex": Table.latex}.items():
-                self._exports.write_text(f"{name}.{suffix}", "\n".join(map(form, tables)))
+            self._exports.write_text(f"{name}.md", "\n".join(map(Table.markdown, tables)))
+            label = f"tab:{self.out.name}-{name}"
+            floats = [one.latex(label + f"-{i + 1}" * (i > 0)) for i, one in enumerate(tables)]
+            self._exports.write_text(f"{name}.tex", "\n".join(floats))
         for table in tables:
             display(table.shown(), raw=True, metadata={"terminal": terminal})
 
@@ -160,3 +172,14 @@ class Report:
                 f"Failed runs: {len(self.failed)}. Each cause is in {self.out / 'runs.csv'}; "
                 f"the first: {self.failed['error'].iloc[0]}"
             )
+
+
+def _shared_settings(configs: Sequence[RunConfig]) -> str:
+    """So that `Study` and `train` can be given the same."""
+    first = configs[0].model_dump(exclude_unset=True)
+    shared = [
+        f"{name}={value!r}"
+        for name, value in first.items()
+        if value != DEFAULTS[name] and all(getattr(config, name) == value for config in configs)
+    ]
+    return f"Every run has RunConfig({', '.join(shared)})."

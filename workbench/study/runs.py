@@ -6,43 +6,60 @@ from typing import Any
 import pandas as pd
 
 from workbench.errors import InputError
+from workbench.runs.keys import SOURCE
+from workbench.settings.config import DEFAULTS
+from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.parts import OPTIONS
 
 SYNTHETIC = "Synthetic data: these results show the machinery and are no evidence."
-# Encoders that stand as models of their own: each scores labels independently.
-ENCODER_MODELS = ("rnn", "lstm", "lan")
+# What decides others comes first. The corpus and how it is read are in a dataset's name.
+_TELLING = dict.fromkeys(
+    ["recipe", "encoder", "optimizer", "vectors"]
+    + [name for name in DEFAULTS if name not in (*SOURCE, *MACHINE_SETTINGS, "seed")]
+    + ["vectors_hash", "bert_hash", "code_hash"]
+)
 
 
-def model_name(settings: Mapping[str, Any]) -> str:
-    alone = settings["encoder"] in ENCODER_MODELS and settings["potential"] == "softmax"
-    return settings["encoder"] if alone else settings["potential"]
-
-
-def model_settings(name: str) -> dict[str, str]:
-    """The settings that make the model `name`: the inverse of `model_name`."""
-    if name in ENCODER_MODELS:
-        return {"encoder": name, "potential": "softmax"}
-    return {"potential": name}
+def setting_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={value[name]}" for name in sorted(value))
+    return "" if pd.isna(value) else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def with_datasets(runs: pd.DataFrame, swept: Collection[str] = ()) -> pd.DataFrame:
-    """Add the column `dataset`, which names what a run was trained on, but for what is `swept`."""
-    names = [
-        f"{run['corpus']}{' (synthetic)' if run['synthetic'] else ''}"
-        + (f" {run['task']}" if pd.notna(run["task"]) and run["task"] else "")
-        + (
-            f", {100 * run['fraction']:g}%"
-            if run["fraction"] < 1 and "fraction" not in swept
-            else ""
-        )
-        + (f", {run['inputs']}" if "inputs" not in swept else "")
-        for run in runs[["corpus", "synthetic", "task", "fraction", "inputs"]].to_dict("records")
-    ]
-    return runs.assign(dataset=pd.Series(names, index=runs.index, dtype=str))
+    """Add the column `dataset`, which names what a run was trained on, but for what is `swept`.
+
+    Options become text, so that runs can be grouped by them.
+    """
+    names = []
+    for run in runs[["corpus", "synthetic", "task", "fraction", "inputs"]].to_dict("records"):
+        parts = {
+            "corpus": f"{run['corpus']}{' (synthetic)' if run['synthetic'] else ''}",
+            "task": f" {setting_text(run['task'])}".rstrip(),
+            "fraction": f", {100 * run['fraction']:g}%" if run["fraction"] < 1 else "",
+            "inputs": f", {run['inputs']}",
+        }
+        names.append("".join(parts[name] for name in parts if name not in swept).lstrip(", "))
+    options = {name: runs[name].map(setting_text) for name in OPTIONS if name in runs}
+    return runs.assign(dataset=pd.Series(names, index=runs.index, dtype=str), **options)
+
+
+def varied(runs: pd.DataFrame, within: Sequence[str]) -> list[str]:
+    """The settings that tell apart runs which agree in the columns `within`, with none to spare."""
+    names = [name for name in _TELLING if name in runs and name not in within]
+    columns = {name: runs[name].tolist() for name in (*within, *names)}
+    cells: list[Any] = list(zip(*(map(setting_text, columns[n]) for n in within), strict=True))
+    found = []
+    for name in (name for name in names if len(set(map(str, columns[name]))) > 1):
+        finer = list(zip(cells, map(setting_text, columns[name]), strict=True))
+        if len(set(finer)) > len(set(cells)):
+            found, cells = [*found, name], finer
+    return found
 
 
 def where(runs: pd.DataFrame, selection: Mapping[str, Any]) -> pd.DataFrame:
     for column, value in selection.items():
-        runs = runs[runs[column] == value]
+        runs = runs[runs[column].astype(object).map(setting_text) == setting_text(value)]
     return runs
 
 

@@ -1,7 +1,8 @@
 """Tests on plain arrays: weighted sums of means across seeds, and a bootstrap over sentences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy import stats
 ALPHA = 0.05
 POWER = 0.8
 MOST_SEEDS = 100
+BEST, BELOW = "best", "below"
 
 
 class Estimate(NamedTuple):
@@ -67,6 +69,25 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     adjusted = np.empty_like(raw)
     adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
     return np.minimum(adjusted, 1.0)
+
+
+def standings(samples: Sequence[Mapping[int, float]], *, paired: bool) -> list[str]:
+    """BEST for the highest mean, BELOW where a test says so, else "". Each maps seeds to scores.
+
+    The best is known only afterwards, so Holm's family is every pair.
+    """
+    means = [np.mean([*sample.values()]) if sample else -math.inf for sample in samples]
+    scored = [index for index, mean in enumerate(means) if mean > -math.inf]
+    pairs, p_values = list(combinations(scored, 2)), []
+    for two in ([samples[index] for index in pair] for pair in pairs):
+        shared = sorted(two[0].keys() & two[1].keys())
+        arms = [[one[seed] for seed in (shared if paired else one)] for one in two]
+        p_values.append(estimate(arms, [1, -1], paired=paired).p_value() if arms[0] else math.nan)
+    marks, top = [""] * len(samples), int(np.argmax(means))
+    for pair, p in zip(pairs, holm(p_values), strict=True):
+        for index in pair if top in pair else ():
+            marks[index] = BEST if means[index] == means[top] else BELOW if p < ALPHA else ""
+    return marks
 
 
 class Bootstrap(NamedTuple):

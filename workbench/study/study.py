@@ -1,27 +1,28 @@
 """`Study`: a grid of settings in, a table of runs out."""
 
 import logging
-from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
-from functools import partial
+from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from tqdm import tqdm
 
 from workbench.errors import InputError
-from workbench.potentials.table import potential_class
-from workbench.progress import progress_bar
-from workbench.study import workers
-from workbench.study.job import Job, Outcome, hardware
-from workbench.study.keys import PLACES
-from workbench.study.plan import NeedsDownload, Planned, Planner
+from workbench.runs import workers
+from workbench.runs.executor import Executor
+from workbench.runs.keys import PLACES
+from workbench.runs.plan import NeedsDownload, Planned, Planner
+from workbench.runs.store import Record, Store, curve_table, run_table
+from workbench.settings.config import RunConfig
+from workbench.settings.machine import MACHINE_SETTINGS, choose_device, hardware
+from workbench.study.claims import Comparison, compare
+from workbench.study.command import DryRun, is_dry_run
+from workbench.study.formats import Table
+from workbench.study.grid import suited_configs
+from workbench.study.run_files import read_exports
 from workbench.study.statistics import Bootstrap, paired_bootstrap
-from workbench.study.store import Record, Store, curve_table, read_exports, run_table
-from workbench.tagging.config import MACHINE_SETTINGS, RunConfig
-from workbench.tagging.setup import choose_device
+from workbench.study.tables import plan_table, score_table
 from workbench.tagging.tagger import Tagger
 
 # A stored run is shown under the names that this study gives its data.
@@ -34,9 +35,9 @@ class Study:
 
         runs = Study(RunConfig(), potential=["vanilla", "d-trilinear"], seed=[1, 2, 3]).run()
 
-    `config` may be several configs. Finished runs are kept in the folder `store`, which studies
-    share, and are never trained again. Those in `resume`, the folder of an exported `runs.csv`
-    and `curves.csv`, count as finished too.
+    `config` may be several configs. A switch or an option reaches only the models that take it.
+    Finished runs are kept in the folder `store`, which studies share, and are never trained again.
+    Those in `resume`, the folder of an exported `runs.csv` and `curves.csv`, count as finished too.
     """
 
     def __init__(
@@ -48,11 +49,11 @@ class Study:
         **axes: Any,
     ) -> None:
         grid = {name: _values(name, values) for name, values in axes.items()}
-        self._configs = [
-            base.replace(**dict(zip(grid, values, strict=True)))
+        self._configs = suited_configs(
+            base.model_dump(exclude_unset=True) | dict(zip(grid, values, strict=True))
             for base in ([config] if isinstance(config, RunConfig) else config)
             for values in product(*grid.values())
-        ]
+        )
         self._store = Store(store)
         self._exported = {r.run["key"]: r for r in read_exports(resume)} if resume else {}
         self._records: list[Record] = []
@@ -63,12 +64,11 @@ class Study:
         `status` is "done", "to do", "to download" or "missing"; `note` explains the last two.
         """
         rows = []
-        for row, _, _, obstacle in self._plan(download=False):
+        for row, *_, obstacle in self._planned(self._planner(download=False)).values():
             if obstacle:
                 status = "to download" if isinstance(obstacle, NeedsDownload) else "missing"
             else:
-                done = row["key"] in self._exported or self._store.record(row["key"])
-                status = "done" if done else "to do"
+                status = "done" if self._finished(row) else "to do"
             rows.append({"status": status, **row, "note": str(obstacle) if obstacle else None})
         return pd.DataFrame(rows)
 
@@ -88,24 +88,32 @@ class Study:
         """
         if jobs is not None and (type(jobs) is not int or jobs < 1):
             raise InputError(f"jobs must be a whole number, 1 or more, not {jobs!r}.")
-        planned = self._plan(download=True)
-        work = self._work(planned, keep_weights)
-        todo = [(job, corpus) for job, corpus in work if not job.is_done()]
-        shares = self._slots(jobs)[: len(todo)]
-        executor: Callable[..., workers.Outcomes]
-        if scheduler:
-            executor = partial(workers.on_cluster, address=scheduler)
-        elif len(shares) == 1:
-            executor = partial(workers.in_this_process, slot=shares[0])
-        else:
-            executor = partial(workers.in_processes, shares=shares)
-        failed = _train(todo, executor, progress) if todo else {}
-        if len(failed) == len(work) and all(outcome.mistake for outcome in failed.values()):
-            raise InputError(next(iter(failed.values())).error)
-        self._records = [self._record(job, failed.get(job.row["key"])) for job, _ in work]
+        if is_dry_run():
+            raise DryRun(plan_table(self.plan()).plain())
+        planner = self._planner(download=True)
+        planned = self._planned(planner)
+        ready = self._ready(planned)
+        options: dict[str, Any] = {"keep_weights": keep_weights, "progress": progress}
+        to_do = sum(keep_weights or not self._finished(planned[config].row) for config in ready)
+        with Executor(
+            self._store, self._slots(jobs)[: to_do or 1], scheduler, planner, **options
+        ) as executor:
+            rows = {executor.submit(config): planned[config].row for config in ready}
+            ended = {one.record.run["key"]: one for one in executor.results()}
+        if all(one.mistake for one in ended.values()):
+            raise InputError(next(iter(ended.values())).record.run["error"])
+        self._records = [_named(ended[key].record, row) for key, row in rows.items()]
         runs = run_table(self._records)
-        runs.attrs["left_out"] = sorted({run.row["corpus"] for run in planned if run.obstacle})
+        runs.attrs["left_out"] = sorted({p.row["corpus"] for p in planned.values() if p.obstacle})
         return runs
+
+    def table(self) -> Table:
+        """The finished runs' scores, ranked, with a column for each setting that a model varies."""
+        return score_table(self._finished_runs())
+
+    def compare(self, a: Mapping[str, Any], b: Mapping[str, Any]) -> Comparison:
+        """The test score of the finished runs with the settings `a`, minus that with `b`."""
+        return compare(self._finished_runs(), a, b)
 
     def curves(self) -> pd.DataFrame:
         """The learning curves of the last `run`: a row for each run's `key` and `epoch`."""
@@ -136,37 +144,44 @@ class Study:
         """What a run depends on here besides its settings and data."""
         return None
 
-    def _plan(self, *, download: bool) -> list[Planned]:
-        planner = Planner(download=download, conditions=self._conditions())
-        distinct: dict[str, Planned] = {}
-        for run in map(planner.plan, self._configs):
-            distinct.setdefault(run.row["key"] or repr(run.config), run)
-        return list(distinct.values())
+    def _planner(self, *, download: bool) -> Planner:
+        return Planner(download=download, conditions=self._conditions())
 
-    def _work(self, planned: list[Planned], keep_weights: bool) -> workers.Work:
-        obstacles = {str(run.obstacle): run.obstacle for run in planned if run.obstacle}
-        work = [
-            (Job(row, config, potential_class(config.potential), self._store, keep_weights), corpus)
-            for row, config, corpus, _ in planned
-            if corpus
-        ]
-        if not work:
+    def _planned(self, planner: Planner) -> dict[RunConfig, Planned]:
+        """Of the configs that make one run, the first."""
+        distinct: dict[object, tuple[RunConfig, Planned]] = {}
+        for config in self._configs:
+            run = planner.plan(config)
+            distinct.setdefault(run.row["key"] or config, (config, run))
+        return dict(distinct.values())
+
+    def _ready(self, planned: dict[RunConfig, Planned]) -> list[RunConfig]:
+        """The configs whose data is at hand. It warns of the others, and stores `resume`'s runs."""
+        obstacles = {str(run.obstacle): run.obstacle for run in planned.values() if run.obstacle}
+        ready = {run.row["key"]: config for config, run in planned.items() if run.corpus}
+        if not ready:
             raise next(iter(obstacles.values()), InputError("This study has no runs."))
         for reason in obstacles:
             log.warning("Left out: %s", reason)
-        keys = {job.row["key"] for job, _ in work}
         # All of them, since this study's own export may be about to replace the files.
         for key, record in self._exported.items():
             if not self._store.record(key):
                 self._store.save(record)
-        if strangers := len(self._exported.keys() - keys):
-            log.warning("%d exported runs are not in this grid: they are only stored.", strangers)
-        return work
+        if strangers := len(self._exported.keys() - ready):
+            log.warning(f"{strangers} exported runs are of another grid or code: only stored.")
+        return list(ready.values())
 
-    def _record(self, job: Job, outcome: Outcome | None) -> Record:
-        if not outcome and (record := self._store.record(job.row["key"])):
-            return record._replace(run=record.run | {name: job.row[name] for name in NAMES})
-        return Record(job.row | {"error": outcome.error if outcome else "Its record is gone."}, [])
+    def _finished(self, row: dict[str, Any]) -> Record | None:
+        record = row["key"] and (self._store.record(row["key"]) or self._exported.get(row["key"]))
+        return _named(record, row) if record else None
+
+    def _finished_runs(self) -> pd.DataFrame:
+        rows = [run.row for run in self._planned(self._planner(download=False)).values()]
+        if not (records := list(filter(None, map(self._finished, rows)))):
+            raise InputError("None of this study's runs is finished. Call run() first.")
+        if len(records) < len(rows):
+            log.warning(f"Only {len(records)} of this study's {len(rows)} runs are finished.")
+        return run_table(records)
 
 
 class TimedStudy(Study):
@@ -194,42 +209,5 @@ def _values(name: str, values: Any) -> list[Any]:
     return listed
 
 
-def _train(
-    work: workers.Work, executor: Callable[..., workers.Outcomes], progress: bool
-) -> dict[str, Outcome]:
-    """Execute jobs under one progress bar, and return the failures by key."""
-    unfinished = {job.row["key"]: job for job, _ in work}
-    failed = {}
-    bar_format = "Training: {n:.1f} of {total} runs |{bar:20}| {elapsed} gone, {remaining} left"
-    bar = progress_bar(total=len(work), bar_format=bar_format, disable=not progress, smoothing=0)
-    show = partial(_show_progress, bar, unfinished, len(work), work[0][0].progress_file.parent)
-    with bar:
-        # The second pass waits for the runs that another study held during the first.
-        for wait in (False, True):
-            batch = [(j._replace(wait=wait), c) for j, c in work if j.row["key"] in unfinished]
-            if not batch:
-                break
-            with closing(executor(batch, show)) as outcomes:
-                for job, outcome in outcomes:
-                    if outcome.busy:
-                        continue
-                    del unfinished[job.row["key"]]
-                    if not outcome.error and not job.is_done():
-                        outcome = Outcome(error=f"Its worker does not share {job.store.folder}.")
-                    if outcome.error:
-                        failed[job.row["key"]] = outcome
-                    show()
-    for row in (job.row for job, _ in work if job.row["key"] in failed):
-        run = f"{row['model']} on {row['corpus']}, seed {row['seed']}"
-        log.warning("Failed: %s. %s", run, failed[row["key"]].error)
-    return failed
-
-
-def _show_progress(bar: tqdm, unfinished: dict[str, Job], total: int, folder: Path) -> None:
-    done = float(total - len(unfinished))
-    for file in folder.glob("*"):
-        if file.name in unfinished:
-            with suppress(OSError):  # the run has just ended
-                done += file.stat().st_size / unfinished[file.name].row["epochs"]
-    if done > bar.n:
-        bar.update(min(done, total) - bar.n)
+def _named(record: Record, row: dict[str, Any]) -> Record:
+    return record._replace(run=record.run | {name: row[name] for name in NAMES})

@@ -1,26 +1,30 @@
-"""Tables of scores, contrasts and verdicts, from a table of runs."""
+"""Tables of scores and of times, from a table of runs."""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
-from workbench.study.claims import AVERAGE, Claim, contrast_rows, judge
-from workbench.study.formats import Table
+from workbench.study.claims import AVERAGE
+from workbench.study.formats import EACH_SEED, Table
 from workbench.study.published import published_notes, published_score
-from workbench.study.runs import SYNTHETIC, by_seed, evidence, seed_means, with_datasets
-from workbench.study.statistics import MOST_SEEDS
+from workbench.study.runs import (
+    SYNTHETIC,
+    by_seed,
+    evidence,
+    seed_means,
+    setting_text,
+    varied,
+    with_datasets,
+)
+from workbench.study.statistics import standings
 
 ANY_TASK = "own labels"
+_DATA = ("corpus", "task", "fraction")  # scores that differ in these are no rivals
 
 
 def mean_sd(mean: float, sd: float, digits: int = 2) -> str:
     return " ± ".join(f"{number:.{digits}f}" for number in (mean, sd) if pd.notna(number))
-
-
-def setting_text(value: Any) -> str:
-    return "" if pd.isna(value) else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def caveats(runs: pd.DataFrame) -> list[str]:
@@ -37,10 +41,11 @@ def score_table(
 ) -> Table:
     """A line for each dataset and value of `rows`, with every seed; models alone are ranked.
 
-    `extra` names more columns to average, such as precision and recall.
+    Any other setting that varies gets a column too. `extra` names more columns to average, such
+    as precision and recall.
     """
-    lines, compared = [], []
-    runs = with_datasets(runs, swept=rows)
+    lines, compared, ranked = [], [], len(rows) == 1
+    runs, rows = _told_apart(runs, rows)
     for dataset, members in runs.groupby("dataset", sort=False):
         block = []
         for values, cell in members.groupby(list(rows), sort=False, dropna=False):
@@ -60,16 +65,18 @@ def score_table(
                     "published": theirs.mean if theirs else math.nan,
                     "published_sd": theirs.sd if theirs else math.nan,
                     **{f"seed_{seed}": score for seed, score in scores.items()},
+                    **_for_marks(cell, scores),
                 }
             )
-        lines += sorted(block, key=lambda line: -line["test"]) if len(rows) == 1 else block
+        lines += sorted(block, key=lambda line: -line["test"]) if ranked else block
     data = pd.DataFrame(lines)
+    marks = _marks(data, ["dataset", *(name for name in rows if name in _DATA)]).to_frame("test")
     text = data[["dataset", *rows]].map(setting_text)
     text["parameters"] = data["parameters"].map("{:,}".format)
     for name in ["dev", *extra]:
         text[name] = [mean_sd(mean, math.nan) for mean in data[name]]
     text["test"] = list(map(mean_sd, data["test"], data["sd"]))
-    text["each seed"] = [
+    text[EACH_SEED] = [
         " ".join(f"{score:.2f}" if pd.notna(score) else "-" for score in scores)
         for scores in data.filter(regex=r"^seed_").to_numpy()
     ]
@@ -78,7 +85,27 @@ def score_table(
     metrics = " or ".join({"f1": "span F1"}.get(name, name) for name in data["metric"].unique())
     notes = [f"Scores are {metrics} at the best dev epoch: mean ± sd over seeds.", *caveats(runs)]
     notes += published_notes(runs.loc[compared])
-    return name_datasets_once(Table(title, text, data, notes))
+    return name_datasets_once(Table(title, text, data, notes, marks))
+
+
+def _told_apart(
+    runs: pd.DataFrame, rows: Sequence[str], swept: Sequence[str] = ()
+) -> tuple[pd.DataFrame, list[str]]:
+    runs = with_datasets(runs, swept=[*rows, *swept])
+    return runs, [*rows, *varied(runs, ["dataset", *rows, *swept])]
+
+
+def _for_marks(runs: pd.DataFrame, scores: pd.Series) -> dict[str, object]:
+    return {"scores": scores.dropna().to_dict(), "paired": (runs["fraction"] < 1).any()}
+
+
+def _marks(data: pd.DataFrame, rivals: list[str]) -> pd.Series:
+    """Each line's standing among those that agree in `rivals`. It takes `_for_marks` out."""
+    scores, paired = data.pop("scores"), data.pop("paired")
+    marks = pd.Series("", index=data.index)
+    for _, lines in data.groupby(rivals, dropna=False):
+        marks[lines.index] = standings(list(scores[lines.index]), paired=paired[lines.index].any())
+    return marks
 
 
 def name_datasets_once(table: Table) -> Table:
@@ -90,14 +117,14 @@ def name_datasets_once(table: Table) -> Table:
     return table._replace(text=table.text.assign(dataset=names.mask(names == names.shift(), "")))
 
 
-def _averages(runs: pd.DataFrame, rows: Sequence[str]) -> pd.DataFrame:
-    """Each corpus and the average over them, for each task, input and value of `rows`."""
+def _averages(runs: pd.DataFrame, rows: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+    """Each corpus and the average over them, for each task, input and value of the rows given."""
     lines = []
-    runs = with_datasets(evidence(runs), swept=[*rows, "inputs"])
+    runs, rows = _told_apart(evidence(runs), rows, ["inputs"])
     runs = runs.assign(task=runs["task"].astype(object).fillna(ANY_TASK))
     for (task, inputs), members in runs.groupby(["task", "inputs"], sort=False):
         datasets = list(members["dataset"].unique())
-        for values, cell in members.groupby(list(rows), sort=False):
+        for values, cell in members.groupby(rows, sort=False, dropna=False):
             scores = by_seed(cell, "test")
             for name, part in [*((name, [name]) for name in scores.columns), (AVERAGE, datasets)]:
                 means, within = seed_means(scores, part), cell[cell["dataset"].isin(part)]
@@ -114,24 +141,30 @@ def _averages(runs: pd.DataFrame, rows: Sequence[str]) -> pd.DataFrame:
                         "test": means.mean(),
                         "sd": means.std(),
                         "published": theirs.mean if theirs else math.nan,
+                        **_for_marks(within, means),
                     }
                 )
-    return pd.DataFrame(lines)
+    data = pd.DataFrame(lines)
+    rivals = ["task", "inputs", "corpus", *(name for name in rows if name == "fraction")]
+    return data.assign(mark=_marks(data, rivals)), rows
 
 
-def _spread(data: pd.DataFrame, index: list[str], columns: pd.Series) -> pd.DataFrame:
-    cells = data[index].map(setting_text)
-    cells = cells.assign(column=columns, cell=list(map(mean_sd, data["test"], data["sd"])))
-    wide = cells.pivot_table("cell", index, "column", aggfunc="first", sort=False)
-    return wide[columns.unique()].fillna("").reset_index()
+def _spread(title: str, data: pd.DataFrame, index: list[str], columns: pd.Series) -> Table:
+    cells = data[index].map(setting_text).assign(column=columns, mark=data["mark"])
+    cells["cell"] = list(map(mean_sd, data["test"], data["sd"]))
+    wide = cells.pivot_table(["cell", "mark"], index, "column", aggfunc="first", sort=False)
+    text, marks = (wide[part][columns.unique()].fillna("") for part in ("cell", "mark"))
+    numbers = data.drop(columns="mark")
+    return Table(title, text.reset_index(), numbers, marks=marks.reset_index(drop=True))
 
 
 def corpus_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[Table]:
     """For each task with several corpora, a column a corpus and their average."""
-    tables = []
-    for task, data in _averages(runs, rows).groupby("task", sort=False):
+    tables, (lines, rows) = [], _averages(runs, rows)
+    for task, data in lines.groupby("task", sort=False):
         if data["corpora"].max() > 1:
-            text = _spread(data, ["inputs", *rows], data["corpus"])
+            title = f"Test scores by corpus: {task}"
+            table = _spread(title, data, ["inputs", *rows], data["corpus"])
             averages = data[data["corpus"] == AVERAGE].set_index(["inputs", *rows], drop=False)
             beside = averages[["inputs", *rows]].map(setting_text).reset_index(drop=True)
             beside["mean parameters"] = [f"{count:,}" for count in averages["parameters"]]
@@ -139,25 +172,28 @@ def corpus_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[
             if averages["published"].notna().any():
                 beside["published average"] = [mean_sd(m, math.nan) for m in averages["published"]]
                 notes += published_notes(evidence(runs)[evidence(runs)["task"] == task])
-            tables.append(Table(f"Test scores by corpus: {task}", text.merge(beside), data, notes))
+            tables.append(table._replace(text=table.text.merge(beside), notes=notes))
     return tables
 
 
 def task_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[Table]:
     """A column for each task and input, averaged over its corpora; nothing if there is just one."""
-    data = _averages(runs, rows).query("corpus == @AVERAGE")
+    data, rows = _averages(runs, rows)
+    data = data[data["corpus"] == AVERAGE]
     names = data["task"] + ", " + data["inputs"] + " (" + data["corpora"].astype(str) + ")"
     if names.nunique() == 1:
         return []
     notes = ["In brackets, the number of corpora averaged.", *caveats(data)]
-    return [Table("Test scores by task and input", _spread(data, list(rows), names), data, notes)]
+    return [_spread("Test scores by task and input", data, rows, names)._replace(notes=notes)]
 
 
 def time_table(runs: pd.DataFrame, times: Mapping[str, str]) -> Table:
     """The columns in `times`, which maps them to headings, in seconds and against `vanilla`."""
-    cells = with_datasets(runs).groupby(["dataset", "synthetic", "model"], sort=False)
+    runs, rows = _told_apart(runs, ["model"])
+    cells = runs.groupby(["dataset", "synthetic", *rows], sort=False, dropna=False)
     data = cells.agg(parameters=("parameters", "max")).reset_index()
-    text = data[["dataset", "model"]].assign(parameters=data["parameters"].map("{:,.0f}".format))
+    text = data[["dataset", *rows]].map(setting_text)
+    text["parameters"] = data["parameters"].map("{:,.0f}".format)
     for column, heading in times.items():
         data[column], data[f"{column}_sd"] = cells[column].mean().array, cells[column].std().array
         vanilla = data[column].where(data["model"] == "vanilla").groupby(data["dataset"])
@@ -170,78 +206,6 @@ def time_table(runs: pd.DataFrame, times: Mapping[str, str]) -> Table:
     notes = ["Mean ± sd over seeds; in brackets, the ratio to vanilla.", *caveats(runs)]
     notes += [f"Timed on {machine}." for machine in machines.unique()]
     return name_datasets_once(Table("Times", text, data, notes))
-
-
-def difference_text(row: pd.Series) -> str:
-    interval = f" [{row['low']:+.2f}, {row['high']:+.2f}]" if pd.notna(row["low"]) else ""
-    return f"{row['difference']:+z.2f}{interval}"
-
-
-def _verdict(verdict: str, seeds_needed: float) -> str:
-    if verdict == "no verdict":
-        return "no verdict from one seed"
-    if pd.isna(seeds_needed):
-        return verdict
-    count = f"over {MOST_SEEDS}" if math.isinf(seeds_needed) else f"about {seeds_needed:.0f}"
-    return f"{verdict}: needs {count} seeds"
-
-
-def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
-    """For each claim that the runs can test, every contrast on the average and on each dataset."""
-    tables = []
-    for claim in claims:
-        data = contrast_rows(runs, claim)
-        if data.empty:
-            continue
-        data = data.assign(
-            synthetic=bool(runs["synthetic"].all())
-            | data["scope"].str.contains("(synthetic)", regex=False)
-        )
-        shown = data[data["scope"] != AVERAGE] if data["scope"].nunique() == 2 else data
-        text = shown[["scope", "contrast", "claimed"]].rename(columns={"scope": "dataset"})
-        text["difference [95% interval]"] = shown.apply(difference_text, axis="columns")
-        text["t-test"] = shown["test"] + ", " + shown["seeds"].astype(str) + " seeds"
-        text["Holm p"] = [f"{p:.2g}" if pd.notna(p) else "" for p in shown["p_holm"]]
-        text["verdict"] = shown["verdict"]
-        tables.append(name_datasets_once(Table(claim.text, text, data, caveats(runs))))
-    return tables
-
-
-def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
-    """Each claim's verdict on the average over datasets, beside the contrast that decides it."""
-    synthetic = bool(runs["synthetic"].all())
-    lines, text = [], []
-    for claim in claims:
-        verdict, needed, row = judge(claim, contrast_rows(runs, claim, most=1))
-        numbers = ["contrast", "claimed", "difference", "low", "high", "seeds", "p_holm"]
-        lines.append(
-            {
-                "claim": claim.text,
-                "verdict": verdict,
-                "seeds_needed": needed,
-                "synthetic": synthetic,
-            }
-            | (dict.fromkeys(numbers) if row is None else row[numbers].to_dict())
-        )
-        text.append(
-            {
-                "claim": claim.text,
-                "verdict": _verdict(verdict, needed),
-                "deciding contrast": "" if row is None else row["contrast"],
-                "difference [95% interval]": "" if row is None else difference_text(row),
-            }
-        )
-    datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()
-    notes = [f"From the runs on {'; '.join(datasets)}.", *caveats(evidence(runs))]
-    verdicts = [line["verdict"] for line in lines]
-    if "not resolved" in verdicts:
-        notes.append(
-            "The seeds needed are a guess: they take the difference and spread seen as true."
-        )
-    if "not tested" in verdicts:
-        notes.append("Not tested: this study lacks runs that the claim needs.")
-    title = "Verdicts on synthetic data" if synthetic else "Verdicts"
-    return Table(title, pd.DataFrame(text), pd.DataFrame(lines), notes)
 
 
 def plan_table(plan: pd.DataFrame) -> Table:

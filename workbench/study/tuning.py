@@ -6,12 +6,14 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from workbench.settings.config import RunConfig
+from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.study.claims import Contrast, effect
 from workbench.study.exports import exports
-from workbench.study.formats import Table
-from workbench.study.runs import along, with_datasets
-from workbench.study.tables import caveats, mean_sd, name_datasets_once, setting_text
-from workbench.tagging.config import MACHINE_SETTINGS, RunConfig
+from workbench.study.formats import EACH_SEED, Table
+from workbench.study.published import has_own_recipe
+from workbench.study.runs import along, setting_text, with_datasets
+from workbench.study.tables import caveats, mean_sd, name_datasets_once
 
 CELL = ["dataset", "corpus", "task", "inputs", "recipe", "encoder", "synthetic", "model"]
 
@@ -44,7 +46,7 @@ def search_table(runs: pd.DataFrame, searched: Sequence[str]) -> Table:
     text = data[["dataset", "model", *searched]].map(setting_text)
     text["parameters"] = data["parameters"].map("{:,.0f}".format)
     text["dev"] = list(map(mean_sd, data["dev"], data["sd"]))
-    text["each seed"] = [" ".join(f"{score:.2f}" for score in cell["dev"]) for _, cell in cells]
+    text[EACH_SEED] = [" ".join(f"{score:.2f}" for score in cell["dev"]) for _, cell in cells]
     text["chosen"] = ["yes" if chosen else "" for chosen in data["chosen"]]
     return name_datasets_once(Table("Dev scores", text, data, caveats(runs)))
 
@@ -77,11 +79,11 @@ def one_at_a_time(runs: pd.DataFrame, searched: Sequence[str]) -> dict[str, pd.D
 
 
 def rivals(slices: Mapping[str, pd.DataFrame], setting: str) -> list[Contrast]:
-    """For each model but LAN, its middle value of `setting` (or the larger) minus each other."""
+    """For each model under the paper's recipe, the middle value of `setting` minus each other."""
     contrasts = []
     for model, members in slices[setting].groupby("model", sort=False) if setting in slices else ():
         values = sorted(members[setting].unique())
         middle = values.pop(len(values) // 2)
-        if model != "lan":
+        if not has_own_recipe(str(model)):
             contrasts += [effect(str(model), setting, middle, v, value="dev") for v in values]
     return contrasts

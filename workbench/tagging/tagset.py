@@ -25,6 +25,11 @@ def seen_labels(sentences: Iterable[Sentence], scheme: str) -> set[str]:
     return {tag for sentence in sentences for tag in convert(sentence.labels, scheme)}
 
 
+def written_in(scheme: str | None, chain_labels: Iterable[str]) -> list[str]:
+    prefixes = _PREFIXES[scheme] if scheme else {}
+    return [prefixes.get(label[:1], label[:1]) + label[1:] for label in chain_labels]
+
+
 @dataclass(frozen=True)
 class TagSet:
     chain_labels: tuple[str, ...]
@@ -62,15 +67,11 @@ class TagSet:
     @cached_property
     def shown(self) -> list[str]:
         """What is shown for each chain label. Several may read the same."""
-        return self._written_in(self.scheme)
+        return written_in(self.scheme, self.chain_labels)
 
     @cached_property
     def iob2(self) -> list[str]:
-        return self._written_in(self.scheme and "iob2")
-
-    def _written_in(self, scheme: str | None) -> list[str]:
-        prefixes = _PREFIXES[scheme] if scheme else {}
-        return [prefixes.get(label[:1], label[:1]) + label[1:] for label in self.chain_labels]
+        return written_in(self.scheme and "iob2", self.chain_labels)
 
     @cached_property
     def _indexes(self) -> dict[str, int]:

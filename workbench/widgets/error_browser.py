@@ -12,12 +12,12 @@ from markupsafe import Markup
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
+from workbench.runs.store import Store
 from workbench.study.parameters import listed
-from workbench.study.store import Store
 from workbench.widgets import markup
 from workbench.widgets.live import chips
 from workbench.widgets.markup import Page
-from workbench.widgets.mistakes import KINDS, Mistakes, Outcome, Run, count_mistakes, find_corpus
+from workbench.widgets.mistakes import KINDS, Mistakes, Outcome, RunRow, corpus_of, count_mistakes
 
 MOST_CLASSES = 12
 ON_A_PAGE = 4
@@ -54,7 +54,7 @@ class Comparison(NamedTuple):
         return max(1, -(-len(self.sentences) // ON_A_PAGE))
 
 
-def named_runs(runs: pd.DataFrame) -> dict[str, Run]:
+def named_runs(runs: pd.DataFrame) -> dict[str, RunRow]:
     """Seed by seed, so that the first two are different models."""
     runs = runs.sort_values(["seed", "dev"], ascending=[True, False]).astype(object)
     rows = runs.where(runs.notna(), None).to_dict("records")
@@ -72,16 +72,16 @@ class Examiner:
         self._corpora: dict[str, Corpus] = {}
         self._mistakes: dict[str, Mistakes] = {}
 
-    def compare(self, runs: Mapping[str, Run]) -> Comparison:
+    def compare(self, runs: Mapping[str, RunRow]) -> Comparison:
         """One run, or two on the same corpus. `InputError` says why they cannot be examined."""
         mistakes = {name: self._examine(run) for name, run in runs.items()}
         return Comparison(self._corpora[next(iter(runs.values()))["data"]], mistakes)
 
-    def _examine(self, run: Run) -> Mistakes:
+    def _examine(self, run: RunRow) -> Mistakes:
         if run["test"] is None:
             raise InputError("This run has no test split, so there are no mistakes to show.")
         if run["data"] not in self._corpora:
-            self._corpora[run["data"]] = find_corpus(run, self.folders)
+            self._corpora[run["data"]] = corpus_of(run, self.folders)
         if run["key"] not in self._mistakes:
             labels = self.store.predictions(run["key"])["labels"]
             self._mistakes[run["key"]] = count_mistakes(run, self._corpora[run["data"]], labels)

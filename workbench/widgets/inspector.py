@@ -12,7 +12,7 @@ from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
 from workbench.widgets.live import in_reading_order
 from workbench.widgets.markup import Chip, Page
-from workbench.widgets.taggers import Line, cut_notice, read_lines, title
+from workbench.widgets.taggers import TypedSentence, cut_notice, read_lines, title
 
 MOST_LABELS = 10
 
@@ -27,7 +27,7 @@ class Edges(NamedTuple):
     moves: bool
 
 
-def edge_scores(tagger: Tagger, line: Line, *, interaction: bool = False) -> Edges:
+def edge_scores(tagger: Tagger, line: TypedSentence, *, interaction: bool = False) -> Edges:
     """Each table less its mean, which changes no probability.
 
     With `interaction`, each also loses its row and column means: unary scores could give those.
@@ -49,7 +49,7 @@ def edge_scores(tagger: Tagger, line: Line, *, interaction: bool = False) -> Edg
     return Edges(words, labels, scores.filled(np.nan), list(map(kept.index, decoded)), moves)
 
 
-def _steps(lines: Sequence[Line]) -> list[tuple[Line, int]]:
+def _steps(lines: Sequence[TypedSentence]) -> list[tuple[TypedSentence, int]]:
     """Each pair of neighbours, as its sentence and the index of its first word."""
     return [(line, index) for line in lines for index in range(len(line.tokens) - 1)]
 

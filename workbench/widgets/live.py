@@ -13,9 +13,10 @@ from workbench.data.text import Token
 from workbench.errors import InputError
 from workbench.tagging.tagged import Tagged, join
 from workbench.tagging.tagger import Tagger
+from workbench.tagging.tagset import written_in
 from workbench.widgets import markup
 from workbench.widgets.markup import Chip, Page, tag
-from workbench.widgets.taggers import Line, cut_notice, read_lines, title, tokens_of
+from workbench.widgets.taggers import TypedSentence, cut_notice, read_lines, title, tokens_of
 
 N_BEST = 3
 MOST_LABELS = 10
@@ -24,7 +25,7 @@ Pins = Mapping[Token, str]
 """A pin belongs to a stretch of the text, since two taggers may number its words differently."""
 
 
-class Reading(NamedTuple):
+class Answer(NamedTuple):
     tokens: list[Token]
     tagged: Tagged
     marginals: np.ndarray  # [words, labels], over Tagger.labels
@@ -32,10 +33,11 @@ class Reading(NamedTuple):
 
 
 @torch.no_grad()
-def read(tagger: Tagger, text: str, lines: Sequence[Line], pins: Pins) -> Reading:
+def read(tagger: Tagger, text: str, lines: Sequence[TypedSentence], pins: Pins) -> Answer:
     """Tag sentences, given those of the pins whose word and label this tagger has."""
     usable = {token: label for token, label in pins.items() if label in tagger.labels}
-    reads_as = torch.from_numpy(np.equal.outer(tagger._tagset.shown, tagger.labels))
+    shown = written_in(tagger.scheme, tagger.chain_labels)
+    reads_as = torch.from_numpy(np.equal.outer(shown, tagger.labels))
     sentences, marginals = [], []
     for line in lines:
         pinned = _by_index(line.tokens, usable)
@@ -47,7 +49,7 @@ def read(tagger: Tagger, text: str, lines: Sequence[Line], pins: Pins) -> Readin
         own = chain.constrain(allowed=allowed).marginals()[0].cpu()
         marginals.append(own @ reads_as.to(own.dtype))
     tokens, tagged = tokens_of(lines), join(sentences, N_BEST, text)
-    return Reading(tokens, tagged, torch.cat(marginals).numpy(), _by_index(tokens, usable))
+    return Answer(tokens, tagged, torch.cat(marginals).numpy(), _by_index(tokens, usable))
 
 
 def _by_index(tokens: Sequence[Token], pins: Pins) -> dict[int, str]:
@@ -89,7 +91,7 @@ def tagging_html(taggers: Mapping[str, Tagger], text: str, pins: Pins | None = N
     numbers = {token: number for number, token in enumerate(pinnable(taggers.values(), text))}
     readings, notices = {}, {}
     for name, tagger in taggers.items():
-        lines: list[Line] = []
+        lines: list[TypedSentence] = []
         try:
             lines, cut = read_lines(tagger, text, taggers.values())
             notices[name] = [markup.warning(cut_notice(lines))] * cut
@@ -129,7 +131,7 @@ def _types(tagger: Tagger) -> set[str]:
     return {c.type for label in tagger.labels for c in chips([label], spans=bool(tagger.scheme))}
 
 
-def _found(tagger: Tagger, reading: Reading) -> list[Chip]:
+def _found(tagger: Tagger, reading: Answer) -> list[Chip]:
     tagged = reading.tagged
     if tagger.scheme:
         return [Chip(*span[:3], span.confidence) for span in tagged.spans]
@@ -137,7 +139,7 @@ def _found(tagger: Tagger, reading: Reading) -> list[Chip]:
     return [chip._replace(confidence=confidence) for chip, confidence in each]
 
 
-def _disputed(rivals: Iterable[tuple[Tagger, Reading]]) -> set[int]:
+def _disputed(rivals: Iterable[tuple[Tagger, Answer]]) -> set[int]:
     """The characters of each span that only some of them find, since their words may differ."""
     found = [
         {
@@ -149,7 +151,7 @@ def _disputed(rivals: Iterable[tuple[Tagger, Reading]]) -> set[int]:
     return {i for own in found for a, b, _ in own - own.intersection(*found) for i in range(a, b)}
 
 
-def _drawn(reading: Reading, disputed: set[int], numbers: Mapping[Token, int]) -> list[Markup]:
+def _drawn(reading: Answer, disputed: set[int], numbers: Mapping[Token, int]) -> list[Markup]:
     return [
         markup.word(
             token.text,
@@ -160,7 +162,7 @@ def _drawn(reading: Reading, disputed: set[int], numbers: Mapping[Token, int]) -
     ]
 
 
-def _paths(tagger: Tagger, reading: Reading, colours: Mapping[str, str]) -> list[Markup]:
+def _paths(tagger: Tagger, reading: Answer, colours: Mapping[str, str]) -> list[Markup]:
     words, spans = reading.tagged.words, bool(tagger.scheme)
     paths = [
         (
@@ -172,7 +174,7 @@ def _paths(tagger: Tagger, reading: Reading, colours: Mapping[str, str]) -> list
     return [markup.heading("Most probable paths"), markup.table([], paths)]
 
 
-def _marginals(tagger: Tagger, reading: Reading, words: Sequence[Markup]) -> list[Markup]:
+def _marginals(tagger: Tagger, reading: Answer, words: Sequence[Markup]) -> list[Markup]:
     decoded = [tagger.labels.index(label) for label in reading.tagged.labels]
     likely = np.argsort(-reading.marginals.max(axis=0), kind="stable").tolist()
     kept = list(dict.fromkeys(decoded + likely))[: max(MOST_LABELS, len(set(decoded)))]

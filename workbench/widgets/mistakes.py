@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.data.catalogue import CATALOGUE
-from workbench.data.corpus import Corpus, in_language, load_corpus, subset
+from workbench.data.corpus import Corpus, in_language, read_corpus, subset
+from workbench.data.formats.base import Reading
 from workbench.data.schemes import SpanRange, to_spans
 from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.sources import availability
 from workbench.errors import InputError
-from workbench.tagging.setup import READER_SETTINGS
 
 KINDS = ("correct", "wrong type", "wrong boundary", "wrong type and boundary", "missed", "spurious")
 WRONG_LABEL = "wrong label"
 
-Run = Mapping[Any, Any]
+RunRow = Mapping[Any, Any]
 """A row of the table of runs, with None where it has no value."""
 
 
@@ -44,10 +44,9 @@ class Mistakes(NamedTuple):
     """Gold spans (or words), by whether training had all their words and whether they are found."""
 
 
-def find_corpus(run: Run, folders: Sequence[Path]) -> Corpus:
+def corpus_of(run: RunRow, folders: Sequence[Path]) -> Corpus:
     """The very data of a run, by its hash. A record names files, but never their folder."""
     name = run["corpus"].removesuffix(f" ({run['data'][:6]})")
-    options = {key: run[key] for key in ("task", "split", *READER_SETTINGS) if run[key] is not None}
 
     def places(file: str | None) -> list[Any]:
         return [f / file for f in folders if os.access(f / file, os.R_OK)] if file else [None]
@@ -56,7 +55,9 @@ def find_corpus(run: Run, folders: Sequence[Path]) -> Corpus:
     for source, dev, test in product(*files):
         with suppress(InputError):
             if availability(source, run["task"]) == "present":
-                corpus = load_corpus(source, dev=dev, test=test, **options)
+                corpus = read_corpus(
+                    source, Reading.among(run), {"dev": dev, "test": test}, run["split"]
+                )
                 corpus = in_language(corpus, run["language"]) if run["language"] else corpus
                 if corpus.fingerprint == run["data"]:
                     return corpus
@@ -66,7 +67,7 @@ def find_corpus(run: Run, folders: Sequence[Path]) -> Corpus:
     raise InputError(f"The corpus {name} is not at hand, or has changed since this run. {cure}.")
 
 
-def count_mistakes(run: Run, corpus: Corpus, predicted: Sequence[Sequence[str]]) -> Mistakes:
+def count_mistakes(run: RunRow, corpus: Corpus, predicted: Sequence[Sequence[str]]) -> Mistakes:
     trained_on = subset(corpus.train, run["fraction"], run["seed"])
     known = {word for sentence in trained_on for word in sentence.words}
     if corpus.task == "segmentation":  # nearly every character is seen: what counts is the word

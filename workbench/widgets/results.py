@@ -14,13 +14,14 @@ from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 
 from workbench.errors import InputError
+from workbench.runs.keys import PLACES
+from workbench.runs.store import Record, Store, curve_table, run_table
+from workbench.settings.config import RunConfig
 from workbench.study.figures import STYLE, curve_plot, looks
-from workbench.study.keys import PLACES
+from workbench.study.run_files import read_exports
 from workbench.study.runner import notebook_folder
-from workbench.study.runs import with_datasets
-from workbench.study.store import Record, Store, curve_table, read_exports, run_table
-from workbench.study.tables import score_table, setting_text
-from workbench.tagging.config import RunConfig
+from workbench.study.runs import setting_text, with_datasets
+from workbench.study.tables import score_table
 from workbench.widgets import markup
 from workbench.widgets.markup import Page
 
@@ -76,7 +77,7 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
 
 def comparable(runs: pd.DataFrame) -> pd.DataFrame:
     """Runs on one dataset and input, with `model` extended so that only seeds share a name."""
-    values = runs.reindex(columns=_SETTINGS).fillna({"vectors": "none"}).map(_setting_text)
+    values = runs.reindex(columns=_SETTINGS).fillna({"vectors": "none"}).map(setting_text)
     # A user's potentials all differ in code: that says something only within one of them.
     several = values["code_hash"].groupby(runs["model"]).transform("nunique") > 1
     values["code_hash"] = values["code_hash"].str[:6].where(several, "")
@@ -93,10 +94,6 @@ def comparable(runs: pd.DataFrame) -> pd.DataFrame:
 
 def _assignments(settings: Mapping[Any, str]) -> str:
     return ", ".join(f"{name}={value}" for name, value in settings.items())
-
-
-def _setting_text(value: Any) -> str:
-    return str(value) if isinstance(value, dict) else setting_text(value)
 
 
 def first_selection(runs: pd.DataFrame) -> pd.DataFrame:

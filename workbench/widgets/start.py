@@ -8,8 +8,8 @@ from typing import Any
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import unreachable_spans
 from workbench.outputs import Outputs
+from workbench.settings.config import RunConfig
 from workbench.study.parameters import mapping
-from workbench.tagging.config import RunConfig
 from workbench.tagging.saving import MANIFEST
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup

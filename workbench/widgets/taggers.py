@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from workbench.data.sentence import Sentence
 from workbench.data.text import Token
 from workbench.errors import InputError
+from workbench.settings.config import RunConfig
 from workbench.study.parameters import listed, located
 from workbench.study.study import Study
-from workbench.tagging.config import RunConfig
 from workbench.tagging.saving import MANIFEST
-from workbench.tagging.tagger import Tagger
+from workbench.tagging.tagger import Tagger, sentences_of
 
 DEMO_POTENTIALS = ("vanilla", "d-quadrilinear", "edge-1")
 # IOB2, so that the inspector's labels are those of the other views.
@@ -55,7 +55,7 @@ def title(name: str, tagger: Tagger) -> str:
     return name if name == tagger.config.potential else f"{name} ({tagger.config.potential})"
 
 
-class Line(NamedTuple):
+class TypedSentence(NamedTuple):
     """One sentence, with its POS tags if they were typed."""
 
     tokens: list[Token]
@@ -66,12 +66,14 @@ class Line(NamedTuple):
         return [token.text for token in self.tokens]
 
 
-def read_lines(tagger: Tagger, text: str, beside: Iterable[Tagger] = ()) -> tuple[list[Line], bool]:
+def read_lines(
+    tagger: Tagger, text: str, beside: Iterable[Tagger] = ()
+) -> tuple[list[TypedSentence], bool]:
     """The first sentences, and whether there are more. None is cut, which would change its labels.
 
     A tagger that reads no POS tags drops them only if they are meant for one `beside` it.
     """
-    kept: list[Line] = []
+    kept: list[TypedSentence] = []
     for line in _lines(tagger, text, beside):
         too_long = len(line.tokens) > LONGEST_SENTENCE
         if too_long and not kept:
@@ -85,24 +87,24 @@ def read_lines(tagger: Tagger, text: str, beside: Iterable[Tagger] = ()) -> tupl
     return kept, False
 
 
-def _lines(tagger: Tagger, text: str, beside: Iterable[Tagger]) -> Iterator[Line]:
+def _lines(tagger: Tagger, text: str, beside: Iterable[Tagger]) -> Iterator[TypedSentence]:
     tags = [tag for _, tag in _WITH_POS.findall(text)]
     known = {tag for other in beside for tag in other._lexicon.vocabularies.get("pos", ())}
     if len(tags) == len(text.split()) and (tagger.needs_pos or known.intersection(tags)):
         for line in re.finditer(r"\S.*", text):
             found = list(_WITH_POS.finditer(text, *line.span()))
-            yield Line([Token(m[1], *m.span(1)) for m in found], [m[2] for m in found])
+            yield TypedSentence([Token(m[1], *m.span(1)) for m in found], [m[2] for m in found])
     elif tagger.needs_pos:
         raise InputError("This tagger reads POS tags. Type each word with its own: She/PRP ran/VBD")
     else:
-        yield from (Line(tokens, None) for tokens in tagger._sentences_of([text]))
+        yield from (TypedSentence(tokens, None) for tokens in sentences_of(tagger, [text]))
 
 
-def cut_notice(lines: Sequence[Line]) -> str:
+def cut_notice(lines: Sequence[TypedSentence]) -> str:
     return f"The sentences after the first {len(tokens_of(lines))} words are not shown."
 
 
-def tokens_of(lines: Sequence[Line]) -> list[Token]:
+def tokens_of(lines: Sequence[TypedSentence]) -> list[Token]:
     return [token for line in lines for token in line.tokens]
 
 

@@ -1,20 +1,22 @@
 """CoNLL columns: a token a line, cut by spaces or tabs, and a blank line after a sentence."""
 
-import csv
-import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import chain, islice
-from sys import intern
+from collections.abc import Callable, Iterable, Iterator
 
 from workbench.data.formats import columns
-from workbench.data.formats.base import Format, RawSentence, Reading, content, too_long
-from workbench.data.formats.columns import Columns
-from workbench.data.formats.rows import Row, header_row, read_sheet, sentences, split_spaces, split_tabs, splitter, wrong_width
+from workbench.data.formats.base import Format, RawSentence, Reading
+from workbench.data.formats.rows import (
+    Row,
+    header_row,
+    read_sheet,
+    sentences,
+    split_spaces,
+    split_tabs,
+    splitter,
+    wrong_width,
+)
 from workbench.data.lines import Line, LineError, peek, shown
-from workbench.data.sentence import MAX_SENTENCE_TOKENS
 
 _COMMENT = re.compile(r"#\s+\S")
 _METADATA = re.compile(r"# (?:[\w. -]+ = |id .*=)")
@@ -86,4 +88,4 @@ def _token_rows(
         yield number, cells
 
 
-FORMAT = Format(read, lambda head, reading: True, ('.conll', '.bio', '.iob', '.tsv'))
+FORMAT = Format(read, lambda head, reading: True, (".conll", ".bio", ".iob", ".tsv"))

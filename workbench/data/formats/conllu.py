@@ -1,20 +1,13 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
-import csv
-import logging
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
-from sys import intern
 
 from workbench.data.formats import columns
-from workbench.data.formats.base import Format, RawSentence, Reading, content, too_long
-from workbench.data.formats.columns import Columns
-from workbench.data.formats.rows import Row, header_row, read_sheet, sentences, split_spaces, split_tabs, splitter, wrong_width
+from workbench.data.formats.base import Format, RawSentence, Reading, content
+from workbench.data.formats.rows import Row, sentences, splitter, wrong_width
 from workbench.data.lines import Line, LineError, peek, shown
-from workbench.data.sentence import MAX_SENTENCE_TOKENS
 
 _HEADER = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 

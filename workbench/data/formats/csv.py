@@ -1,20 +1,16 @@
 """CSV with a header, and a token a row."""
 
 import csv
-import logging
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import chain, islice
-from sys import intern
+from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.data.formats import columns
-from workbench.data.formats.base import Format, RawSentence, Reading, content, too_long
-from workbench.data.formats.columns import Columns
-from workbench.data.formats.rows import Row, header_row, read_sheet, sentences, split_spaces, split_tabs, splitter, wrong_width
-from workbench.data.lines import Line, LineError, peek, shown
-from workbench.data.sentence import MAX_SENTENCE_TOKENS
+from workbench.data.formats.base import Format, RawSentence, Reading
+from workbench.data.formats.rows import (
+    Row,
+    header_row,
+    read_sheet,
+)
+from workbench.data.lines import Line, LineError, peek
+
 
 def csv_delimiter(head: Sequence[Line], reading: Reading) -> str | None:
     """The delimiter under which one of the first lines is a header."""

@@ -1,16 +1,12 @@
 """What the formats with a token on each row share: cells, headers, and where sentences end."""
 
-import csv
 import logging
-import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, islice
 from sys import intern
 
 from workbench.data.formats import columns
-from workbench.data.formats.base import Format, RawSentence, Reading, content, too_long
+from workbench.data.formats.base import RawSentence, Reading, too_long
 from workbench.data.formats.columns import Columns
 from workbench.data.lines import Line, LineError, peek, shown
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
@@ -130,5 +126,3 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Iterator[RawSentence]:
             yield number, cells
 
     return sentences(tokens(), chosen)
-
-

@@ -18,14 +18,14 @@ from workbench import (
 )
 from workbench.data.schemes import convert
 from workbench.data.sentence import TASKS
-from workbench.potentials.table import BUILT_IN, POTENTIALS
-from workbench.tagging.optimising import Optimiser, finished, learning_rate
+from workbench.potentials.table import POTENTIALS
+from workbench.training.optimising import Optimiser, finished, learning_rate
 from workbench.tagging.scoring import score
-from workbench.tagging.setup import corpus_for, resolve
+from workbench.training.resolve import corpus_for, resolve
 from workbench.tagging.training import Diverged, Run, fit
 
 VARIANTS = [
-    *({"potential": name} for name in BUILT_IN),
+    *({"potential": name} for name in POTENTIALS.built_in),
     *({"encoder": name} for name in ("lstm", "rnn", "transformer", "lan")),
     *({"inputs": kind} for kind in ("word", "char", "features", "bert")),
     {"inputs": "word+char+features+bert", "potential": "vanilla"},
@@ -65,7 +65,7 @@ def test_it_trains_saves_loads_and_predicts_the_same(small, changes, tmp_path, r
         assert loaded.tag(sentence).confidences == pytest.approx(each.confidences, abs=2e-3)
 
 
-@pytest.mark.parametrize("potential", BUILT_IN)
+@pytest.mark.parametrize("potential", POTENTIALS.built_in)
 def test_every_potential_trains_by_the_margin_too(small, potential):
     result = train(small.replace(potential=potential, criterion="margin"), progress=False)
     assert 0 < losses(result)[-1] < losses(result)[0]

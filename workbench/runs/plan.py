@@ -4,17 +4,17 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workbench.data.corpus import Corpus, subset
+from workbench.data.corpus import Corpus, composed, subset
 from workbench.data.locate import MissingData
 from workbench.data.sources import availability
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
 from workbench.encoders.bert import bert_fingerprint
-from workbench.potentials.table import BUILT_IN, potential_class
-from workbench.study.keys import SOURCE, code_fingerprint, run_key
-from workbench.study.runs import model_name
-from workbench.tagging.config import RunConfig
-from workbench.tagging.setup import as_trained, corpus_for, resolve, settings
+from workbench.runs.fingerprint import Code, code_of
+from workbench.runs.keys import SOURCE, run_key
+from workbench.settings.config import RunConfig, recorded
+from workbench.settings.parts import Parts, model_name
 from workbench.tagging.tagset import TagSet, seen_labels
+from workbench.training.resolve import corpus_for, resolve
 
 
 class Planned(NamedTuple):
@@ -23,6 +23,7 @@ class Planned(NamedTuple):
     row: dict[str, Any]
     config: RunConfig
     corpus: Corpus | None = None
+    code: Code | None = None
     obstacle: Exception | None = None
 
 
@@ -39,6 +40,9 @@ class Planner:
         self._names: dict[tuple[str, str | None], str] = {}
 
     def plan(self, config: RunConfig) -> Planned:
+        return self._once(("plan", config), lambda: self._plan(config))
+
+    def _plan(self, config: RunConfig) -> Planned:
         row: dict[str, Any] = {}
         try:
             source = tuple(getattr(config, name) for name in ("task", *SOURCE))
@@ -46,25 +50,26 @@ class Planner:
             unseeded = config.model_copy(update={"seed": 0})
             resolved = self._once(unseeded, lambda: resolve(unseeded, corpus))
             config = resolved.model_copy(update={"seed": config.seed})
-            recorded = settings(config)
-            row = recorded | {"corpus": self._name(corpus)}
+            settings, parts = recorded(config), Parts.of(dict(config))
+            code = self._once(tuple(parts.classes()), lambda: code_of(parts))
+            row = settings | {"corpus": self._name(corpus)}
             contents = {
                 "data": corpus.fingerprint,
                 "vectors_hash": self._hash(self._vectors, config.vectors),
                 "bert_hash": self._hash(bert_fingerprint, config.bert),
-                "code_hash": self._hash(_code, config.potential),
+                "code_hash": code.hash,
             }
         except (MissingData, NeedsDownload) as obstacle:
-            row = row or settings(config)
+            row = row or recorded(config)
             return Planned(row | {"key": None, "model": model_name(row)}, config, obstacle=obstacle)
         row |= contents | {
-            "key": run_key(recorded, contents | self._unrecorded(config, corpus)),
+            "key": run_key(settings, contents | self._unrecorded(config, corpus)),
             "model": model_name(row),
             "language": corpus.language,
             "synthetic": corpus.synthetic,
             "catalogued": bool(corpus.credit),
         }
-        return Planned(row, _anchored(config), corpus)
+        return Planned(row, _anchored(config), corpus, code)
 
     def _unrecorded(self, config: RunConfig, corpus: Corpus) -> dict[str, Any]:
         """What else decides a run. Each is left out of the key where it does not apply."""
@@ -72,7 +77,7 @@ class Planner:
         part = (data, corpus.scheme, config.scheme, config.fraction, seed)
         return {
             "conditions": self.conditions,
-            "composed": self._once(("composed", data), lambda: as_trained(corpus) is not corpus),
+            "composed": self._once(("composed", data), lambda: composed(corpus) is not corpus),
             "unseen_labels": self._once(part, lambda: _unseen_labels(config, corpus)),
         }
 
@@ -112,10 +117,6 @@ def _unseen_labels(config: RunConfig, corpus: Corpus) -> list[str]:
     sentences = subset(corpus.train, config.fraction, config.seed)
     labels = TagSet.learn(sentences, corpus.scheme, config.scheme).chain_labels
     return sorted(set(labels) - seen_labels(sentences, config.scheme))
-
-
-def _code(potential: str) -> str | None:
-    return None if potential in BUILT_IN else code_fingerprint(potential_class(potential))
 
 
 def _anchored(config: RunConfig) -> RunConfig:

@@ -1,4 +1,4 @@
-"""The run store, a folder with one subfolder a run, and the CSV files that a study exports.
+"""The run store: a folder with one subfolder a run.
 
     <key>/record.json        settings, scores, times, versions, hardware and the learning curve
     <key>/predictions.json   the test labels, and each sentence's counts for a bootstrap
@@ -18,26 +18,15 @@ import pandas as pd
 
 from workbench.errors import InputError
 from workbench.files import write_text
-from workbench.study.exports import exports
-from workbench.study.formats import read_csv, write_csv
-from workbench.tagging.config import ALWAYS_RECORDED
+from workbench.settings.config import ALWAYS_RECORDED
 
 FORMAT_VERSION = 1
 LEADING = (
-    "corpus",
-    "task",
-    "inputs",
-    "model",
-    "encoder",
-    "layers",
-    "potential",
-    "fraction",
-    "seed",
+    *("corpus", "task", "inputs", "model", "encoder", "layers", "potential", "fraction", "seed"),
 )
 SCORES = ("parameters", "dev", "test", "precision", "recall", "seconds", "synthetic", "error")
-TEXT = ("key", "data", "corpus", "task", "model", "potential", "vectors", "error")
 CURVE = ("key", "epoch", "loss", "dev")
-_IN_EVERY_RECORD = {
+IN_EVERY_RECORD = {
     *ALWAYS_RECORDED,
     *("key", "data", "model", "catalogued", "synthetic", "metric", "dev", "test", "precision"),
     *("recall", "parameters", "seconds", "train_seconds_per_epoch", "tag_seconds"),
@@ -56,6 +45,7 @@ class Record(NamedTuple):
 class Store:
     def __init__(self, folder: str | Path = "runs") -> None:
         self.folder = Path(folder).expanduser().absolute()
+        self.progress_folder = self.folder / ".progress"
 
     def record(self, key: str) -> Record | None:
         """A run's record, or None if it is not finished."""
@@ -110,7 +100,7 @@ class Store:
 def _is_record(content: Any) -> bool:
     run, curve = content["run"], content["curve"]
     has_curve = all(epoch.keys() >= {*CURVE[1:]} for epoch in curve)
-    return run.keys() >= _IN_EVERY_RECORD and isinstance(run["dev"], int | float) and has_curve
+    return run.keys() >= IN_EVERY_RECORD and isinstance(run["dev"], int | float) and has_curve
 
 
 def _are_predictions(content: Any) -> bool:
@@ -126,38 +116,3 @@ def run_table(records: Iterable[Record]) -> pd.DataFrame:
 def curve_table(records: Iterable[Record]) -> pd.DataFrame:
     rows = [{"key": run["key"], **epoch} for run, curve in records for epoch in curve]
     return pd.DataFrame(rows, columns=None if rows else CURVE)
-
-
-def write_exports(folder: Path, runs: pd.DataFrame, curves: pd.DataFrame) -> None:
-    names = runs[["key", "corpus", "task", "model", "seed", "synthetic"]]
-    for name, table in {"curves.csv": names.merge(curves, on="key"), "runs.csv": runs}.items():
-        with exports(folder).path(name) as path:
-            write_csv(path, table)
-
-
-def read_exports(folder: str | Path) -> list[Record]:
-    """The records of the finished runs in a study's `runs.csv` and `curves.csv`."""
-    folder = Path(folder).expanduser()
-    folder = folder.parent if folder.is_file() else folder
-    try:
-        runs, curves = (read_csv(folder / name, text=TEXT) for name in ("runs.csv", "curves.csv"))
-        if absent := [
-            name for name in (*LEADING, "error", *sorted(_IN_EVERY_RECORD)) if name not in runs
-        ]:
-            raise ValueError(f"it has no column {absent[0]}")
-        if not runs["key"].str.fullmatch("[0-9a-z]+", na=False).all():
-            raise ValueError("the column key is damaged")
-        runs = runs[runs["error"].isna()]
-        curves = curves.drop(columns=["corpus", "task", "model", "seed", "synthetic"])
-        epochs: dict[str, list[dict[str, Any]]] = {key: [] for key in runs["key"]}
-        for row in _rows(curves):
-            epochs.get(row.pop("key"), []).append(row)
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(
-            f"{folder} does not hold the runs.csv and curves.csv that a study writes: {error}"
-        ) from error
-    return [Record(run, epochs[run["key"]]) for run in _rows(runs)]
-
-
-def _rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
-    return frame.astype(object).where(frame.notna(), None).to_dict("records")

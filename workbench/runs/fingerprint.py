@@ -1,52 +1,45 @@
-"""What makes two runs the same run: settings, data, vectors, a user's code, and a revision."""
+"""The code behind a run, as a hash: an edit to any of its components changes it."""
 
 import dis
-import hashlib
-import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from workbench.tagging.config import ADDED_SETTINGS, MACHINE_SETTINGS
-from workbench.tagging.setup import READER_SETTINGS
-from workbench.tagging.training import TRAINING_REVISION
-
-SOURCE = ("corpus", "dev_file", "test_file", "split", "language", *READER_SETTINGS)
-# These say where things are, not what they are: content hashes stand for them in the key.
-PLACES = (*SOURCE, "vectors", "bert", *MACHINE_SETTINGS)
+from workbench.runs import built_in
+from workbench.runs.keys import digest
+from workbench.settings.parts import Parts
 
 
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]
+class Code(NamedTuple):
+    parts: Parts
+    hash: str | None
+    """None if it is all built in, and computes what the first release did."""
+    definitions: dict[str, str]
+    """The built-in ones that it uses, with their hashes."""
 
 
-def run_key(settings: Mapping[str, Any], contents: Mapping[str, str | None]) -> str:
-    """Hash resolved settings, so that a changed default changes the key, and content hashes.
+def code_of(parts: Parts) -> Code:
+    """A user's class is hashed with the functions, classes and constants of theirs that it uses.
 
-    An added setting at its old value stays out, so that old runs are still found.
+    That takes its compiled code, as a class from a notebook has no source file.
     """
-    kept = {
-        name: value
-        for name, value in settings.items()
-        if name not in PLACES and value is not None and value != ADDED_SETTINGS.get(name)
-    }
-    hashes = {name: value for name, value in contents.items() if value}
-    return digest([kept, hashes, TRAINING_REVISION])
-
-
-def code_fingerprint(potential: type) -> str:
-    """Hash a user's class, with the functions, classes and constants of theirs that it uses.
-
-    This reads the compiled code, which is what runs: a class from a notebook has no source
-    file, and a module's file may have changed since it was imported.
-    """
-    return digest(list(_describe(potential, potential.__module__, set())))
+    hashes, names = [], []
+    for kind in parts.classes():
+        seen: dict[int, Any] = {}
+        description = list(_describe(kind, kind.__module__, seen))
+        hashes += [digest(description)] * is_users(kind.__module__, kind.__module__)
+        used = (thing for thing in seen.values() if isinstance(thing, type | FunctionType))
+        names += [f"{thing.__module__}:{thing.__qualname__.split('.')[0]}" for thing in used]
+    definitions = built_in.hashes(names)
+    built_in.require_running(definitions)
+    hashes += built_in.edited(definitions)
+    return Code(parts, digest(hashes) if hashes[1:] else next(iter(hashes), None), definitions)
 
 
 def is_users(module: str | None, home: str) -> bool:
@@ -58,7 +51,7 @@ def is_users(module: str | None, home: str) -> bool:
     return package == home.partition(".")[0] or not re.search(r"(site|dist)-packages", file)
 
 
-def _describe(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
+def _describe(thing: Any, home: str, seen: dict[int, Any]) -> Iterator[str]:
     if isinstance(thing, str | bytes | int | float | None):
         yield repr(thing)
     elif isinstance(thing, set | frozenset):
@@ -68,9 +61,10 @@ def _describe(thing: Any, home: str, seen: set[int]) -> Iterator[str]:
     elif isinstance(thing, type | FunctionType) and id(thing) in seen:
         yield thing.__name__
     elif (parts := _parts(thing, home)) is None:
+        seen[id(thing)] = thing
         yield getattr(thing, "__name__", None) or re.sub(r" at 0x\w+", "", repr(thing))
     else:
-        seen.add(id(thing))
+        seen[id(thing)] = thing
         yield "("
         for part in parts:
             yield from _describe(part, home, seen)

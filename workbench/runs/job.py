@@ -1,10 +1,10 @@
 """One run, from taking its lock to writing its record. This is what a worker executes."""
 
 import logging
-import os
 import platform
 import threading
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -16,12 +16,15 @@ from filelock import FileLock, Timeout
 from workbench.data.corpus import Corpus
 from workbench.errors import InputError
 from workbench.files import remove_partials
-from workbench.potentials.table import POTENTIALS
-from workbench.study.store import Record, Store
-from workbench.tagging.config import RunConfig
+from workbench.runs.built_in import require_running
+from workbench.runs.fingerprint import Code
+from workbench.runs.store import Record, Store
+from workbench.settings.config import RunConfig
+from workbench.settings.machine import hardware
 from workbench.tagging.scoring import sentence_counts
 from workbench.tagging.tagger import Tagger
-from workbench.tagging.training import TRAINING_REVISION, Diverged, fit
+from workbench.training.run import TRAINING_REVISION, fit
+from workbench.training.trainer import Diverged
 
 # torch's random state belongs to the process, so the threads of a Dask worker take turns.
 ONE_AT_A_TIME = threading.Lock()
@@ -29,11 +32,11 @@ log = logging.getLogger("workbench")
 
 
 class Job(NamedTuple):
-    """`row` is what is known of the run beforehand, and `potential` its class."""
+    """`row` is what is known of the run beforehand."""
 
     row: dict[str, Any]
     config: RunConfig
-    potential: type
+    code: Code
     store: Store
     keep_weights: bool = False
     wait: bool = False
@@ -45,11 +48,12 @@ class Job(NamedTuple):
     @property
     def progress_file(self) -> Path:
         """While the run trains, this file has a byte for each finished epoch."""
-        return self.store.folder / ".progress" / self.row["key"]
+        return self.store.progress_folder / self.row["key"]
 
-    def is_done(self) -> bool:
-        finished = self.store.record(self.row["key"]) is not None
-        return finished and (not self.keep_weights or self._has_tagger())
+    def record(self) -> Record | None:
+        """Its record, if it is finished and has all that was asked for."""
+        record = self.store.record(self.row["key"])
+        return record if record and (not self.keep_weights or self._has_tagger()) else None
 
     def _has_tagger(self) -> bool:
         try:
@@ -72,6 +76,8 @@ class Outcome(NamedTuple):
 def failure(error: BaseException) -> Outcome:
     if isinstance(error, InputError):
         return Outcome(error=str(error), mistake=not isinstance(error, Diverged))
+    if isinstance(error, BrokenExecutor):
+        return Outcome(error="Its process died: it crashed, or ran out of memory.")
     return Outcome(error=f"{type(error).__name__}: {error}")
 
 
@@ -80,8 +86,9 @@ def execute(job: Job, corpus: Corpus, tick: Callable[[], None] | None = None) ->
     try:
         job.folder.mkdir(parents=True, exist_ok=True)
         with ONE_AT_A_TIME, FileLock(job.folder / "lock", timeout=-1 if job.wait else 0):
-            POTENTIALS[job.config.potential] = job.potential
-            if not job.is_done():
+            require_running(job.code.definitions)
+            job.code.parts.register(dict(job.config))
+            if not job.record():
                 _train(job, corpus, tick)
     except Timeout:
         return Outcome(busy=True)
@@ -123,13 +130,3 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
     }
     job.store.save(Record(row, list(result.history)), predictions)
     checkpoint.unlink(missing_ok=True)
-
-
-def hardware(device: str) -> str:
-    if device.startswith("cuda"):
-        return torch.cuda.get_device_name(device)
-    name = platform.processor() or platform.machine()
-    if (info := Path("/proc/cpuinfo")).exists():
-        models = (line for line in info.read_text().splitlines() if line.startswith("model name"))
-        name = next(models, f":{name}").partition(":")[2].strip()
-    return f"{name}, {os.cpu_count()} logical cores"

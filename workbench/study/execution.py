@@ -1,0 +1,118 @@
+"""Execute a notebook with papermill, and publish it with its page."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+import papermill
+import zmq
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+
+from workbench.data.locate import MissingData
+from workbench.errors import InputError
+from workbench.progress import IN_A_TERMINAL
+from workbench.study.command import DRY_RUN, OUT, DryRun
+from workbench.study.exports import exports
+from workbench.study.page import html_page
+
+
+def _own_kernel(environment: dict[str, str]) -> type[AsyncKernelManager]:
+    class OwnKernel(AsyncKernelManager):
+        """Ignores installed kernelspecs, which leaves the kernel of this very Python."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            self.transport_encryption = "auto" if zmq.has("curve") else "disabled"
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            await super().start_kernel(**options | {"env": os.environ | environment})
+
+    return OwnKernel
+
+
+def execute(
+    study: str,
+    notebook: Any,
+    values: dict[str, Any],
+    out: Path,
+    dry_run: bool,
+    modules: Sequence[str],
+) -> int:
+    """The exit status. A mistake found in the notebook raises `InputError`."""
+    if modules:  # In a cell, so that the saved notebook runs again.
+        source = "from workbench.potentials.table import import_potentials\n\n"
+        cell = nbformat.v4.new_code_cell(f"{source}import_potentials({list(modules)!r})")
+        notebook.cells.insert([c.cell_type for c in (*notebook.cells, cell)].index("code"), cell)
+    environment = {IN_A_TERMINAL: "1", OUT: str(out)} | ({DRY_RUN: "1"} if dry_run else {})
+    error = None
+    # In a folder of its own, so that a mistake or an interrupt spoils no earlier result.
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch, "study.ipynb")
+        nbformat.write(notebook, file)
+        try:
+            papermill.execute_notebook(
+                file,
+                file,
+                values,
+                kernel_name="python3",
+                language="python",
+                kernel_manager_class=_own_kernel(environment),
+                extra_arguments=["--log-level=CRITICAL"],  # it logs its own shutdown as an error
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                coalesce_streams=True,
+                stdout_file=sys.stdout,
+                stderr_file=sys.stderr,
+            )
+        except papermill.PapermillExecutionError as raised:
+            error = raised
+        except KeyboardInterrupt:
+            logging.getLogger("asyncio").disabled = True  # it would print the cell's traceback
+            print("\nInterrupted. Run this again to go on from the last epoch.", file=sys.stderr)
+            raise
+        except DeadKernelError:
+            print("The notebook's kernel died. Run this again to go on.", file=sys.stderr)
+            return 1
+        executed = nbformat.read(file, as_version=4)
+    for kind in (InputError, MissingData):
+        if error and error.ename == kind.__name__:
+            raise kind(error.evalue)
+    if error and error.ename == DryRun.__name__:
+        print(error.evalue, end="")
+        return 0
+    if not dry_run:
+        _publish(study, executed, out)
+    if error:
+        expected = error.ename in ("RunsFailed", "OSError", "PermissionError")
+        print(error.evalue if expected else "\n".join(error.traceback), file=sys.stderr)
+    return 1 if error else 0
+
+
+def _publish(study: str, notebook: Any, out: Path) -> None:
+    """Print the tables that the notebook marked for the terminal, and save it with its HTML."""
+    figures = []
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
+        marks = output.get("metadata", {})
+        if marks.get("terminal"):
+            print(f"\n{output.data['text/plain']}", end="")
+        figures += [out / marks["figure"]] if "figure" in marks else []
+    # Progress and warnings have been seen by now, and name this machine's folders.
+    for cell in (cell for cell in notebook.cells if "outputs" in cell):
+        cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    for path in ("input_path", "output_path"):
+        del notebook.metadata.papermill[path]
+    exports(out).write_text(f"{study}.ipynb", nbformat.writes(notebook))
+    exports(out).write_text(f"{study}.html", html_page(notebook, study))
+    print(f"\nNotebook: {out / study}.ipynb (and .html)")
+    for figure in figures:
+        print(f"Figure:   {figure} (and .pdf)")
+    if (out / "runs.csv").exists():
+        print(f"Runs:     {out / 'runs.csv'}, beside each table as .csv, .md and .tex")
+    print(flush=True)
