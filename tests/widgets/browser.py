@@ -114,7 +114,7 @@ def screenshot(target):
         browser_page(device_scale_factor=1.5) as page,
     ):
         run_notebook(page, *server, "tagging_demo")
-        pin(page, "Mills", "I-LOC")
+        pin(page.locator(".wb-live"), "Mills", "I-LOC")
         expect(page.locator(".wb-tagging .wb-marked").first).to_have_text("Mills")
         page.locator(".wb-live").screenshot(path=target)
 

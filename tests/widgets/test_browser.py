@@ -1,13 +1,32 @@
+"""What only a browser can show. One server and one kernel serve all of it, in this order."""
+
+import nbformat
 import pytest
 
 pytest.importorskip("playwright", reason="the browser test needs Playwright")
 
 from playwright.sync_api import expect
 
-from tests.widgets.browser import CHROMIUM, browser_page, command, lab_server, pin, run_notebook
+from tests.study.helpers import made_up
+from tests.widgets.browser import (
+    CHROMIUM,
+    FIREFOX,
+    browser_page,
+    command,
+    lab_server,
+    pin,
+    run_notebook,
+)
+from tests.widgets.conftest import TINY
+from tests.widgets.pages import parse, tour
+from workbench.study.page import html_page
 from workbench.study.runner import notebook_folder
+from workbench.study.tables import score_table
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
+pytestmark = [
+    pytest.mark.skipif(not (CHROMIUM or FIREFOX), reason="there is no chromium on PATH"),
+    pytest.mark.slow,
+]
 
 # The least contrast, as WCAG defines it, of any text in the view with all that lies behind it.
 CONTRAST = """view => {
@@ -27,53 +46,174 @@ CONTRAST = """view => {
         return Math.max(back / front, front / back);
     }));
 }"""
+CLIPPED = "elements => elements.filter(one => one.scrollWidth > one.clientWidth + 1).length"
+CLINIC = "".join(f"Give O\naspirin B-DRUG\n{n} B-DOSE\nmg I-DOSE\n\n" for n in range(40))
 
 
-def test_typing_and_pinning_in_jupyterlab(tmp_path, monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    notebook = (notebook_folder() / "tagging_demo.ipynb").read_text(encoding="utf-8")
-    edited = notebook.replace("epochs = 15", "epochs = 1").replace("Rowan praised", "$a$ for $b$")
-    (tmp_path / "notebooks").mkdir()
-    (tmp_path / "notebooks/tagging_demo.ipynb").write_text(edited, encoding="utf-8")
-    with lab_server(tmp_path) as (address, token), browser_page() as page:
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        run_notebook(page, address, token, "tagging_demo")
-        view = page.locator(".wb-tagging")
-        left, words = view.locator(".wb-card").first, page.locator(".wb-words button")
-        expect(view.locator(".wb-badge")).to_have_text(["synthetic data"] * 2)
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A newcomer's folder, with two files where the lab's file browser uploads them."""
+    (folder := tmp_path_factory.mktemp("home") / "notebooks").mkdir()
+    (folder / "clinic.txt").write_text(CLINIC)
+    (folder / "faulty.txt").write_text(CLINIC.replace("7 B-DOSE", "7", 1))
+    notebook = tour(
+        start_here={"file": "clinic.txt", "settings": TINY, "seeds": 1, "jobs": 1},
+        tagging_demo={"taggers": "taggers", "text": "$a$ for $b$ Halson Mills", "epochs": 1},
+        explore={},
+    )
+    small = "from workbench.widgets import taggers as t; t.DEMO = t.DEMO.replace(fraction=0.1)"
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(small))
+    notebook.cells.append(nbformat.v4.new_code_cell('corpus_for(config_for("faulty.txt", {}))'))
+    nbformat.write(notebook, folder / "tour.ipynb")
+    return folder.parent
 
-        box = page.locator(".wb-live textarea")
-        box.fill("<i>x</i>/X 東京/X")
-        expect(words).to_have_text(["<i>x</i>", "東京"])
-        expect(left.locator(".wb-heat tbody th")).to_have_text(["<i>x</i>", "東京"])
-        box.fill("")
-        box.press_sequentially("Mara saw Osk Mills")
-        expect(words).to_have_text(["Mara", "saw", "Osk", "Mills"])
 
-        pin(page, "Mills", "I-MISC")
-        expect(words.last).to_have_text("Mills = I-MISC")
-        expect(view.locator(".wb-large .wb-span:has(.wb-marked)")).to_contain_text(
-            ["Osk MillsMISC"] * 2
-        )
-        pin(page, "Osk", "O")
-        expect(left).to_contain_text("No well-formed")
-        page.get_by_role("button", name="Clear pins").click()
-        expect(left.locator(".wb-heat tbody tr")).to_have_count(4)
-        expect(view.locator(".wb-marked")).to_have_count(0)
+@pytest.fixture(scope="module")
+def page(home):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OMP_NUM_THREADS", "1")
+        with lab_server(home) as (address, token), browser_page() as page:
+            requested = []
+            page.context.on("request", lambda request: requested.append(request.url))
+            run_notebook(page, address, token, "tour")
+            yield page
+    assert [url for url in requested if not url.startswith((address, "data:", "file:"))] == []
 
-        pin(page, "Mara", "B-PER")
-        expect(view.locator(".wb-large .wb-marked")).to_have_count(2)
-        for theme in ("JupyterLab Dark", "JupyterLab Light"):
-            command(page, "apputils:change-theme", theme=theme)
-            expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
-            assert view.evaluate(CONTRAST) >= 4.5
-            assert page.locator(".wb-inspector").evaluate(CONTRAST) >= 4.5
 
-        # The notebook's own equations are typeset by now, and a user's $ signs are not.
-        expect(page.locator(".jp-MarkdownOutput mjx-container").last).to_be_attached()
-        expect(page.locator(".jp-RenderedHTML .wb-large").first).to_contain_text("$")
-        assert page.locator(".wb mjx-container").count() == 0
-        assert [url for url in requested if not url.startswith((address, "data:"))] == []
-    assert (tmp_path / "notebooks/explore.ipynb").exists()
-    assert len(list(tmp_path.glob("runs/*/tagger"))) == 3  # beside notebooks/, and not in it
+@pytest.fixture
+def view(page):
+    """The live view of `tagging_demo`, emptied, with two taggers of one task."""
+    view = page.locator(".wb-live").last
+    view.locator(".wb-left select").select_option(label="d-quadrilinear")
+    view.locator("textarea").fill("")
+    expect(view.locator(".wb-tagging .wb-note")).to_have_text(["Type a sentence."] * 2)
+    return view
+
+
+def test_a_faulty_file_is_the_only_error_and_takes_one_line(page):
+    (error,) = page.locator(".jp-RenderedText", has_text="Error").all_inner_texts()
+    assert "line 38" in error
+    assert len(error.strip().splitlines()) == 1
+
+
+def test_an_uploaded_file_is_summarised_and_its_tagger_takes_a_sentence(page, home):
+    expect(page.locator(".wb-card").first.locator("tbody th")).to_have_text(["DRUG", "DOSE"])
+    view = page.locator(".wb-live").first
+    view.locator("textarea").fill("and/or his/her")
+    expect(view.locator(".wb-large")).to_contain_text("her")
+    assert view.locator("textarea").bounding_box()["height"] > 60
+
+
+def test_the_later_notebooks_find_what_start_here_made(page, home):
+    ranked = page.locator(".jp-RenderedHTML .wb-card", has_text="each seed").first
+    models = ["d-quadrilinear", "mixture", "softmax", "vanilla"]
+    assert sorted(ranked.locator("tbody th").all_text_contents()) == models
+    expect(page.locator(".wb-errors .wb-heat")).to_have_count(2)
+    names = page.locator(".wb-live .wb-left option").all_text_contents()
+    assert names == ["start_here", "vanilla", "d-quadrilinear", "edge-1"]
+    assert len(list(home.glob("runs/*/tagger"))) == 3  # beside notebooks/, and not in it
+
+
+def test_a_pin_stays_with_its_word_while_one_types_and_goes_with_it(view):
+    box, words = view.locator("textarea"), view.locator(".wb-words button")
+    box.fill("Mara saw Osk Mills")
+    pin(view, "Mills", "I-MISC")
+    expect(view.locator(".wb-large .wb-span:has(.wb-marked)")).to_contain_text(["Mills MISC"] * 2)
+    box.evaluate("box => { box.focus(); box.setSelectionRange(13, 13) }")
+    box.page.keyboard.type("Mo ")
+    expect(words).to_have_text(["Mara", "saw", "Osk", "Mo", "Mills = I-MISC"])
+    for _ in "Osk Mo ":
+        box.page.keyboard.press("Backspace")
+    expect(words).to_have_text(["Mara", "saw", "Mills = I-MISC"])
+    expect(view.locator(".wb-selected")).to_have_text("Mills = I-MISC")
+    pin(view, "saw", "O")
+    expect(view.locator(".wb-warning").first).to_contain_text("No well-formed")
+    view.get_by_role("button", name="Clear pins").click()
+    words.first.click()
+    expect(view.locator(".wb-selected")).to_have_text("Mara")
+    expect(view.locator(".wb-warning, .wb-marked")).to_have_count(0)
+    box.fill("")
+    expect(words).to_have_count(0)
+    expect(view.locator(".wb-pin-it-to select")).to_be_disabled()
+
+
+def test_cards_fit_the_window_and_the_marginals_keep_their_heads(page, view):
+    view.locator("textarea").fill("go " * 59 + "Corker Bridge")
+    expect(view.locator(".wb-heat tbody tr")).to_have_count(2 * 61)
+    left, right = (card.bounding_box() for card in view.locator(".wb-card").all())
+    assert left["y"] == right["y"] and right["x"] + right["width"] < 1280
+    frame = view.locator(".wb-scroll").first
+    assert frame.evaluate("frame => { frame.scrollTop = 400; return frame.scrollTop }") == 400
+    top = frame.bounding_box()["y"]
+    assert frame.locator("thead").bounding_box()["y"] == pytest.approx(top, abs=2)
+    page.set_viewport_size({"width": 700, "height": 1400})
+    page.wait_for_function("view => view.clientWidth < 500", arg=view.element_handle())
+    assert page.locator(".wb-view, .wb-view .wb-card").evaluate_all(CLIPPED) == 0
+    page.set_viewport_size({"width": 1280, "height": 1400})
+
+
+def test_views_read_in_both_themes_and_a_users_dollars_are_not_mathematics(page, view):
+    view.locator("textarea").fill("Mara saw Osk")
+    pin(view, "Mara", "B-PER")
+    expect(view.locator(".wb-large .wb-marked")).to_have_count(2)
+    for theme in ("JupyterLab Light", "JupyterLab Dark"):
+        command(page, "apputils:change-theme", theme=theme)
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+        assert view.evaluate(CONTRAST) >= 4.5
+        assert page.locator(".wb-inspector").evaluate(CONTRAST) >= 4.5
+    expect(page.locator(".jp-MarkdownOutput mjx-container").last).to_be_attached()
+    expect(page.locator(".jp-RenderedHTML .wb-large").last).to_contain_text("$")
+    assert page.locator(".wb mjx-container").count() == 0
+
+
+def test_long_model_names_leave_room_for_the_scores(page):
+    view = page.locator(".wb-view:has(.wb-results)")
+    view.locator(".wb-source select").select_option(label="shipped: laptop/transformer")
+    expect(view.locator(".wb-results")).to_contain_text("encoder=transformer")
+    assert view.locator(".wb-scroll").evaluate_all(CLIPPED) == 0
+
+
+def assert_views_keep_their_look(page):
+    span = page.locator(".jp-RenderedHTML .wb-span").first
+    expect(span).to_have_css("border-bottom-width", "2px")
+    expect(span).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    assert f" {span.locator('small').inner_text()}" in span.inner_text()  # and not "MaraPER"
+    expect(page.locator(".wb-heat thead th").nth(1)).to_have_text("O")
+    assert page.locator(".jp-RenderedImage img").count() == 2
+    assert not any(
+        "</" in text for text in page.locator(".jp-RenderedHTMLCommon").all_inner_texts()
+    )
+
+
+def test_the_menus_export_and_an_untrusted_copy_keep_tables_and_spans(page, home):
+    command(page, "notebook:export-to-format", format="html")
+    with page.expect_download() as download:
+        page.locator(".jp-Dialog .jp-mod-accept").click()  # with Sanitize ticked, as it opens
+    exported = parse(download.value.path().read_text(encoding="utf-8"))
+    for script in exported("script"):  # as with no network
+        script.decompose()
+    (home / "tour.html").write_text(str(exported), encoding="utf-8")
+
+    notebook = nbformat.read(home / "notebooks/tour.ipynb", as_version=4)
+    notebook.cells = [cell for cell in notebook.cells if "outputs" in cell]  # so it is not signed
+    nbformat.write(notebook, home / "copy.ipynb")
+    page.evaluate("() => jupyterapp.shell.currentWidget.dispose()")
+    command(page, "docmanager:open", path="copy.ipynb", kernelPreference={"shouldStart": False})
+    assert_views_keep_their_look(page)
+    assert page.locator(".jp-RenderedHTML style").count() == 0
+
+    page.goto((home / "tour.html").as_uri())
+    assert_views_keep_their_look(page)
+    expect(page.locator("h1").first).to_contain_text("Start here")
+
+
+def test_a_studys_page_has_its_formulas_and_tables_with_no_network(page, home):
+    notebook = nbformat.read(notebook_folder() / "potentials.ipynb", as_version=4)
+    table = score_table(made_up({"vanilla": [80.0, 81.0]}))
+    notebook.cells[1].outputs = [nbformat.v4.new_output("display_data", table.shown())]
+    (home / "study.html").write_text(html_page(notebook, "potentials"), encoding="utf-8")
+    page.goto((home / "study.html").as_uri())
+    widths = page.locator("td img").evaluate_all("all => all.map(image => image.naturalWidth)")
+    assert len(widths) == 8 and min(widths) > 20
+    assert "$" not in page.inner_text("body")
+    expect(page.locator(".jp-OutputArea tbody td").first).to_have_text("vanilla")

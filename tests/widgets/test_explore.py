@@ -235,11 +235,11 @@ def test_mistakes_are_narrowed_by_kind_and_label_and_each_is_named(results):
 
 
 def test_raw_text_is_cut_in_the_taggers_language_and_unreachable_spans_are_missed(tmp_path):
-    # French cuts l'hôpital in two and English does not; neither cuts 10IU.
+    # Italian cuts l'ufficio in two and English does not; neither cuts 10IU.
     spans = [[2, 9, "PLACE"], [16, 18, "AMOUNT"], [18, 20, "UNIT"]]
-    notes = [{"text": f"l'hôpital donne 10IU au lit {n}.", "spans": spans} for n in range(20)]
+    notes = [{"text": f"l'ufficio offre 10IU al letto {n}.", "spans": spans} for n in range(20)]
     (file := tmp_path / "notes.jsonl").write_text("\n".join(map(json.dumps, notes)))
-    config = BASE.replace(corpus=file, test_file=file, language="fr", fraction=1)
+    config = BASE.replace(corpus=file, test_file=file, language="it", fraction=1)
     study = Study(config, store=tmp_path / "runs")
     tagger = study.tagger(study.run(progress=False, keep_weights=True)["key"][0])
     gold = as_tagged(tagger, read_sentences(file))

@@ -11,7 +11,14 @@ from workbench.data.text import Token
 from workbench.widgets import markup
 from workbench.widgets.inspector import inspector_html
 from workbench.widgets.live import N_BEST, read, tagging_html
-from workbench.widgets.taggers import MOST_SENTENCES, MOST_WORDS, as_typed, open_taggers, read_lines
+from workbench.widgets.taggers import (
+    LONGEST_SENTENCE,
+    MOST_SENTENCES,
+    MOST_WORDS,
+    as_typed,
+    open_taggers,
+    read_lines,
+)
 from workbench.widgets.views import LiveTagging, PotentialInspector
 
 TEXT = "Rowan praised Halson Mills"
@@ -20,7 +27,7 @@ ODD_TEXTS = [
     " \n ",
     "One",
     "One. Two!\nThree",
-    "word " * 5000,
+    "word " * (LONGEST_SENTENCE + 1),
     "x" * 10**5,
     "東京へ行く。",
     "a/B c/D",
@@ -213,6 +220,7 @@ def test_a_number_is_a_text_too(taggers):
     assert "two words" in inspector_html(one, 2020)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("View", [LiveTagging, PotentialInspector])
 def test_no_text_breaks_a_view_of_any_tagger(taggers, View):
     for name, tagger in taggers.items():
@@ -249,7 +257,6 @@ def test_a_percentage_is_never_certain_by_rounding():
     ]
 
 
-@pytest.mark.slow
 def test_saved_taggers_open_beside_the_demos_which_are_trained_once(
     taggers, tmp_path, monkeypatch, caplog
 ):

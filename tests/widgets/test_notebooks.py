@@ -1,13 +1,12 @@
 import nbformat
-import papermill
 import pytest
 
-from tests.widgets.pages import grids, parse, texts, tour
+from tests.widgets.conftest import TINY
+from tests.widgets.pages import parse, tour
 from workbench import Tagger
 from workbench.study.page import html_page, sanitised
 from workbench.study.parameters import assigned_names
-from workbench.study.runner import OwnKernel, notebook_folder
-from workbench.study.store import Store
+from workbench.study.runner import notebook_folder
 
 PARAMETERS = {
     "start_here": ["file", "settings", "out", "seeds", "ranking_sentences", "store", "jobs"],
@@ -24,32 +23,24 @@ def test_a_notebook_is_stored_without_outputs_and_keeps_its_parameters(name):
     assert assigned_names(parameters.source) == PARAMETERS[name]
 
 
+def test_start_here_with_no_file_makes_one_and_leaves_a_users_tagger(
+    taggers, tmp_path, monkeypatch
+):
+    """The browser test runs the rest of it, on a file."""
+    monkeypatch.chdir(tmp_path)
+    taggers["pos"].save("taggers/start_here")
+    names = {}
+    for cell in tour(start_here={"settings": TINY | {"fraction": 0.1}}).cells:
+        if "@workbench.register_potential" in cell.source:
+            break
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    assert Tagger.load("taggers/start_here").labels == taggers["pos"].labels
+    made = Tagger.load("taggers/start_here-2")
+    assert (made.synthetic, made.labels) == (True, taggers["vanilla"].labels)
+
+
 @pytest.mark.slow
-def test_the_three_notebooks_run_unattended_and_export(tmp_path, monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    tiny = {"epochs": 1, "inputs": "word", "hidden_size": 8, "rank": 4}
-    notebook = tour(
-        start_here={"settings": tiny, "seeds": 1, "ranking_sentences": 80, "jobs": 1},
-        tagging_demo={"taggers": "taggers", "text": "Rowan left", "epochs": 1},
-        explore={},
-    )
-    notebook = papermill.execute_notebook(
-        notebook, None, cwd=tmp_path, progress_bar=False, kernel_manager_class=OwnKernel
-    )
-    page = parse(html_page(notebook, "tour"))
-    runs = Store(tmp_path / "runs").runs().query("corpus != 'demo'")
-    assert sorted(runs["model"]) == ["d-quadrilinear", "mixture", "softmax", "vanilla"]
-    assert runs["synthetic"].all()
-    assert set(runs["train_sentences"]) == {84}
-    assert "mixture" in texts(page, ".wb tbody th")
-    assert len(page.select(".jp-RenderedImage img")) == 2
-
-    tagged = Tagger.load(tmp_path / "taggers/start_here").tag("Rowan left")
-    marginals = next(grid for grid in grids(page) if list(grid) == ["Rowan", "left"])
-    assert marginals["Rowan"][tagged.labels[0]] == f"{100 * tagged.confidences[0]:.0f}"
-    assert page.text.count("gold down, predicted across") == 2
-
-
 def test_every_formula_of_every_notebook_is_drawn_without_scripts():
     notebooks = (nbformat.read(path, as_version=4) for path in notebook_folder().glob("*.ipynb"))
     cells = [cell for one in notebooks for cell in one.cells if cell.cell_type == "markdown"]

@@ -16,7 +16,7 @@ _NO_SCRIPTS = """{% extends "lab/index.html.j2" %}
 {% block html_head_js_mathjax %}{% endblock %}{% block html_head_js_mermaidjs %}{% endblock %}"""
 
 _SAFE_STYLES = """border border-left border-right border-bottom border-radius box-sizing flex
-flex-basis flex-wrap gap margin margin-left margin-right padding min-width max-height opacity
+flex-basis flex-wrap gap margin margin-left margin-right padding min-width max-width max-height opacity
 outline overflow-wrap text-transform background-clip"""
 LAB_FILTERS = {"markdown2html": f"{__name__}.markdown_html", "clean_html": f"{__name__}.sanitised"}
 """What Export as HTML uses in `workbench lab`."""

@@ -113,7 +113,10 @@ def dot(colour: str) -> Markup:
 
 def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
     head = tag("thead", tag("tr", *(tag("th", name) for name in header)))
-    body = (tag("tr", tag("th", row[0]), *(tag("td", cell) for cell in row[1:])) for row in rows)
+    body = (
+        tag("tr", tag("th", tag("div", name, kind="name")), *(tag("td", cell) for cell in cells))
+        for name, *cells in rows
+    )
     return tag("div", tag("table", head, tag("tbody", *body), kind="list"), kind="scroll")
 
 

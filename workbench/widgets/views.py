@@ -227,7 +227,6 @@ class ResultsBrowser(Browser):
     def __init__(self, results: Results) -> None:
         self.curves = results.curves
         self.models = ui.SelectMultiple(description="Models", style=SNUG, layout=WIDE)
-        self.models.layout.max_width = "640px"
         self._wanted: set[str] = set()  # it outlives a corpus that lacks these models
         self.result = ui.HTML().add_class("wb-results")
         self.plot = ui.HTML()
