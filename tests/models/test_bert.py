@@ -64,6 +64,19 @@ def test_a_long_sentence_is_windowed_and_not_cut(tiny_bert):
     assert_same(features[-5:], first_pieces(tiny_bert, words[-30:])[-5:])
 
 
+def test_the_window_leaves_out_the_two_positions_that_roberta_reserves(tiny_bert, tmp_path):
+    folder = shutil.copytree(tiny_bert, tmp_path / "roberta")
+    sizes = transformers.AutoConfig.from_pretrained(folder).to_diff_dict()
+    del sizes["model_type"]
+    config = transformers.RobertaConfig(**sizes | {"pad_token_id": 1})
+    config.tokenizer_class = "BertTokenizer"
+    transformers.RobertaModel(config).save_pretrained(folder)
+    words = tuple(chr(97 + index % 23) for index in range(100))
+    features = Bert(str(folder), CPU).features([words])(words)
+    assert_same(features[:10], first_pieces(folder, words[:28])[:10])
+    assert_same(features[-5:], first_pieces(folder, words[-28:])[-5:])
+
+
 @pytest.mark.parametrize("total", [1, 510, 511, 700, 5000])
 def test_every_piece_has_context_on_both_sides_of_its_window(total):
     pieces = np.arange(total)
@@ -98,6 +111,7 @@ def test_languages_without_their_own_bert_get_the_multilingual_one():
     assert paper_bert("vi") == paper_bert(None) == "google-bert/bert-base-multilingual-cased"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     not os.environ.get("WORKBENCH_TEST_DOWNLOADS"),
     reason="downloads a model from Hugging Face; set WORKBENCH_TEST_DOWNLOADS=1",

@@ -11,12 +11,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import torch
 from filelock import FileLock
-from tqdm.auto import tqdm
 
 from workbench.data.batching import length_batches
 from workbench.encoders.inputs import WordVectors
 from workbench.errors import InputError
 from workbench.files import atomic_path, cache_folder
+from workbench.progress import progress_bar
 
 LAYERS = 4
 MAX_PIECES = 512
@@ -64,6 +64,15 @@ def window_starts(first_pieces: np.ndarray, total: int, width: int) -> np.ndarra
     stride = max(1, width // 2)
     centred = np.round((first_pieces - (width - 1) / 2) / stride).astype(np.int64) * stride
     return centred.clip(0, max(0, total - width))
+
+
+def _positions(model: Any) -> int:
+    """How many pieces a model can number. RoBERTa and its kin start after a row for padding."""
+    rows = getattr(model.config, "max_position_embeddings", -1)
+    table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    reserved = 0 if padding is None else padding + 1
+    return rows - reserved if rows > 0 else MAX_PIECES
 
 
 class Bert:
@@ -125,7 +134,7 @@ class Bert:
             del matrix
 
     def _windows(self, sentences: Sequence[Words]) -> Iterator[_Window]:
-        tokenizer, _ = self._loaded
+        tokenizer, model = self._loaded
         words = list({word for sentence in sentences for word in sentence})
         encoded = tokenizer(
             [[word] for word in words],
@@ -139,8 +148,8 @@ class Bert:
         marked = tokenizer(tokenizer.unk_token)["input_ids"]
         middle = marked.index(tokenizer.unk_token_id)
         opening, closing = marked[:middle], marked[middle + 1 :]
-        positions = getattr(self._loaded[1].config, "max_position_embeddings", MAX_PIECES)
-        width = min(MAX_PIECES, tokenizer.model_max_length, positions) - len(opening + closing)
+        longest = min(MAX_PIECES, tokenizer.model_max_length, _positions(model))
+        width = longest - len(opening + closing)
         row = 0
         for sentence in sentences:
             pieces = [piece for word in sentence for piece in split[word]]
@@ -160,7 +169,7 @@ class Bert:
         tokenizer, model = self._loaded
         windows = list(self._windows(sentences))
         lengths = [len(window.pieces) for window in windows]
-        with tqdm(total=len(matrix), desc="BERT", unit="word", disable=not progress) as bar:
+        with progress_bar(total=len(matrix), desc="BERT", unit="word", disable=not progress) as bar:
             for indexes in length_batches(lengths, batch_size=16, num_labels=1):
                 rows = [torch.tensor(windows[index].pieces) for index in indexes]
                 pieces = torch.nn.utils.rnn.pad_sequence(rows, True, -1).to(self.device)
