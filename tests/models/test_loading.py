@@ -62,6 +62,14 @@ def test_a_head_built_on_meta_loads(potential):
     assert_same(head, trained)
 
 
+def test_memory_for_a_missing_weight_holds_its_starting_value(potential):
+    """This is how transformers 4 fills in what a checkpoint lacks."""
+    with torch.device("meta"):
+        head = new_head(potential)
+    found = {name: torch.empty_like(v, device="cpu") for name, v in head.state_dict().items()}
+    torch.testing.assert_close(found, dict(new_head(potential).state_dict()), rtol=0, atol=0)
+
+
 def test_resetting_gives_a_new_head_in_place(potential):
     with torch.device("meta"):
         head = copy.deepcopy(new_head(potential, seed=2))

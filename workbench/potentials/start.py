@@ -65,7 +65,9 @@ class _Placeholder(nn.Parameter):
     @classmethod
     def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = super().__torch_function__(func, types, args, kwargs or {})
-        if func is torch.empty_like and args:
+        if func is Tensor.detach:  # as `state_dict` does
+            result.__class__, result.origin = cls, args[0].origin
+        elif func is torch.empty_like and args:
             draw, name = args[0].origin
             result.copy_(draw.values[name].detach())
         return result
