@@ -14,9 +14,11 @@ if not CUDA:
 from tests.crf.cases import Target  # noqa: E402
 
 TARGETS = [Target("torch", "cpu"), Target("numba", "cpu")]
-TARGETS += (
-    [Target("torch", "cuda"), Target("triton", "cuda")] if CUDA else [Target("triton", "cpu")]
-)
+if CUDA:
+    TARGETS += [Target("torch", "cuda"), Target("triton", "cuda")]
+else:  # The interpreter takes milliseconds a token, and uses NumPy, which warns of log(0).
+    MARKS = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::RuntimeWarning")]
+    TARGETS += [pytest.param(Target("triton", "cpu"), marks=MARKS)]
 
 
 @pytest.fixture(params=TARGETS, ids=lambda target: "-".join(target))
@@ -24,9 +26,3 @@ def target(request):
     if request.param.backend == "triton" and not find_spec("triton"):
         pytest.skip("Triton is not installed")
     return request.param
-
-
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "triton-cpu" in item.name:  # The interpreter uses NumPy, which warns of log(0).
-            item.add_marker(pytest.mark.filterwarnings("ignore::RuntimeWarning"))

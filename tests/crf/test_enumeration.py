@@ -115,6 +115,7 @@ def test_samples_follow_the_distribution(target, kind, case):
     assert torch.equal(drawn, again)
     assert ((drawn == -1) == (tags == -100)).all()
     for row, oracle in enumerate(oracles):
-        seen = torch.tensor([oracle.index(path) for path in drawn[:, row].tolist()])
+        paths, which = drawn[:, row].unique(dim=0, return_inverse=True)
+        seen = torch.tensor([oracle.index(path) for path in paths.tolist()])[which]
         assert oracle.log_probs[seen].isfinite().all()
         close(seen.bincount(minlength=len(oracle.paths)) / 4000, oracle.log_probs.exp(), 0.03)

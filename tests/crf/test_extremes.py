@@ -28,22 +28,28 @@ def test_many_labels(target, kind, labels, options):
     agrees_with_float64(target, *draw(kind, len(lengths), lengths[0], labels, **options), lengths)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [3, 1000])
-def test_ten_thousand_tokens(target, kind, scale):
-    length = 12 if target.interpreted else 10_000
+def test_rounding_does_not_pile_up_in_a_long_sentence(target, kind, scale):
+    length, lift = 10_000, 0
     if target.backend == "torch" and (kind, scale) != ("each", 1000):
         length = 300  # A Python step a token: the hardest case is enough at full length.
+    if target.interpreted:  # Slower still, so larger scores stand in for more tokens.
+        length, lift = 150 if (kind, scale) == ("shared", 3) else 20, 100
     unary, pairwise, tags = draw(kind, 1, length, 4, scale=scale)
+    pairwise = pairwise + lift
     edges = pairwise.expand(1, length - 1, 4, 4)[0]
     log_partition, best, marginals, pairs = forward_backward(unary[0], edges)
     chain = target.chain(unary, pairwise)
-    found = chain.log_partition()
+    found, path = chain.log_partition(), chain.viterbi()
     d_unary, d_pairwise = torch.autograd.grad(found.sum(), (unary, pairwise))
     close(found[0], log_partition, 1e-6)
     close(d_unary[0], marginals, 2e-5)
+    close(d_unary.sum(2), torch.ones(1, length), 1e-6)
     close(d_pairwise, pairs.sum(0) if kind == "shared" else pairs[None], 2e-5)
-    close(chain.score(chain.viterbi())[0], best, 2e-7)
+    close(chain.score(path)[0], best, 2e-7)
     with torch.no_grad():
+        close(chain.log_prob(path)[0], best - log_partition, 3e-6)  # Two large sums cancel.
         close(chain.log_prob(tags)[0], chain.score(tags)[0].cpu() - log_partition)
         close(chain.marginals()[0], marginals, 2e-5)
 

@@ -109,6 +109,7 @@ def test_threads_agree_with_one_and_with_themselves(kind, monkeypatch):
         close(a, one)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_under_torch_compile(target, kind):
     def loss(unary, pairwise, tags, mask):
@@ -125,6 +126,7 @@ def test_under_torch_compile(target, kind):
         assert torch.equal(found[1], expected[1])
 
 
+@pytest.mark.slow
 def test_every_triton_kernel_compiles_for_sm_90():
     pytest.importorskip("triton")
     environment = {name: value for name, value in os.environ.items() if name != "TRITON_INTERPRET"}
