@@ -14,6 +14,7 @@ from torch import nn
 from workbench.errors import InputError, unknown_name
 
 Settings = Mapping[str, Any]
+_signature = cache(inspect.signature)
 
 
 class Component(nn.Module):
@@ -29,19 +30,19 @@ class Component(nn.Module):
 
     def parameter_groups(self) -> dict[float | str, Iterable[nn.Parameter]]:
         """Weights that learn at a multiple of the rate, by that multiple or the setting for it."""
-        tables = [m.weight for m in self.modules() if isinstance(m, nn.Embedding) and m.sparse]
-        return {"table_rate": tables}
+        tables = (m for m in self.modules() if isinstance(m, nn.Embedding) and m.sparse)
+        return {"table_rate": [weight for table in tables for weight in table.parameters()]}
 
 
-@cache
 def option_names(component: type[Component]) -> list[str]:
     """The options that a constructor names, with those it hands on to a base through `**`."""
     names: list[str] = []
     for owner in component.__mro__[: component.__mro__.index(Component)]:
         if "__init__" not in vars(owner):
             continue
-        given = list(inspect.signature(vars(owner)["__init__"]).parameters.values())
-        given = given[1 + component._positional :]
+        given = list(_signature(vars(owner)["__init__"]).parameters.values())[
+            1 + component._positional :
+        ]
         names += [p.name for p in given if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
         if not any(p.kind is p.VAR_KEYWORD for p in given):
             break

@@ -8,6 +8,7 @@ import pytest
 
 from workbench.data.catalogue import CATALOGUE, remote
 from workbench.data.corpus import load_corpus, register_corpus, subset
+from workbench.data.formats.base import Reading
 from workbench.data.locate import MissingData, find
 from workbench.data.readers import read_split
 from workbench.data.schemes import to_spans
@@ -259,9 +260,11 @@ def test_real_corpora_lose_no_sentence_and_no_token(name, real_data):
         pytest.skip(f"WORKBENCH_DATA has no {name}")
     task = "xpos" if name == "ud-it-isdt" else None
     if name in CATALOGUE and availability(name, task) != "present":
-        splits = [read_split(path) for path in sorted(folder.glob("*.conllu*"))]
+        splits = [read_split(path, Reading()) for path in sorted(folder.glob("*.conllu*"))]
     else:
-        splits = read_splits(find_corpus(name if name in CATALOGUE else folder, task)).values()
+        splits = read_splits(
+            find_corpus(name if name in CATALOGUE else folder, Reading(task=task))
+        ).values()
     assert [(len(s.sentences), s.labels.total()) for s in splits] == SIZES[name]
     assert {s.scheme for s in splits} == {None if name.startswith("ud") else "iob2"}
 

@@ -6,6 +6,7 @@ from itertools import count, islice
 
 import pytest
 
+from workbench.data.formats.base import Reading
 from workbench.data.lines import open_text
 from workbench.data.readers import read_sentences, read_tokens
 from workbench.data.sentence import MAX_LABELS, MAX_LINE_CHARACTERS, MAX_SENTENCE_TOKENS, Sentence
@@ -284,13 +285,16 @@ def test_doubts_are_said_aloud(name, text, warning, write, caplog):
     ],
 )
 def test_token_files_need_no_labels(text, pos):
-    [record] = read_tokens(text.splitlines(keepends=True))
+    [record] = read_tokens(text.splitlines(keepends=True), (), Reading())
     assert (record.words, record.pos) == (["Ann", "ran"], pos)
 
 
 def test_token_files_are_streamed():
     endless = (f"w{n}\n" if n % 3 else "\n" for n in count(1))
-    assert [r.words for r in islice(read_tokens(endless), 2)] == [["w1", "w2"], ["w4", "w5"]]
+    assert [r.words for r in islice(read_tokens(endless, (), Reading()), 2)] == [
+        ["w1", "w2"],
+        ["w4", "w5"],
+    ]
 
 
 def test_a_dash_is_standard_input(monkeypatch):

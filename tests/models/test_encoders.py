@@ -6,13 +6,14 @@ from hypothesis import strategies as st
 from torch import nn
 
 from workbench import Sentence
+from workbench.components import options_for
 from workbench.data.batching import MAX_SCORES, length_batches
-from workbench.encoders.characters import WORD_CLUES, CharCNN, CharLSTM
+from workbench.encoders.batches import EncodedSentences
+from workbench.encoders.characters import WORD_CLUES, CharCNN, CharInput, CharLSTM
 from workbench.encoders.dropout import Dropout, VectorDropout
-from workbench.encoders.embeddings import FeatureInput
-from workbench.encoders.inputs import EncodedSentences
+from workbench.encoders.features import FeatureInput
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, UNKNOWN, Lexicon, count_strings
-from workbench.encoders.table import ENCODERS, EncoderShape
+from workbench.encoders.table import ENCODERS
 
 LENGTHS = torch.tensor([5, 1, 3])
 CPU = torch.device("cpu")
@@ -20,7 +21,8 @@ CPU = torch.device("cpu")
 
 def build(name, layers=2):
     torch.manual_seed(0)
-    return ENCODERS[name](EncoderShape(4, 10, 3, layers, 0.5)).eval()
+    sizes = {"hidden_size": 10, "num_labels": 3, "layers": layers, "dropout": 0.5}
+    return ENCODERS[name](4, **options_for(ENCODERS[name], sizes)).eval()
 
 
 @pytest.mark.parametrize("name", ENCODERS)
@@ -97,14 +99,17 @@ def encoded(columns, *texts):
     sentences = [Sentence(each, each, [word.upper() for word in each]) for each in words]
     vocabularies = {column: count_strings(column, sentences * 2) for column in columns}
     lexicon = Lexicon(vocabularies, [], torch.empty(0, 2), 0)
-    return lexicon, EncodedSentences(sentences, lexicon).batch(list(range(len(texts))), CPU)
+    collators = [CharInput.collator(lexicon, sentences)] if "char" in columns else []
+    return lexicon, EncodedSentences(sentences, lexicon, collators).batch(
+        list(range(len(texts))), CPU
+    )
 
 
 def test_character_lstm_reads_each_distinct_word_once():
     long = "a" * 12 + "-" * 5000 + "b" * 12
     lexicon, batch = encoded(["char"], "the cat saw the cat", f"a {long}")
     m = CharLSTM(lexicon, 3, 6)
-    assert batch.spellings.shape == (5, 24)
+    assert batch["spellings"].shape == (5, 24)
     vectors = m(batch)
     for place, word in {(0, 3): "the", (1, 0): "a", (1, 1): long.replace("-", "")}.items():
         characters = m.table(torch.tensor(lexicon.ids("char", word)))

@@ -215,7 +215,9 @@ class LargestTensor(TorchDispatchMode):
         return result
 
 
-@pytest.mark.parametrize("name", [name for name in POTENTIALS.built_in if name.startswith(("d-", "concat"))])
+@pytest.mark.parametrize(
+    "name", [name for name in POTENTIALS.built_in if name.startswith(("d-", "concat"))]
+)
 def test_nothing_larger_than_the_pairwise_scores_is_built(name):
     module, states = POTENTIALS[name](16, 50, rank=32), torch.randn(8, 30, 16)
     with LargestTensor() as seen:

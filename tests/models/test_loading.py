@@ -28,7 +28,9 @@ class Mine(Potential):
         return self.emit(states) + self.saved + self.unsaved, self.moves + self.plain
 
 
-@pytest.fixture(params=[*(name for name in POTENTIALS.built_in if not POTENTIALS[name].needs), "mine"])
+@pytest.fixture(
+    params=[*(name for name in POTENTIALS.built_in if not POTENTIALS[name].needs), "mine"]
+)
 def potential(request, monkeypatch):
     monkeypatch.setitem(POTENTIALS, "mine", Mine)
     return request.param

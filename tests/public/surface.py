@@ -1,8 +1,10 @@
-"""List all that a user's program may rely on, a line a name: python -m tests.public.surface"""
+"""Record all that a user's program may rely on, a line a name: python -m tests.public.surface"""
 
 import ast
 import inspect
+import re
 from importlib import import_module
+from pathlib import Path
 
 import nbformat
 import typer
@@ -11,6 +13,10 @@ import workbench
 from workbench.cli import app
 from workbench.study.parameters import assigned_names
 from workbench.study.runner import notebook_folder
+
+RECORDED = Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines()
+# What the built-in components declare to the package, and the manual does not offer.
+INTERNAL = {"settings_read", "recipes", "refusal", "gives_logits", "is_model", "studied_without"}
 
 
 def _arguments(function):
@@ -33,7 +39,8 @@ def _described(name, value):
         yield name
     else:
         yield f"{name}{_arguments(value)}"
-    for member in sorted(vars(value).keys() - set(getattr(value, "__match_args__", ()))):
+    members = vars(value).keys() | ({"parameter_groups"} & set(dir(value)))
+    for member in sorted(members - {*getattr(value, "__match_args__", ()), *INTERNAL}):
         if not member.startswith(("_", "model_")):
             found = getattr(value, member)
             yield f"{name}.{member}{_arguments(found) if callable(found) else ''}"
@@ -44,7 +51,9 @@ def surface():
         yield from _described(name, getattr(workbench, name))
     for name, command in typer.main.get_command(app).commands.items():
         yield " ".join(["workbench", name, *(parameter.opts[0] for parameter in command.params)])
-    imported = {("workbench.potentials.table", "import_potentials")}  # in the cell of --import
+    # What a notebook has once imported stays, since users keep their copies.
+    paths = (re.match(r"(workbench[a-z_.]*)\.(\w+)", line) for line in RECORDED)
+    imported = {path.groups() for path in paths if path}
     for path in sorted(notebook_folder().glob("*.ipynb")):
         for cell in (cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"):
             if "parameters" in cell.metadata.get("tags", ()):
@@ -57,4 +66,4 @@ def surface():
 
 
 if __name__ == "__main__":
-    print(*surface(), sep="\n")
+    Path(__file__).with_name("surface.txt").write_text("\n".join([*surface(), ""]), "utf-8")

@@ -17,6 +17,7 @@ from safetensors import safe_open
 from tests.study.helpers import TINY, is_alive, wait_for
 from workbench import Study
 
+pytestmark = pytest.mark.slow
 two_cores = pytest.mark.skipif(joblib.cpu_count() < 2, reason="jobs are capped at the cores")
 
 # As in a notebook: no worker can import it. It notes each epoch it starts, and who started it.

@@ -2,18 +2,20 @@ import pytest
 
 from tests.study.helpers import TINY, write_corpus
 from workbench import RunConfig
+from workbench.encoders.table import ENCODERS
 from workbench.potentials.table import POTENTIALS
 
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
-    """With no real corpora in reach, one thread a worker, and no potential left registered."""
+    """With no real corpora in reach, one thread a worker, and no class left registered."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("WORKBENCH_DATA", raising=False)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     yield
-    for name in POTENTIALS.keys() - set(POTENTIALS.built_in):
-        del POTENTIALS[name]
+    for known in (POTENTIALS, ENCODERS):
+        for name in known.keys() - set(known.built_in):
+            del known[name]
 
 
 @pytest.fixture
@@ -25,7 +27,7 @@ def config(tmp_path):
 @pytest.fixture
 def trained(monkeypatch):
     """The (potential, seed) of each run that this process trains."""
-    from workbench.study import job
+    from workbench.runs import job
 
     calls, fit = [], job.fit
 

@@ -70,3 +70,22 @@ def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+# An encoder as a user writes it, in a cell or in a file.
+WINDOW = """
+import torch
+from workbench import Encoder, register_encoder
+
+@register_encoder("window")
+class Window(Encoder):
+    def __init__(self, input_size, hidden_size, width=3, epochs=None):
+        super().__init__(input_size)
+        assert epochs is None  # a run has a setting of this name, which is not an encoder's
+        self.output_size = hidden_size
+        self.filters = torch.nn.Conv1d(input_size, hidden_size, width, padding="same")
+
+    def forward(self, embeddings, lengths):
+        inside = torch.arange(embeddings.shape[1]) < lengths[:, None]
+        return self.filters((embeddings * inside[..., None]).mT).mT.tanh()
+"""

@@ -7,7 +7,8 @@ NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in notebook_folder().glo
 
 
 def profile(name, study):
-    return yaml.safe_load((notebook_folder() / "profiles" / name / f"{study}.yaml").read_text())
+    file = notebook_folder() / "profiles" / name / f"{study}.yaml"
+    return yaml.safe_load(file.read_text()) if file.exists() else {}
 
 
 def run_cells(study, until=None, **parameters):
@@ -18,6 +19,6 @@ def run_cells(study, until=None, **parameters):
         if "parameters" in (tags := cell.metadata.get("tags", [])):
             assert parameters.keys() <= variables.keys()
             variables |= parameters
-        if until in tags:
+        if until in tags or f"report.{until}(" in cell.source:
             break
     return variables

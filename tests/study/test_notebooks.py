@@ -12,7 +12,8 @@ import pytest
 from tests.study.helpers import TINY, write_corpus, write_vectors
 from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
-from workbench.study.runner import PROFILES, STUDIES, notebook_folder, run_study
+from workbench.potentials.table import import_potentials
+from workbench.study.runner import PROFILES, built_in_studies, notebook_folder, run_study
 
 FOUND = sorted(name for name, notebook in NOTEBOOKS.items() if "Report(" in str(notebook.cells))
 SMALL_GRIDS = [{"model": "d-trilinear", "rank": [2, 4], "learning_rate": [0.01, 0.1]}]
@@ -23,7 +24,7 @@ def plan(study="potentials", **parameters):
 
 
 def test_every_study_has_a_notebook_stored_without_outputs():
-    assert sorted(STUDIES) == FOUND
+    assert list(built_in_studies()) == FOUND
     assert not any(cell.get("outputs") for name in FOUND for cell in NOTEBOOKS[name].cells)
 
 
@@ -32,6 +33,7 @@ def store(tmp_path_factory):
     return tmp_path_factory.mktemp("store")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", FOUND)
 def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
     study, store, monkeypatch, capsys
@@ -52,8 +54,12 @@ def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
     if study == "tuning":
         parameters |= {"grids": [*SMALL_GRIDS, {"model": "vanilla"}]}
         del parameters["learning_rate"]
-    jobs = None if study == "speed" else 1
-    assert run_study(study, parameters=parameters, out=Path("out"), store=store, jobs=jobs) == 0
+    if by_command := study == "potentials":  # a kernel takes seconds to start
+        assert run_study(study, parameters=parameters, out=Path("out"), store=store, jobs=1) == 0
+    else:
+        rate = {"learning_rate": parameters.pop("learning_rate", None)} if study != "tuning" else {}
+        parameters |= {"settings": TINY | rate} | ({} if study == "speed" else {"jobs": 1})
+        run_cells(study, out="out", store=store, **parameters)
 
     runs, verdicts = pd.read_csv("out/runs.csv"), pd.read_csv("out/verdicts.csv")
     assert set(runs["corpus"]) == {"my data"}
@@ -64,18 +70,22 @@ def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
     assert len(tested) == len(verdicts) - (study == "tuning")  # no hidden size was searched
     assert tested["difference"].notna().all()
     files = {path.name: path for path in Path("out").iterdir()}
-    assert {f"{study}.ipynb", f"{study}.html", "verdicts.tex"} <= files.keys()
+    assert "verdicts.tex" in files
     figures = [name for name in files if name.endswith(".png")]
     assert figures
     assert all(name.replace(".png", ".pdf") in files for name in figures)
     assert "conll2003-en" in files["verdicts.md"].read_text()
     assert str(Path.cwd()) not in files["runs.csv"].read_text()
-    printed = capsys.readouterr()
-    assert str(Path("out", figures[0])) in printed.out
-    assert "Training" not in printed.out.replace("Training is", "")
+    if by_command:
+        assert {f"{study}.ipynb", f"{study}.html"} <= files.keys()
+        printed = capsys.readouterr()
+        assert str(Path("out", figures[0])) in printed.out
+        assert "Training:" not in printed.out
 
     Path("my data").rename("gone")
-    run_cells(study, redraw="out", out="again", store="no store")
+    again = run_cells(study, redraw="out", out="again", store="no store")["report"]
+    declared = {*again._files, "runs.csv", "curves.csv", ".study-files"}
+    assert {path.name for path in Path("again").iterdir()} <= declared
     assert not Path("no store").exists()
     for name in (name for name in files if name.endswith(".csv")):
         pd.testing.assert_frame_equal(pd.read_csv(files[name]), pd.read_csv(Path("again", name)))
@@ -87,6 +97,7 @@ def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
         assert set(tuned.loc["d-quadrilinear", "rank"]) != {winner["rank"]}
 
 
+@pytest.mark.slow
 def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
     grids = [{"model": "vanilla", "learning_rate": [0.1, 1e38]}]
     parameters = {"grids": grids, "seeds": 1, "fraction": 0.1, "optimizer": "sgd", "clip": 1e38}
@@ -99,17 +110,17 @@ def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
     assert "Traceback" not in printed.err
 
 
-def test_an_imported_potential_is_trained_by_workers_and_set_against_vanilla():
-    Path("it's mine").mkdir()
-    Path("it's mine/plain.py").write_text(
+def test_an_imported_potential_is_set_against_vanilla():
+    Path("plain.py").write_text(
         "from workbench import register_potential\n"
         "from workbench.potentials.additive import Softmax\n"
         "@register_potential('plain')\n"
         "class Plain(Softmax): pass\n"
     )
-    parameters = {"potentials": "vanilla,plain", "seeds": 2, "fraction": 0.1, "settings": TINY}
-    status = run_study("potentials", parameters=parameters, jobs=2, modules=["it's mine/plain.py"])
-    assert status == 0
+    import_potentials(["plain.py"])
+    run_cells(
+        "potentials", potentials="vanilla,plain", seeds=2, fraction=0.1, settings=TINY, jobs=1
+    )
     out = Path("figures/quick/potentials")
     scores = pd.read_csv(out / "runs.csv").groupby("model")["test"].mean()
     claim = pd.read_csv(out / "verdicts.csv").iloc[-1]
@@ -117,6 +128,7 @@ def test_an_imported_potential_is_trained_by_workers_and_set_against_vanilla():
     assert claim["difference"] == pytest.approx(scores["plain"] - scores["vanilla"])
 
 
+@pytest.mark.slow
 def test_a_profile_may_be_a_file_as_windows_saves_it():
     text = "potentials: vanilla\r\nseeds: 1\r\nepochs: 1\r\nsettings: {hidden_size: 6}\r\n"
     Path("mine.yaml").write_bytes(text.encode("utf-8-sig"))
@@ -142,6 +154,7 @@ def test_a_bad_profile_file_is_named(study, content, message):
         run_study(study, profile="mine.yaml")
 
 
+@pytest.mark.slow
 def test_a_mistake_found_inside_the_notebook_is_an_input_error():
     with pytest.raises(InputError, match="Unknown potential 'vanila'"):
         run_study("potentials", parameters={"potentials": "vanila"}, dry_run=True)
@@ -154,12 +167,14 @@ def test_an_unknown_parameter_lists_the_known_ones(name):
         run_study("potentials", parameters={name: 1})
 
 
-def test_plain_papermill_refuses_an_unknown_parameter_too():
-    notebook = notebook_folder() / "potentials.ipynb"
-    command = [sys.executable, "-m", "papermill", notebook, "out.ipynb", "-p", "seedz", "1"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode != 0
-    assert "Unknown parameter 'seedz'. Choose from: corpora" in result.stderr
+@pytest.mark.slow
+def test_plain_papermill_runs_a_notebook_and_warns_of_an_unknown_parameter():
+    shipped = notebook_folder().parent / "figures/laptop/speed"
+    command = [sys.executable, "-m", "papermill", notebook_folder() / "speed.ipynb", "out.ipynb"]
+    command += ["-p", "seedz", "1", "-p", "redraw", shipped]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "unknown parameter: seedz" in result.stderr
+    assert Path("figures/quick/speed/times.tex").exists()
 
 
 @pytest.mark.parametrize("study", FOUND)
@@ -167,7 +182,7 @@ def test_profiles_plan_offline_and_quick_is_the_notebooks_own(study, monkeypatch
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     defaults = run_cells(study, until="parameters")
     assert profile("quick", study).items() <= defaults.items()
-    for name in PROFILES[1:]:
+    for name in (name for name in PROFILES[1:] if profile(name, study)):
         variables = run_cells(study, until="parameters", **profile(name, study) | {"seeds": 1})
         assert variables["out"] == f"figures/{name}/{study}"
         planned = plan(study, **profile(name, study) | {"seeds": 1})

@@ -1,6 +1,5 @@
 """Each study in figures/laptop/ has the runs of its profile, and the tables of those runs."""
 
-import json
 from pathlib import Path
 
 import pandas as pd
@@ -8,11 +7,10 @@ import pytest
 
 from benchmarks.results import FIGURES, ROOT
 from tests.study.notebooks import profile, run_cells
+from workbench.settings.config import recorded
 from workbench.study.grid import grid_configs
 from workbench.study.report import Report
-from workbench.runs.store import read_exports
-from workbench.tagging.setup import settings
-from workbench.training.run import TRAINING_REVISION
+from workbench.study.run_files import read_exports
 
 SHIPPED = sorted(path.parent.name for path in FIGURES.glob("laptop/*/runs.csv"))
 each_study = pytest.mark.parametrize("study", SHIPPED)
@@ -26,20 +24,21 @@ def test_the_results_page_has_the_verdicts_and_command_of_each():
         assert f"workbench study {study} --profile laptop" in page
 
 
+@pytest.mark.slow
 @each_study
 def test_the_notebook_draws_the_same_tables_from_the_runs(study):
     folder = FIGURES / "laptop" / study
-    run_cells(study, **profile("laptop", study) | {"redraw": folder, "out": "again"})
-    names = sorted(path.name for path in Path("again").glob("*.csv"))
+    run_cells(study, **profile("laptop", study) | {"redraw": folder, "out": study})
+    names = sorted(path.name for path in Path(study).glob("*.csv"))
     assert names == sorted(path.name for path in folder.glob("*.csv"))
     for name in names:
-        pd.testing.assert_frame_equal(pd.read_csv(folder / name), pd.read_csv(Path("again", name)))
+        pd.testing.assert_frame_equal(pd.read_csv(folder / name), pd.read_csv(Path(study, name)))
     for table in [*folder.glob("*.md"), *folder.glob("*.tex")]:
-        assert table.read_text("utf-8") == Path("again", table.name).read_text("utf-8")
+        assert table.read_text("utf-8") == Path(study, table.name).read_text("utf-8")
 
 
 @each_study
-def test_the_runs_are_the_profiles_whole_grid_under_todays_training(study, monkeypatch):
+def test_the_runs_are_the_profiles_whole_grid_and_name_their_revision(study, monkeypatch):
     configs = []
     monkeypatch.setattr(
         Report,
@@ -51,10 +50,15 @@ def test_the_runs_are_the_profiles_whole_grid_under_todays_training(study, monke
     matched = set()
     for config in configs:
         # What waits for the corpus, such as the recipe's epochs, is None here.
-        wanted = {name: value for name, value in settings(config).items() if value is not None}
-        wanted |= {"device": "cpu", "backend": "numba"}
-        wanted["potential_options"] = json.dumps(config.potential_options)
-        [key] = [run["key"] for run in runs if wanted.items() <= run.items()]
-        matched.add(key)
+        # Only what the study sets: the defaults and the code may have moved on.
+        given = {name: recorded(config)[name] for name in config.model_fields_set}
+        wanted = {name: value for name, value in given.items() if value is not None}
+        alike = [run["key"] for run in runs if all(run[n] == wanted[n] for n in wanted)]
+        assert alike
+        matched.update(alike)
     assert len(matched) == len(runs)
-    assert all(run["test"] > 0 and run["training_revision"] == TRAINING_REVISION for run in runs)
+    assert all(run["test"] > 0 for run in runs)
+    [revision] = {run["training_revision"] for run in runs}
+    assert f"Training revision: {revision}." in (
+        FIGURES / "laptop" / study / "verdicts.md"
+    ).read_text("utf-8")

@@ -2,26 +2,16 @@ import json
 import resource
 import shutil
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
-import torch
 
-from tests.study.helpers import write_corpus, write_vectors
-from workbench import InputError, RunConfig, Study, load_corpus, train
-from workbench.study import keys, workers
-from workbench.runs.job import Job
-from workbench.runs.store import Record, Store, write_exports
+from workbench import InputError, Study, load_corpus, train
+from workbench.runs.store import Record, Store
+from workbench.study.run_files import write_exports
 from workbench.study.study import TimedStudy
-from workbench.tagging import recipes
 from workbench.tagging.scoring import score
-
-
-def key_of(config):
-    return Study(config).plan()["key"].item()
 
 
 def test_a_grid_gives_a_row_a_run_with_the_scores_of_train(config):
@@ -48,70 +38,6 @@ def test_studies_share_runs_and_a_new_seed_trains_only_itself(config, trained):
     assert trained == [("vanilla", 1), ("vanilla", 2), ("vanilla", 3)]
     TimedStudy(config).run(jobs=2)
     assert len(trained) == 4
-
-
-def test_the_key_follows_content_and_not_place(config):
-    first = config.replace(vectors=write_vectors(Path("first.txt")))
-    shutil.copytree("mine", "moved")
-    assert key_of(first) == key_of(first.replace(corpus="moved", vectors=write_vectors(Path("b"))))
-    assert key_of(first) != key_of(first.replace(vectors=write_vectors(Path("c"), seed=1)))
-    other = write_corpus(Path("elsewhere/mine"), seed=1)
-    plan = Study(config, corpus=["mine", other]).plan()
-    assert plan["key"].nunique() == plan["corpus"].nunique() == 2
-
-
-def test_a_changed_default_or_revision_never_finds_a_stale_run(config, monkeypatch):
-    before = key_of(config)
-    monkeypatch.setitem(recipes.RECIPES, "fast", {"dropout": 0.123})
-    assert (changed := key_of(config.replace())) != before
-    monkeypatch.setattr(keys, "TRAINING_REVISION", -1)
-    assert key_of(config.replace()) not in (before, changed)
-
-
-def test_a_setting_added_later_orphans_no_run(monkeypatch):
-    old = keys.run_key({"rank": 4}, {})
-    monkeypatch.setitem(keys.ADDED_SETTINGS, "warmth", 0.5)
-    assert keys.run_key({"rank": 4, "warmth": 0.5}, {}) == old
-    assert keys.run_key({"rank": 4, "warmth": 0.6}, {}) != old
-
-
-def test_every_new_setting_is_declared():
-    first_release = """task fraction inputs word_size char_size char_hidden_size feature_size
-    encoder layers hidden_size potential label_size rank emission init_scale edge_embedding
-    edge_encoder potential_options recipe criterion scheme constraints optimizer learning_rate
-    momentum schedule patience rate_decay epochs batch_size dropout word_dropout l2 clip seed"""
-    declared = {*first_release.split(), *keys.PLACES, *keys.ADDED_SETTINGS}
-    assert set(RunConfig.model_fields) == declared, "see ADDED_SETTINGS in tagging/config.py"
-
-
-CELL = """
-import torch
-from workbench import Potential, register_potential
-
-SCALE = 2.0
-
-def squash(scores):
-    return scores.tanh()
-
-@register_potential("mine")
-class Mine(Potential):
-    def __init__(self, input_size, num_labels, bias=True):
-        super().__init__()
-        self.linear = torch.nn.Linear(input_size, num_labels, bias)
-
-    def forward(self, states, lengths):
-        return SCALE * squash(self.linear(states)) + 1, None
-"""
-
-
-def test_the_key_follows_the_code_of_a_potential_that_has_no_file(config):
-    def key(source):
-        exec(source, {"__name__": "__main__"})
-        return key_of(config.replace(potential="mine"))
-
-    assert key(CELL) == key("# a comment\n\n" + CELL)
-    edits = [("+ 1", "+ 2"), ("2.0", "3.0"), ("tanh", "relu"), ("True", "False"), ("", "")]
-    assert len({key(CELL.replace(*edit)) for edit in edits}) == len(edits)
 
 
 def test_weights_are_kept_on_request(config):
@@ -176,11 +102,6 @@ def test_a_kept_tagger_that_is_incomplete_is_trained_again(config, caplog):
     assert study.tagger(key).config.potential == "vanilla"
 
 
-def test_the_back_end_is_used_and_is_no_part_of_the_key(config):
-    assert Study(config, backend="torch").run()["backend"].item() == "torch"
-    assert key_of(config.replace(backend="torch")) == key_of(config)
-
-
 def test_missing_data_is_named_and_left_out(config, caplog, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     fetched = [config.replace(corpus="wnut17"), config.replace(vectors="glove.6B.50d")]
@@ -220,39 +141,6 @@ def test_three_thousand_finished_runs_are_read_without_training(config, trained,
         Store().save(Record(run | {"key": key, "seed": seed}, curve))
     assert list(study.run()["seed"]) == list(range(1, 3001))
     assert len(trained) == 1
-
-
-@pytest.mark.parametrize(
-    ("jobs", "gpus", "device", "expected"),
-    [
-        (2, 0, "auto", [(3, "auto")] * 2),
-        (4, 0, "auto", [(1, "auto")] * 4),
-        (99, 0, "auto", [(1, "auto")] * 6),
-        (None, 2, "auto", [(3, "cuda:0"), (3, "cuda:1")]),
-        (3, 2, "cuda", [(2, "cuda:0"), (2, "cuda:1"), (2, "cuda:0")]),
-        (None, 2, "cuda:1", [(6, "cuda:1")]),
-        (2, 2, "cuda:1", [(3, "cuda:1")] * 2),
-        (None, 2, "cpu", [(1, "cpu")] * 6),
-    ],
-)
-def test_jobs_share_out_six_cores_and_the_gpus(jobs, gpus, device, expected, monkeypatch):
-    monkeypatch.setattr(workers.joblib, "cpu_count", lambda: 6)
-    monkeypatch.setattr(torch, "get_num_threads", lambda: 6)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
-    job = Job({}, RunConfig(device=device), object, Store())
-    slots = workers.slots(jobs, {device})
-    assert [(slot.threads, slot.place(job).config.device) for slot in slots] == expected
-
-
-def test_a_worker_ends_with_its_study_though_its_parent_id_stays_as_on_windows():
-    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as study:
-        program = "from workbench.runs.workers import _follow; import time\n"
-        program += f"_follow({study.pid}); print(flush=True); time.sleep(300)"
-        with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as worker:
-            worker.stdout.readline()
-            assert worker.poll() is None
-            study.kill()
-            assert worker.wait(60) == 1
 
 
 @pytest.mark.parametrize("axes", [{"potental": ["vanilla"]}, {"seed": []}, {"rank": [0]}])

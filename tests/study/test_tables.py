@@ -8,6 +8,7 @@ from nbconvert.filters import markdown2html_mistune
 from tests.study.helpers import made_up, together
 from workbench.study import figures, tables, tuning
 from workbench.study.formats import read_csv, write_csv
+from workbench.study.verdicts import difference_text
 
 SCORES = {"vanilla": [80.0, 81.0, 82.0], "d-quadrilinear": [83.0, 85.0, 84.0]}
 NER = ["conll2003-en", "conll2003-de", "conll2002-nl", "conll2002-es"]
@@ -56,7 +57,7 @@ def test_each_note_on_published_scores_names_its_task():
 
 def test_a_difference_that_rounds_to_zero_has_no_minus_sign():
     row = pd.Series({"difference": -0.001, "low": -0.27, "high": 0.26})
-    assert tables.difference_text(row) == "+0.00 [-0.27, +0.26]"
+    assert difference_text(row) == "+0.00 [-0.27, +0.26]"
 
 
 def test_a_published_average_stands_only_beside_the_same_corpora():

@@ -95,7 +95,8 @@ def test_a_saved_tagger_with_a_decomposed_vocabulary_still_knows_its_words(small
     tagger = train(small.replace(corpus=folder, inputs="word"), progress=False).tagger
     tagger.save(tmp_path)
     path = tmp_path / "tagger.json"
-    assert "Zoë" in (text := path.read_text("utf-8"))
+    text = path.read_text("utf-8")
+    assert "Zoë" in text
     path.write_text(normalize("NFD", text), "utf-8")
     assert Tagger.load(tmp_path).tag("Give Zoë Noël") == tagger.tag("Give Zoë Noël")
 

@@ -55,6 +55,10 @@ def key(case, folder):
     return Study(config(case, folder), store=folder).plan()["key"].item()
 
 
+def expected(case):
+    return json.loads(Path(__file__).with_suffix(".json").read_bytes())[case]
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         here = Path(scratch)

@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from workbench import InputError, RunConfig, load_corpus
-from workbench.tagging.setup import choose_device, resolve, settings
+from workbench.settings.config import recorded
+from workbench.settings.machine import choose_device
+from workbench.training.resolve import resolve
 
 
 def test_it_is_frozen_hashable_and_json_safe():
@@ -72,10 +74,10 @@ def test_bad_settings_are_refused_with_the_reason(changes, reason):
 def test_recorded_settings_hold_no_folder_and_nothing_ignored(tmp_path):
     corpus = load_corpus("demo")
     config = RunConfig(potential="vanilla", corpus=tmp_path / "a.conll", vectors=tmp_path / "v.txt")
-    recorded = settings(resolve(config, corpus))
-    assert (recorded["corpus"], recorded["vectors"], recorded["rank"]) == ("a.conll", "v.txt", None)
-    assert recorded == settings(resolve(config.replace(rank=7, word_size=9), corpus))
-    assert recorded != settings(resolve(config.replace(hidden_size=7), corpus))
+    kept = recorded(resolve(config, corpus))
+    assert (kept["corpus"], kept["vectors"], kept["rank"]) == ("a.conll", "v.txt", None)
+    assert kept == recorded(resolve(config.replace(rank=7, word_size=9), corpus))
+    assert kept != recorded(resolve(config.replace(hidden_size=7), corpus))
 
 
 def test_a_device_that_is_absent_is_refused():

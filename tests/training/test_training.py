@@ -6,6 +6,7 @@ from seqeval.metrics import f1_score, precision_score, recall_score
 
 from workbench import (
     CRFHead,
+    Encoder,
     InputError,
     Potential,
     RunConfig,
@@ -19,10 +20,11 @@ from workbench import (
 from workbench.data.schemes import convert
 from workbench.data.sentence import TASKS
 from workbench.potentials.table import POTENTIALS
-from workbench.training.optimising import Optimiser, finished, learning_rate
 from workbench.tagging.scoring import score
+from workbench.training.optimising import Optimiser, finished, learning_rate
 from workbench.training.resolve import corpus_for, resolve
-from workbench.tagging.training import Diverged, Run, fit
+from workbench.training.run import fit, scored
+from workbench.training.trainer import Diverged, Trainer
 
 VARIANTS = [
     *({"potential": name} for name in POTENTIALS.built_in),
@@ -87,7 +89,7 @@ def test_scores_are_seqevals_on_the_best_dev_epoch(trained):
 def test_the_tagger_has_the_weights_of_the_best_dev_epoch(small, monkeypatch):
     """The last epoch climbs the loss, which ruins it."""
     rates = lambda config, done, dev: 0.03 if done < 7 else -0.3  # noqa: E731
-    monkeypatch.setattr("workbench.tagging.training.learning_rate", rates)
+    monkeypatch.setattr("workbench.training.trainer.learning_rate", rates)
     result = train(small.replace(potential="vanilla", epochs=8, averaging=0), progress=False)
     dev, scores = corpus_for(small).dev, [row["dev"] for row in result.history]
     predicted = [each.labels for each in result.tagger.tag_many(dev)]
@@ -98,17 +100,19 @@ def test_the_tagger_has_the_weights_of_the_best_dev_epoch(small, monkeypatch):
 def test_averaging_scores_the_mean_of_the_last_epochs_and_leaves_training_alone(small):
     corpus = corpus_for(small)
     plain, averaged = (
-        Run(resolve(small.replace(epochs=5, averaging=share), corpus), corpus, torch.device("cpu"))
+        Trainer(
+            resolve(small.replace(epochs=5, averaging=share), corpus), corpus, torch.device("cpu")
+        )
         for share in (0, 0.6)
     )
-    scored, weights = [], []
-    averaged.dev_score = lambda: scored.append(averaged.model.weights()) or len(scored)
+    seen, weights = [], []
+    averaged.dev_score = lambda: seen.append(averaged.model.weights()) or len(seen)
     for _ in range(5):
         assert plain.epoch(str)["loss"] == averaged.epoch(str)["loss"]
         weights.append(plain.model.weights())
-    torch.testing.assert_close(scored[:3], weights[:3])
+    torch.testing.assert_close(seen[:3], weights[:3])
     mean = {name: sum(each[name] for each in weights[2:]) / 3 for name in weights[0]}
-    torch.testing.assert_close(averaged.result().tagger._model.weights(), mean)
+    torch.testing.assert_close(scored(averaged, "numba").tagger._model.weights(), mean)
 
 
 def test_weight_decay_is_adamws():
@@ -127,8 +131,9 @@ def test_weight_decay_is_adamws():
 @pytest.mark.parametrize(("table_rate", "moved"), [(1, 0.1), (5, 0.5)])
 def test_a_table_learns_at_its_multiple_of_the_rate(table_rate, moved):
     table = torch.nn.Embedding.from_pretrained(torch.zeros(2, 1), freeze=False, sparse=True)
-    model = torch.nn.Sequential(table, torch.nn.Linear(1, 1))
-    Optimiser(model, RunConfig(table_rate=table_rate)).step(model(torch.tensor([1])).sum(), 0.1)
+    model = Encoder()
+    model.table = table
+    Optimiser(model, RunConfig(table_rate=table_rate)).step(table(torch.tensor([1])).sum(), 0.1)
     # Adam's first step is as long as the rate, whatever the gradient.
     assert table.weight.abs().flatten().tolist() == pytest.approx([0, moved], abs=1e-3)
 
@@ -142,14 +147,14 @@ def test_beside_the_cnn_a_capital_shares_its_row_unless_it_has_a_vector(small, t
         ({"vectors": None}, ["rose", "the"]),
         ({"inputs": "word"}, ["Rose", "The", "rose", "the"]),
     ]:
-        lexicon = train(config.replace(**changes), progress=False).tagger._lexicon
+        lexicon = train(config.replace(**changes), progress=False).tagger._model.lexicon
         assert sorted(lexicon.vocabularies["word"]) == words
 
 
 def test_text_with_a_character_a_token_is_read_in_pairs(small):
     whole = (["……"], ["S-W"])
     register_corpus("pairs", [whole, *[(list("山上山"), ["B-W", "E-W", "S-W"])] * 20])
-    known = train(small.replace(corpus="pairs"), progress=False).tagger._lexicon.vocabularies
+    known = train(small.replace(corpus="pairs"), progress=False).tagger._model.lexicon.vocabularies
     assert set(known["bigram"]) == {"\t山", "山\t上", "上\t山"}
     assert set(known["next_bigram"]) == {"山\t上", "上\t山", "山\t"}
     assert "suffix3" not in known

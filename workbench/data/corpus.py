@@ -37,11 +37,6 @@ class Corpus:
     licence: str | None = None
     credit: str | None = None
 
-    @property
-    def sentences(self) -> tuple[Sentence, ...]:
-        """Those of all three splits."""
-        return (*self.train, *self.dev, *self.test)
-
     @cached_property
     def fingerprint(self) -> str:
         """The SHA-256 of the splits' content, whatever files it came from."""
@@ -148,10 +143,14 @@ def in_language(corpus: Corpus, language: str | None) -> Corpus:
     return replace(corpus, train=train, dev=dev, test=test, language=language)
 
 
+def all_sentences(corpus: Corpus) -> tuple[Sentence, ...]:
+    return (*corpus.train, *corpus.dev, *corpus.test)
+
+
 def composed(corpus: Corpus) -> Corpus:
     """The corpus with its words in NFC; the very same object if they all are."""
     train, dev, test = (tuple(map(normalised, s)) for s in (corpus.train, corpus.dev, corpus.test))
-    same = (*train, *dev, *test) == corpus.sentences
+    same = (*train, *dev, *test) == all_sentences(corpus)
     return corpus if same else replace(corpus, train=train, dev=dev, test=test)
 
 

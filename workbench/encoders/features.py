@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from workbench.components import Settings
-from workbench.data.corpus import Corpus
+from workbench.data.corpus import Corpus, all_sentences
 from workbench.encoders.base import Input, embedding_table
 from workbench.encoders.batches import Batch
 from workbench.encoders.lexicon import OUTSIDE, Lexicon
@@ -18,7 +18,7 @@ _FEATURES = ("window", "suffix1", "suffix2", "pos")
 
 
 def _has_pos(corpus: Corpus) -> bool:
-    return all(sentence.pos for sentence in corpus.sentences)
+    return all(sentence.pos for sentence in all_sentences(corpus))
 
 
 class PosInput(Input):

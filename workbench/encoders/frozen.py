@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from workbench.components import Settings
-from workbench.data.corpus import Corpus
+from workbench.data.corpus import Corpus, all_sentences
 from workbench.data.sentence import Sentence
 from workbench.encoders.base import Input
 from workbench.encoders.batches import Batch, Collate, Selection
@@ -51,7 +51,7 @@ class BertInput(Input):
         cls, lexicon: Lexicon, settings: Settings, corpus: Corpus, progress: bool
     ) -> Lexicon:
         bert = Bert(settings["bert"], torch.device(settings["device"]), settings["bert_pooling"])
-        features = bert.cached_features((s.words for s in corpus.sentences), progress=progress)
+        features = bert.cached_features((s.words for s in all_sentences(corpus)), progress=progress)
         size = features(corpus.train[0].words).shape[1]
         return replace(lexicon, bert=bert, bert_size=size, bert_features=features)
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from workbench.components import Settings
-from workbench.data.corpus import Corpus
+from workbench.data.corpus import Corpus, all_sentences
 from workbench.data.vectors import load_vectors, paper_vectors
 from workbench.encoders.base import Input, embedding_table
 from workbench.encoders.batches import Batch
@@ -67,7 +67,7 @@ class WordInput(Input):
         """The whole corpus keeps its vectors, though only the training words are learned."""
         if not settings["vectors"]:
             return lexicon.with_case_folded()
-        words = {word for sentence in corpus.sentences for word in sentence.words}
+        words = {word for sentence in all_sentences(corpus) for word in sentence.words}
         vectors = load_vectors(settings["vectors"], words, common=COMMON_WORDS)
         rows, matrix = {w: row for row, w in enumerate(vectors.words)}, torch.tensor(vectors.matrix)
         lexicon = lexicon.with_case_folded(but=rows)

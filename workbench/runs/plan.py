@@ -1,6 +1,6 @@
 """From a config to the run it stands for: its corpus, its resolved settings and its key."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,7 +36,7 @@ class Planner:
 
     def __init__(self, *, download: bool, conditions: str | None = None) -> None:
         self.download, self.conditions = download, conditions
-        self._known: dict[Hashable, Any] = {}
+        self._known: dict[Any, Any] = {}
         self._names: dict[tuple[str, str | None], str] = {}
 
     def plan(self, config: RunConfig) -> Planned:
@@ -81,7 +81,7 @@ class Planner:
             "unseen_labels": self._once(part, lambda: _unseen_labels(config, corpus)),
         }
 
-    def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+    def _once(self, key: Any, make: Callable[[], Any]) -> Any:
         if key not in self._known:
             try:
                 self._known[key] = make()

@@ -171,7 +171,7 @@ def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparis
         chosen = runs
         for name, value in selection.items():
             if name not in runs:
-                raise unknown_name("setting", name, runs)
+                raise unknown_name("setting", name, runs.columns)
             held = chosen[name].astype(object).map(setting_text).replace("", "None").unique()
             if (chosen := where(chosen, {name: value})).empty:
                 raise InputError(f"No finished run has {selection}. {name} is: {'; '.join(held)}.")

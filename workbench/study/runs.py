@@ -49,7 +49,7 @@ def varied(runs: pd.DataFrame, within: Sequence[str]) -> list[str]:
     names = [name for name in _TELLING if name in runs and name not in within]
     columns = {name: runs[name].tolist() for name in (*within, *names)}
     cells: list[Any] = list(zip(*(map(setting_text, columns[n]) for n in within), strict=True))
-    found = []
+    found: list[str] = []
     for name in (name for name in names if len(set(map(str, columns[name]))) > 1):
         finer = list(zip(cells, map(setting_text, columns[name]), strict=True))
         if len(set(finer)) > len(set(cells)):

@@ -83,7 +83,7 @@ def standings(samples: Sequence[Mapping[int, float]], *, paired: bool) -> list[s
         shared = sorted(two[0].keys() & two[1].keys())
         arms = [[one[seed] for seed in (shared if paired else one)] for one in two]
         p_values.append(estimate(arms, [1, -1], paired=paired).p_value() if arms[0] else math.nan)
-    marks, top = [""] * len(samples), int(np.argmax(means))
+    marks, top = [""] * len(samples), means.index(max(means))
     for pair, p in zip(pairs, holm(p_values), strict=True):
         for index in pair if top in pair else ():
             marks[index] = BEST if means[index] == means[top] else BELOW if p < ALPHA else ""

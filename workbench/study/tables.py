@@ -102,10 +102,11 @@ def _for_marks(runs: pd.DataFrame, scores: pd.Series) -> dict[str, object]:
 def _marks(data: pd.DataFrame, rivals: list[str]) -> pd.Series:
     """Each line's standing among those that agree in `rivals`. It takes `_for_marks` out."""
     scores, paired = data.pop("scores"), data.pop("paired")
-    marks = pd.Series("", index=data.index)
+    marks: dict[object, str] = {}
     for _, lines in data.groupby(rivals, dropna=False):
-        marks[lines.index] = standings(list(scores[lines.index]), paired=paired[lines.index].any())
-    return marks
+        found = standings(list(scores[lines.index]), paired=any(paired[lines.index]))
+        marks.update(zip(lines.index, found, strict=True))
+    return pd.Series(marks)[data.index]
 
 
 def name_datasets_once(table: Table) -> Table:

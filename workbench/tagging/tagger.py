@@ -106,7 +106,7 @@ class Tagger:
             tags = request.sentence.pos or ()
             # A word or two may well have rare tags.
             if not tags or (len(tags) > 2 and set(lexicon.ids("pos", tags)) == {UNKNOWN}):
-                known = ", ".join(lexicon.vocabularies["pos"][:3])
+                known = ", ".join(pos_tags_of(self)[:3])
                 raise InputError(
                     f"This tagger reads POS tags such as {known}, and these tokens have none of "
                     "them. Give them as pos=..., or in the file's POS column."
@@ -135,6 +135,11 @@ class Tagger:
     ) -> Iterator[tuple[list[int], LinearChain]]:
         sentences = [normalised(request.sentence, self._model.lexicon.form) for request in requests]
         return self._model.chains(self._model.encode(sentences), constrained)
+
+
+def pos_tags_of(tagger: Tagger) -> list[str]:
+    """Those that it was trained to read, the commonest first."""
+    return tagger._model.lexicon.vocabularies.get("pos", [])
 
 
 def sentences_of(tagger: Tagger, lines: Iterable[str]) -> Iterator[list[Token]]:

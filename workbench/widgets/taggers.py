@@ -13,7 +13,7 @@ from workbench.settings.config import RunConfig
 from workbench.study.parameters import listed, located
 from workbench.study.study import Study
 from workbench.tagging.saving import MANIFEST
-from workbench.tagging.tagger import Tagger, sentences_of
+from workbench.tagging.tagger import Tagger, pos_tags_of, sentences_of
 
 DEMO_POTENTIALS = ("vanilla", "d-quadrilinear", "edge-1")
 # IOB2, so that the inspector's labels are those of the other views.
@@ -89,7 +89,7 @@ def read_lines(
 
 def _lines(tagger: Tagger, text: str, beside: Iterable[Tagger]) -> Iterator[TypedSentence]:
     tags = [tag for _, tag in _WITH_POS.findall(text)]
-    known = {tag for other in beside for tag in other._lexicon.vocabularies.get("pos", ())}
+    known = {tag for other in beside for tag in pos_tags_of(other)}
     if len(tags) == len(text.split()) and (tagger.needs_pos or known.intersection(tags)):
         for line in re.finditer(r"\S.*", text):
             found = list(_WITH_POS.finditer(text, *line.span()))

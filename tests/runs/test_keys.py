@@ -1,0 +1,153 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.study.helpers import WINDOW, write_corpus, write_vectors
+from tests.training import released
+from workbench import InputError, RunConfig, Study
+from workbench.runs import built_in, keys
+from workbench.settings import recipes
+
+
+def key_of(config):
+    return Study(config).plan()["key"].item()
+
+
+def test_the_key_follows_content_and_not_place(config):
+    first = config.replace(vectors=write_vectors(Path("first.txt")))
+    shutil.copytree("mine", "moved")
+    assert key_of(first) == key_of(first.replace(corpus="moved", vectors=write_vectors(Path("b"))))
+    assert key_of(first) != key_of(first.replace(vectors=write_vectors(Path("c"), seed=1)))
+    other = write_corpus(Path("elsewhere/mine"), seed=1)
+    plan = Study(config, corpus=["mine", other]).plan()
+    assert plan["key"].nunique() == plan["corpus"].nunique() == 2
+
+
+def test_a_changed_default_or_revision_never_finds_a_stale_run(config, monkeypatch):
+    before = key_of(config)
+    monkeypatch.setitem(recipes.RECIPES, "fast", {"dropout": 0.123})
+    assert (changed := key_of(config.replace())) != before
+    monkeypatch.setattr(keys, "TRAINING_REVISION", -1)
+    assert key_of(config.replace()) not in (before, changed)
+
+
+def test_a_setting_added_later_orphans_no_run(monkeypatch):
+    old = keys.run_key({"rank": 4}, {})
+    monkeypatch.setitem(keys.ADDED_SETTINGS, "warmth", 0.5)
+    assert keys.run_key({"rank": 4, "warmth": 0.5}, {}) == old
+    assert keys.run_key({"rank": 4, "warmth": 0.6}, {}) != old
+
+
+def test_every_new_setting_is_declared():
+    first_release = """task fraction inputs word_size char_size char_hidden_size feature_size
+    encoder layers hidden_size potential label_size rank emission init_scale edge_embedding
+    edge_encoder potential_options recipe criterion scheme constraints optimizer learning_rate
+    momentum schedule patience rate_decay epochs batch_size dropout word_dropout l2 clip seed"""
+    declared = {*first_release.split(), *keys.PLACES, *keys.ADDED_SETTINGS}
+    assert set(RunConfig.model_fields) == declared, "see ADDED_SETTINGS in settings/config.py"
+
+
+CELL = """
+import torch
+from workbench import Potential, register_potential
+
+SCALE = 2.0
+
+def squash(scores):
+    return scores.tanh()
+
+@register_potential("mine")
+class Mine(Potential):
+    def __init__(self, input_size, num_labels, bias=True):
+        super().__init__()
+        self.linear = torch.nn.Linear(input_size, num_labels, bias)
+
+    def forward(self, states, lengths):
+        return SCALE * squash(self.linear(states)) + 1, None
+"""
+
+
+def test_the_key_follows_the_code_of_a_potential_that_has_no_file(config):
+    def key(source):
+        exec(source, {"__name__": "__main__"})
+        return key_of(config.replace(potential="mine"))
+
+    assert key(CELL) == key("# a comment\n\n" + CELL)
+    edits = [("+ 1", "+ 2"), ("2.0", "3.0"), ("tanh", "relu"), ("True", "False"), ("", "")]
+    assert len({key(CELL.replace(*edit)) for edit in edits}) == len(edits)
+
+
+def test_the_back_end_is_used_and_is_no_part_of_the_key(config):
+    assert Study(config, backend="torch").run()["backend"].item() == "torch"
+    assert key_of(config.replace(backend="torch")) == key_of(config)
+
+
+@pytest.fixture
+def edit(monkeypatch):
+    """As if a file of the package had been edited, and Python then started anew or not."""
+
+    def edited(module, old, new, restarted=True):
+        sources = built_in._read()
+        assert old.encode() in sources[f"workbench.{module}"]
+        sources[f"workbench.{module}"] = sources[f"workbench.{module}"].replace(
+            old.encode(), new.encode()
+        )
+        monkeypatch.setattr(built_in, "_read", lambda: dict(sources))
+        if restarted:
+            monkeypatch.setattr(built_in, "_IMPORTED", sources)
+
+    return edited
+
+
+SUBCLASS = """
+from workbench import register_potential
+from workbench.potentials.additive import Vanilla
+register_potential("mine")(type("Mine", (Vanilla,), {"__module__": "__main__"}))
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new", "stale"),
+    [
+        ("potentials.additive", "torch.zeros(", "torch.ones(", {"vanilla", "mine"}),
+        ("potentials.base", "length - 1))", "length - 1)) / 2", {"vanilla", "mine", "edge-1"}),
+        ("encoders.lan", "HEADS = 5", "HEADS = 4", {"lan"}),
+        ("encoders.dropout", "1 - self.p)", "1)", {"softmax", "vanilla", "mine", "edge-1", "lan"}),
+        ("encoders.transformer", "DROPOUT = 0.1", "DROPOUT = 0.2", set()),
+        ("potentials.additive", "class Vanilla", "# A remark.\n\n\nclass Vanilla", set()),
+        ("potentials.additive", "s = phi", "The score is phi", set()),
+    ],
+)
+def test_an_edit_to_the_package_retrains_the_runs_that_it_reaches(
+    config, edit, module, old, new, stale
+):
+    exec(SUBCLASS)
+    configs = [config.replace(potential=p) for p in ("softmax", "vanilla", "mine", "edge-1")]
+    study = Study([*configs, config.replace(encoder="lan", potential=None)])
+    before = study.plan()
+    edit(module, old, new)
+    assert set(before["model"][before["key"] != study.plan()["key"]]) == stale
+
+
+def test_an_edit_that_python_has_not_loaded_is_refused(config, edit):
+    edit("potentials.additive", "class Vanilla", "# A remark.\nclass Vanilla", restarted=False)
+    assert list(Study(config).plan()["status"]) == ["to do"]
+    edit("potentials.additive", "torch.zeros(", "torch.ones(", restarted=False)
+    with pytest.raises(InputError, match="Vanilla was edited while Python was running"):
+        Study(config).run()
+
+
+def test_the_key_follows_the_code_of_an_encoder(config):
+    def key(source):
+        exec(source, {"__name__": "__main__"})
+        return key_of(config.replace(encoder="window"))
+
+    assert key(WINDOW) == key("# a comment\n" + WINDOW) != key(WINDOW.replace("tanh", "relu"))
+
+
+@pytest.mark.parametrize("case", released.CASES)
+def test_unedited_code_finds_the_runs_of_the_first_release(case, tmp_path, monkeypatch):
+    monkeypatch.setattr(built_in, "edited", lambda definitions: [])
+    monkeypatch.setattr(keys, "TRAINING_REVISION", 2)
+    assert released.key(case, tmp_path) == released.expected(case)["key"]

@@ -1,0 +1,1 @@
+from tests.tagging.conftest import small, trained  # noqa: F401
