@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - cloudpickle>=3.0
-  - filelock>=3.13
+  - filelock>=3.15.4
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4
@@ -27,7 +27,7 @@ dependencies:
   - safetensors>=0.4.5
   - scipy>=1.13
   - seqeval>=1.2.2
-  - spacy>=3.8
+  - spacy>=3.8.2
   - tabulate>=0.9
   - tqdm>=4.66
   - typer>=0.18
