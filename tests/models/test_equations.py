@@ -7,6 +7,7 @@ import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from tests.training import released
 from workbench import LinearChain
 from workbench.components import option_names
 from workbench.potentials.table import POTENTIALS
@@ -134,8 +135,8 @@ def random_states(width=WIDTH):
     return torch.randn(len(LENGTHS), max(LENGTHS), width, dtype=torch.float64)
 
 
-def test_every_built_in_potential_has_an_equation_here():
-    assert set(POTENTIALS.built_in) == {*EQUATIONS, "edge-1", "edge-2"}
+def test_every_potential_of_the_papers_has_an_equation_here():
+    assert set(released.POTENTIALS.split()) == {*EQUATIONS, "edge-1", "edge-2"}
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from workbench import (
 )
 from workbench.data.schemes import convert
 from workbench.data.sentence import TASKS
+from workbench.encoders.table import ENCODERS, INPUTS
 from workbench.potentials.table import POTENTIALS
 from workbench.tagging.scoring import score
 from workbench.training.optimising import Optimiser, finished, learning_rate
@@ -28,8 +29,8 @@ from workbench.training.trainer import Diverged, Trainer
 
 VARIANTS = [
     *({"potential": name} for name in POTENTIALS.built_in),
-    *({"encoder": name} for name in ("lstm", "rnn", "transformer", "lan")),
-    *({"inputs": kind} for kind in ("word", "char", "features", "bert")),
+    *({"encoder": name} for name in ENCODERS.built_in[1:]),
+    *({"inputs": kind, "potential": "vanilla"} for kind in INPUTS if kind != "pos"),
     {"inputs": "word+char+features+bert", "potential": "vanilla"},
     *({"corpus": "demo", "fraction": 0.1, "task": task, "inputs": "features"} for task in TASKS),
     {"corpus": "demo", "fraction": 0.1, "task": "chunking", "inputs": "pos", "table_rate": 1},
