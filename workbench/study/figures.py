@@ -90,7 +90,7 @@ def _legend(figure: Figure) -> None:
     outside: Any = "outside right center"  # which matplotlib's types leave out
     legend = figure.legend(entries.values(), labels, loc=outside)
     # The figure grows to hold it, or it would squeeze the axes and run off the page.
-    width, height = legend.get_window_extent().size / figure.dpi
+    width, height = (side / figure.dpi for side in legend.get_window_extent().size)
     figure.set_figwidth(figure.get_figwidth() + max(0, width - LEGEND_INCHES))
     figure.set_figheight(max(figure.get_figheight(), height + 0.3))
 

@@ -16,8 +16,8 @@ _NO_SCRIPTS = """{% extends "lab/index.html.j2" %}
 {% block html_head_js_mathjax %}{% endblock %}{% block html_head_js_mermaidjs %}{% endblock %}"""
 
 _SAFE_STYLES = """border border-left border-right border-bottom border-radius box-sizing flex
-flex-basis flex-wrap gap margin margin-left margin-right padding min-width max-width max-height opacity
-outline overflow-wrap text-transform background-clip"""
+flex-basis flex-wrap gap margin margin-left margin-right padding min-width max-width max-height
+opacity outline overflow-wrap text-transform background-clip"""
 LAB_FILTERS = {"markdown2html": f"{__name__}.markdown_html", "clean_html": f"{__name__}.sanitised"}
 """What Export as HTML uses in `workbench lab`."""
 
@@ -64,7 +64,8 @@ class _Formulas(IPythonRenderer):
         return _drawn(body) or super().inline_math(body)
 
     def block_math(self, body: str) -> str:
-        return _drawn(body, "display:block;margin:1em auto") or super().block_math(body)
+        large = body.replace(r"\frac", r"\dfrac")
+        return _drawn(large, "display:block;margin:1em auto") or super().block_math(body)
 
 
 def _drawn(tex: str, style: str = "") -> str | None:

@@ -42,10 +42,10 @@ class Comparison(NamedTuple):
     def sentences(self) -> list[int]:
         """Where a run has a listed mistake. Unless narrowed, only where two runs disagree."""
         first, *others = self.mistakes.values()
-        wrong = {
-            i for name, own in self.mistakes.items() for i in own.wrong if self.listed(name, i)
-        }
-        for second in () if self.kind or self.label else others:
+        wrong = {index for own in self.mistakes.values() for index in own.wrong}
+        if self.kind or self.label:
+            return sorted(i for i in wrong if any(self.listed(name, i) for name in self.mistakes))
+        for second in others:
             wrong = {i for i in wrong if first.predicted[i] != second.predicted[i]}
         return sorted(wrong)
 

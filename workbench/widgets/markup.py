@@ -59,10 +59,8 @@ def tag(name: str, *children: object, kind: str = "", **attributes: object) -> M
     attributes["class"] = " ".join(f"wb-{one}" for one in kind.split())
     styles = [*map(_INLINE.get, kind.split()), attributes.get("style")]
     attributes["style"] = "; ".join(map(str, filter(None, styles)))
-    pairs = (Markup(' {}="{}"').format(*pair) for pair in attributes.items() if pair[1])
-    return Markup("<{0}{1}>{2}</{0}>").format(
-        name, Markup().join(pairs), Markup().join(map(escape, children))
-    )
+    pairs = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
+    return Markup(f"<{name}{pairs}>{''.join(map(escape, children))}</{name}>")
 
 
 def page(*children: object) -> Page:
