@@ -9,6 +9,7 @@ dependencies:
   - filelock>=3.15.4
   - ipykernel>=6.29
   - ipywidgets>=8.1
+  - jinja2>=3.1.2
   - joblib>=1.4
   - jupyterlab>=4.2
   - markupsafe>=2.1

@@ -26,11 +26,11 @@ app = typer.Typer(
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A folder that `workbench train` wrote.")]
 Task = Annotated[str | None, Option(help="ner, chunking, np-chunking, upos, xpos or segmentation.")]
-Format = Annotated[str | None, Option(help="Such as conll or jsonl. Default: recognised.")]
+FormatName = Annotated[str | None, Option(help="Such as conll or jsonl. Default: recognised.")]
 Encoding = Annotated[str, Option(help="The input's text encoding.")]
-Column = Annotated[str | None, Option(help="0-based, negative from the end, or a header name.")]
+ColumnName = Annotated[str | None, Option(help="0-based, negative from the end, or a header name.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or a card such as cuda:1.")]
-Backend = Annotated[str, Option(help="The CRF's back end: auto, torch, numba or triton.")]
+BackendName = Annotated[str, Option(help="The CRF's back end: auto, torch, numba or triton.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Modules = Annotated[
     list[str] | None,
@@ -101,13 +101,13 @@ def train(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a tagger in --out.")] = False,
-    format: Format = None,
+    format: FormatName = None,
     encoding: Encoding = "utf-8",
-    word_column: Column = None,
-    label_column: Column = None,
+    word_column: ColumnName = None,
+    label_column: ColumnName = None,
     modules: Modules = None,
     device: Device = "auto",
-    backend: Backend = "auto",
+    backend: BackendName = "auto",
 ) -> None:
     """Train a tagger and save it."""
     if (corpus is None) == (train_file is None):
@@ -150,10 +150,10 @@ def tag(
     n_best: Annotated[int, Option(min=0, help="Add this many best label sequences.")] = 0,
     format: Annotated[str | None, Option(help="text, or a format such as conll.")] = None,
     encoding: Encoding = "utf-8",
-    word_column: Column = None,
+    word_column: ColumnName = None,
     modules: Modules = None,
     device: Device = "auto",
-    backend: Backend = "auto",
+    backend: BackendName = "auto",
 ) -> None:
     """Tag raw text or a token file: word, label and confidence on each line."""
     from workbench.data.lines import open_text
@@ -179,13 +179,13 @@ def evaluate(
     strict: Annotated[bool, Option("--strict", help="Drop ill-formed spans.")] = False,
     predictions: Annotated[Path | None, Option(help="Write a file for conlleval.")] = None,
     plot: Annotated[Path | None, Option(help="Write a reliability plot (.png, .pdf).")] = None,
-    format: Format = None,
+    format: FormatName = None,
     encoding: Encoding = "utf-8",
-    word_column: Column = None,
-    label_column: Column = None,
+    word_column: ColumnName = None,
+    label_column: ColumnName = None,
     modules: Modules = None,
     device: Device = "auto",
-    backend: Backend = "auto",
+    backend: BackendName = "auto",
 ) -> None:
     """Score a tagger by type, and say how far its confidences can be trusted."""
     from workbench.data.corpus import read_corpus
@@ -226,10 +226,10 @@ def inspect(
     files: Annotated[list[Path], Argument(metavar="FILE...", help="Train first, then the others.")],
     as_json: AsJson = False,
     task: Task = None,
-    format: Format = None,
+    format: FormatName = None,
     encoding: Encoding = "utf-8",
-    word_column: Column = None,
-    label_column: Column = None,
+    word_column: ColumnName = None,
+    label_column: ColumnName = None,
 ) -> None:
     """Show what the reader understands of labelled files."""
     from workbench.data.summary import summarise, summary_text

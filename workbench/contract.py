@@ -19,14 +19,14 @@ class Breach(Exception):
     """How a module breaks its contract."""
 
 
-class Outcome(NamedTuple):
+class Output(NamedTuple):
     sentences: list[Tensor]
     """All that the module gives inside each sentence."""
     total: Tensor
     """One number that depends on all of that."""
 
 
-Call = Callable[[nn.Module, Arguments, Tensor], Outcome]
+Call = Callable[[nn.Module, Arguments, Tensor], Output]
 
 
 def check(
@@ -41,12 +41,12 @@ def check(
                 parameter.add_(0.1 * torch.randn_like(parameter))
         batch = arguments()
 
-        def run(rows: slice = slice(None), width: int | None = None) -> Outcome:
+        def run(rows: slice = slice(None), width: int | None = None) -> Output:
             given = {name: values[rows, :width].clone() for name, values in batch.items()}
-            outcome = call(module, given, torch.tensor(LENGTHS[rows]))
+            output = call(module, given, torch.tensor(LENGTHS[rows]))
             if not all(torch.equal(given[name], batch[name][rows, :width]) for name in batch):
                 raise Breach("it changes its input in place.")
-            return outcome
+            return output
 
         try:
             _check_independence(run)
@@ -56,7 +56,7 @@ def check(
             raise InputError(f"{name} breaks the contract of {kind}: {fault}") from None
 
 
-def _check_independence(run: Callable[..., Outcome]) -> None:
+def _check_independence(run: Callable[..., Output]) -> None:
     together = run().sentences
     for row, length in enumerate(LENGTHS):
         rows = slice(row, row + 1)

@@ -78,8 +78,11 @@ def test_a_gap_that_only_gets_noisier_has_not_narrowed():
 
 def test_runs_that_differ_in_something_else_are_not_pooled():
     runs = together(*(made_up({"a": NOISE, "b": OTHER}, hidden_size=size) for size in (200, 512)))
+    rows = contrast_rows(runs, A_BEATS_B)
+    assert [scope[-15:] for scope in rows["scope"][-2:]] == ["hidden_size 200", "hidden_size 512"]
+    assert set(rows["seeds"]) == {len(NOISE)}
     with pytest.raises(InputError, match="pooled"):
-        verdict(runs, gap("a", "b"))
+        verdict(runs.assign(hidden_size=200), gap("a", "b"))
 
 
 def test_an_open_claim_says_how_many_seeds_it_needs():

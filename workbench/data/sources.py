@@ -38,7 +38,7 @@ class Plan:
     language: str | None = None
     licence: str | None = None
     credit: str | None = None
-    sentences: tuple[int, ...] | None = None  # how many each split should have
+    sentences: Sequence[int] | None = None  # how many each split should have
 
     def told(self, reading: Reading) -> "Plan":
         return replace(self, reading=reading.over(self.reading))
@@ -113,7 +113,7 @@ def _on_disk(name: str, task: str | None) -> dict[str, Path | None]:
 
 def _from_catalogue(name: str, task: str | None) -> Plan:
     entry, folder = CATALOGUE[name], f"corpora/{name}"
-    task = task or next(iter(entry.tasks))
+    task = task or entry.tasks[0]
     if task not in entry.tasks:
         raise InputError(f"{name} has no labels for {task}. Choose from: {', '.join(entry.tasks)}.")
     paths = {}
@@ -131,10 +131,11 @@ def _from_catalogue(name: str, task: str | None) -> Plan:
         paths[part] = path
     original = paths["train"].name.removesuffix(".gz") == entry.files["train"][0]
     encoding = entry.encoding if original else "utf-8"
+    column = entry.label_columns.get(task)
     return Plan(
         name,
         paths,
-        Reading(task=task, format=entry.format, encoding=encoding, label_column=entry.tasks[task]),
+        Reading(task=task, format=entry.format, encoding=encoding, label_column=column),
         split=True,
         language=entry.language,
         licence=entry.licence,
@@ -166,7 +167,7 @@ def read_splits(plan: Plan) -> dict[str, Split]:
         elif source is not None:
             name = f"{plan.name} {part}"
             splits[part] = split_from_memory(source, task=reading.task, name=name)
-    counts = tuple(len(split.sentences) for split in splits.values())
+    counts = [len(split.sentences) for split in splits.values()]
     if plan.sentences and counts != plan.sentences:
         log.warning(f"{plan.name} should have {plan.sentences} sentences, but has {counts}.")
     return splits

@@ -14,7 +14,7 @@ Batch = dict[str, Tensor]
 """"lengths" [batch]; each column's ids [batch, length], OUTSIDE in padding; what inputs add."""
 
 
-class Selection(NamedTuple):
+class BatchRows(NamedTuple):
     """The sentences of one batch."""
 
     indexes: list[int]
@@ -22,7 +22,7 @@ class Selection(NamedTuple):
     """[batch, length]: each token's place among all the sentences' tokens, and -1 in padding."""
 
 
-Collate = Callable[[Selection], dict[str, np.ndarray]]
+Collate = Callable[[BatchRows], dict[str, np.ndarray]]
 
 
 class EncodedSentences:
@@ -50,5 +50,5 @@ class EncodedSentences:
         tokens = np.where(position < lengths[:, None], self.starts[indexes][:, None] + position, -1)
         arrays = {"lengths": lengths} | {name: ids[tokens] for name, ids in self.columns.items()}
         for collate in self.collators:
-            arrays |= collate(Selection(indexes, tokens))
+            arrays |= collate(BatchRows(indexes, tokens))
         return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}

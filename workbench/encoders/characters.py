@@ -11,7 +11,7 @@ from workbench.components import Settings
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.encoders.base import Input, embedding_table
-from workbench.encoders.batches import Batch, Collate, Selection
+from workbench.encoders.batches import Batch, BatchRows, Collate
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, Lexicon, shape
 from workbench.encoders.recurrent import reverse_within
 
@@ -54,7 +54,7 @@ class CharInput(Input):
             ends = word[:SPELLING_ENDS] + word[SPELLING_ENDS:][-SPELLING_ENDS:] or " "
             row[: len(ends)] = lexicon.ids("char", ends)
 
-        def collate(chosen: Selection) -> dict[str, np.ndarray]:
+        def collate(chosen: BatchRows) -> dict[str, np.ndarray]:
             inside, pointers = chosen.tokens >= 0, np.zeros_like(chosen.tokens)
             used, pointers[inside] = np.unique(words[chosen.tokens[inside]], return_inverse=True)
             width = (spellings[used] != OUTSIDE).any(axis=0)

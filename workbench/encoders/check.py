@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from workbench.components import options_for
-from workbench.contract import INPUT_SIZE, LABELS, SHAPE, Arguments, Breach, Outcome, check
+from workbench.contract import INPUT_SIZE, LABELS, SHAPE, Arguments, Breach, Output, check
 from workbench.encoders.base import Encoder
 from workbench.encoders.table import ENCODERS
 
@@ -30,7 +30,7 @@ def _arguments() -> Arguments:
     return {"embeddings": torch.randn(*SHAPE, INPUT_SIZE, requires_grad=True)}
 
 
-def _call(module: Any, arguments: Arguments, lengths: Tensor) -> Outcome:
+def _call(module: Any, arguments: Arguments, lengths: Tensor) -> Output:
     if not isinstance(getattr(module, "output_size", None), int):
         raise Breach("it must set output_size, the width of its states.")
     states = module(arguments["embeddings"], lengths)
@@ -40,4 +40,4 @@ def _call(module: Any, arguments: Arguments, lengths: Tensor) -> Outcome:
         raise Breach(f"its states should be one tensor of shape {expected}, but are {found}.")
     sentences = [states[row, :end].flatten() for row, end in enumerate(lengths)]
     values = torch.cat(sentences)
-    return Outcome(sentences, (values * torch.randn_like(values)).sum())
+    return Output(sentences, (values * torch.randn_like(values)).sum())

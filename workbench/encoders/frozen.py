@@ -12,7 +12,7 @@ from workbench.components import Settings
 from workbench.data.corpus import Corpus, all_sentences
 from workbench.data.sentence import Sentence
 from workbench.encoders.base import Input
-from workbench.encoders.batches import Batch, Collate, Selection
+from workbench.encoders.batches import Batch, BatchRows, Collate
 from workbench.encoders.bert import Bert, paper_bert
 from workbench.encoders.dropout import Dropout
 from workbench.encoders.lexicon import Lexicon
@@ -60,7 +60,7 @@ class BertInput(Input):
         assert lexicon.bert is not None
         features = lexicon.bert_features or lexicon.bert.features(s.words for s in sentences)
 
-        def collate(chosen: Selection) -> dict[str, np.ndarray]:
+        def collate(chosen: BatchRows) -> dict[str, np.ndarray]:
             rows = np.concatenate([features(sentences[index].words) for index in chosen.indexes])
             padded = np.zeros((*chosen.tokens.shape, rows.shape[1]), dtype=rows.dtype)
             padded[chosen.tokens >= 0] = rows

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from workbench.components import options_for
-from workbench.contract import INPUT_SIZE, LABELS, SHAPE, Arguments, Breach, Outcome, check
+from workbench.contract import INPUT_SIZE, LABELS, SHAPE, Arguments, Breach, Output, check
 from workbench.crf.chain import LinearChain
 from workbench.potentials.base import NEEDS, Potential
 from workbench.potentials.table import POTENTIALS
@@ -35,7 +35,7 @@ def _arguments(potential: type[Potential]) -> Arguments:
     return arguments
 
 
-def _call(module: Any, arguments: Arguments, lengths: Tensor) -> Outcome:
+def _call(module: Any, arguments: Arguments, lengths: Tensor) -> Output:
     batch, length, _ = arguments["states"].shape
     scores = module(arguments["states"], lengths, **{n: arguments[n] for n in module.needs})
     if not (isinstance(scores, tuple) and len(scores) == 2):
@@ -59,4 +59,4 @@ def _call(module: Any, arguments: Arguments, lengths: Tensor) -> Outcome:
         for row, end in enumerate(lengths)
     ]
     chain = LinearChain(unary, pairwise, lengths, backend="torch")
-    return Outcome(sentences, chain.log_partition().sum())
+    return Output(sentences, chain.log_partition().sum())

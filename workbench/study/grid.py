@@ -17,7 +17,7 @@ from workbench.study.parameters import Parameters, corpus_entries, listed, mappi
 
 log = logging.getLogger("workbench")
 Grids = Sequence[Mapping[str, Any]]
-Item = tuple[str, str | None]  # a setting, and the option if it holds options
+Given = tuple[str, str | None]  # a setting, and the option if it holds options
 
 
 def suited_configs(grid: Iterable[Settings]) -> list[RunConfig]:
@@ -33,7 +33,7 @@ def suited_configs(grid: Iterable[Settings]) -> list[RunConfig]:
     return [RunConfig(**settings) for settings in wanted]
 
 
-def _suits(given: Settings) -> Iterator[tuple[Item, bool]]:
+def _suits(given: Settings) -> Iterator[tuple[Given, bool]]:
     settings = _completed(given)
     named = RunConfig(inputs=settings["inputs"], potential=settings["potential"])
     parts = Parts.of(settings | {"inputs": named.inputs})

@@ -17,21 +17,21 @@ from workbench.study.parameters import listed
 from workbench.widgets import markup
 from workbench.widgets.live import chips
 from workbench.widgets.markup import Page
-from workbench.widgets.mistakes import KINDS, Mistakes, Outcome, RunRow, corpus_of, count_mistakes
+from workbench.widgets.mistakes import KINDS, Fate, Mistakes, RunRow, corpus_of, count_mistakes
 
 MOST_CLASSES = 12
 ON_A_PAGE = 4
 NO_STORED_RUNS = "Your store has no runs yet, and exported runs carry no predictions."
 
 
-class Comparison(NamedTuple):
+class Examined(NamedTuple):
     corpus: Corpus
     mistakes: dict[str, Mistakes]
     kind: str | None = None
     label: str | None = None
     """These two, where given, narrow the mistakes that are listed."""
 
-    def listed(self, name: str, index: int) -> list[Outcome]:
+    def listed(self, name: str, index: int) -> list[Fate]:
         return [
             one
             for one in self.mistakes[name].wrong.get(index, ())
@@ -72,10 +72,10 @@ class Examiner:
         self._corpora: dict[str, Corpus] = {}
         self._mistakes: dict[str, Mistakes] = {}
 
-    def compare(self, runs: Mapping[str, RunRow]) -> Comparison:
+    def compare(self, runs: Mapping[str, RunRow]) -> Examined:
         """One run, or two on the same corpus. `InputError` says why they cannot be examined."""
         mistakes = {name: self._examine(run) for name, run in runs.items()}
-        return Comparison(self._corpora[next(iter(runs.values()))["data"]], mistakes)
+        return Examined(self._corpora[next(iter(runs.values()))["data"]], mistakes)
 
     def _examine(self, run: RunRow) -> Mistakes:
         if run["test"] is None:
@@ -99,7 +99,7 @@ def errors_html(examiner: Examiner, runs: pd.DataFrame) -> Page:
     return Page(mistakes_html(comparison) + sentences_html(comparison))
 
 
-def mistakes_html(comparison: Comparison) -> Page:
+def mistakes_html(comparison: Examined) -> Page:
     counts = sum((own.confusion for own in comparison.mistakes.values()), Counter())
     involved = Counter[str]()
     for (gold, predicted), count in counts.items():
@@ -152,7 +152,7 @@ def _seen(seen: Counter[tuple[bool, bool]], *, spans: bool) -> list[Markup]:
     return [markup.heading(f"{measure}, by what training saw"), markup.table([], rows)]
 
 
-def sentences_html(comparison: Comparison, page: int = 1) -> Page:
+def sentences_html(comparison: Examined, page: int = 1) -> Page:
     (corpus, mistakes, *narrowed), indexes = comparison, comparison.sentences
     spans = corpus.scheme is not None
     colours = markup.colours_of(
@@ -171,7 +171,7 @@ def sentences_html(comparison: Comparison, page: int = 1) -> Page:
     return markup.page(markup.columns([card]), markup.note("What differs from gold is in bold."))
 
 
-def _named(mistakes: Sequence[Outcome]) -> Markup:
+def _named(mistakes: Sequence[Fate]) -> Markup:
     return markup.note(
         "; ".join(
             f"{kind}: {' '.join(words)}" + f" ({' → '.join(labels)})" * any(labels)

@@ -23,7 +23,7 @@ RunRow = Mapping[Any, Any]
 """A row of the table of runs, with None where it has no value."""
 
 
-class Outcome(NamedTuple):
+class Fate(NamedTuple):
     """What became of a gold span, a prediction that meets none, or a word with no span tag."""
 
     kind: str
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 
 class Mistakes(NamedTuple):
     predicted: Sequence[Sequence[str]]
-    wrong: dict[int, list[Outcome]]
+    wrong: dict[int, list[Fate]]
     """The mistakes of each test sentence that holds any."""
     confusion: Counter[tuple[str, str]]
     """Words, by gold and predicted class: their span's type if it has one, else their label."""
@@ -78,7 +78,7 @@ def count_mistakes(run: RunRow, corpus: Corpus, predicted: Sequence[Sequence[str
         if corpus.scheme is None:
             found.confusion.update(zip(gold, labels, strict=True))
             outcomes = [
-                Outcome("correct" if ours == theirs else WRONG_LABEL, [word], [theirs, ours])
+                Fate("correct" if ours == theirs else WRONG_LABEL, [word], [theirs, ours])
                 for word, theirs, ours in zip(sentence.words, gold, labels, strict=True)
             ]
         else:
@@ -106,7 +106,7 @@ def _classes(labels: Sequence[str], spans: Sequence[SpanRange]) -> list[str]:
 
 def span_outcomes(
     sentence: Sentence, gold: Sequence[SpanRange], predicted: Sequence[SpanRange]
-) -> Iterator[Outcome]:
+) -> Iterator[Fate]:
     """What became of each gold span, and then each prediction that meets none."""
     owner = {index: span for span in predicted for index in range(span.start, span.end)}
     untouched = set(predicted)
@@ -114,11 +114,11 @@ def span_outcomes(
         met = {owner[index] for index in range(span.start, span.end) if index in owner}
         untouched -= met
         types = [span.type, *sorted({other.type for other in met} - {span.type})]
-        yield Outcome(_kind(span, met), sentence.words[span.start : span.end], types)
+        yield Fate(_kind(span, met), sentence.words[span.start : span.end], types)
     for text, kind in unreachable_spans(sentence):
-        yield Outcome("missed", text.split(), [kind])
+        yield Fate("missed", text.split(), [kind])
     for start, end, kind in sorted(untouched):
-        yield Outcome("spurious", sentence.words[start:end], [kind])
+        yield Fate("spurious", sentence.words[start:end], [kind])
 
 
 def _kind(gold: SpanRange, met: set[SpanRange]) -> str:
