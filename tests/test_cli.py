@@ -81,6 +81,7 @@ def test_tag_refuses_a_table_that_it_would_misread(home, tmp_path, capsys, name,
     assert reason in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_tag_reads_standard_input_and_prints_columns(home):
     command = [sys.executable, "-m", "workbench", "tag", home / "model", "--n-best", "2"]
     done = subprocess.run(command, input="Café opens.", capture_output=True, encoding="utf-8")

@@ -5,6 +5,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 import workbench
 
 ORDER = [
@@ -49,6 +51,7 @@ def test_every_public_name_is_there():
     assert [getattr(workbench, name).__name__ for name in workbench.__all__] == workbench.__all__
 
 
+@pytest.mark.slow
 def test_the_chain_and_the_head_need_only_torch_numpy_and_numba():
     others = (
         "pydantic pandas typer tqdm pooch seqeval safetensors matplotlib triton spacy yaml regex"

@@ -155,7 +155,7 @@ def test_a_download_has_the_mode_of_any_new_file(umask, mode, server):
 
 
 def test_a_catalogue_corpus_is_fetched_once(server, monkeypatch):
-    entry = replace(CATALOGUE["wnut17"], url=server.url, files={"train": ("a.txt",)})
+    entry = replace(CATALOGUE["wnut17"], url=server.url, files={"train": ("a.txt",)}, sha256={})
     monkeypatch.setitem(CATALOGUE, "wnut17", entry)
     assert availability("wnut17") == "download"
     assert load_corpus("wnut17") == load_corpus("wnut17")

@@ -133,6 +133,7 @@ def test_a_study_goes_on_from_exported_files_elsewhere(config, trained, monkeypa
         Study(config, resume="mine")
 
 
+@pytest.mark.slow
 def test_three_thousand_finished_runs_are_read_without_training(config, trained, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
     Study(config, seed=0).run()

@@ -18,7 +18,7 @@ class Entry:
     url: str | None = None  # the folder that holds the files; None where users bring their own
     source: str | None = None  # where users get their own
     sha256: Mapping[str, str] = field(default_factory=dict)  # by split
-    sentences: Sequence[int] | None = None  # in train, dev and test, for want of a checksum
+    sentences: Sequence[int] = ()  # in train, dev and test, for want of a checksum
     format: str | None = None
     encoding: str = "utf-8"  # of the files that have their first name; copies are UTF-8
     label_columns: Mapping[str, int] = field(default_factory=dict)  # by task

@@ -38,7 +38,7 @@ class Plan:
     language: str | None = None
     licence: str | None = None
     credit: str | None = None
-    sentences: Sequence[int] | None = None  # how many each split should have
+    sentences: tuple[int, ...] | None = None  # how many each split should have
 
     def told(self, reading: Reading) -> "Plan":
         return replace(self, reading=reading.over(self.reading))
@@ -140,7 +140,7 @@ def _from_catalogue(name: str, task: str | None) -> Plan:
         language=entry.language,
         licence=entry.licence,
         credit=entry.credit,
-        sentences=entry.sentences,
+        sentences=tuple(entry.sentences),
     )
 
 
@@ -167,7 +167,7 @@ def read_splits(plan: Plan) -> dict[str, Split]:
         elif source is not None:
             name = f"{plan.name} {part}"
             splits[part] = split_from_memory(source, task=reading.task, name=name)
-    counts = [len(split.sentences) for split in splits.values()]
+    counts = tuple(len(split.sentences) for split in splits.values())
     if plan.sentences and counts != plan.sentences:
         log.warning(f"{plan.name} should have {plan.sentences} sentences, but has {counts}.")
     return splits
