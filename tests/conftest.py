@@ -34,3 +34,8 @@ def tiny_bert(tmp_path_factory):
     torch.manual_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
     return folder
+
+
+def pytest_collection_modifyitems(items):
+    """xdist steals from the end of a queue, so tests that share a browser go first."""
+    items.sort(key=lambda item: item.path.name != "test_browser.py")
