@@ -17,6 +17,7 @@ from torchcrf import CRF
 
 from workbench import RunConfig
 from workbench.data.batching import length_batches
+from workbench.settings.machine import has_bfloat16
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
 
@@ -75,10 +76,14 @@ def main() -> None:
     limit = parser.parse_args().batches
     torch.set_num_threads(1)
     corpus = corpus_for(CONFIG)
-    vanilla, quadrilinear = (
-        Trainer(resolve(CONFIG.replace(potential=name), corpus), corpus, CPU)
+    ours = {
+        (name, precision): Trainer(
+            resolve(CONFIG.replace(potential=name, precision=precision), corpus), corpus, CPU
+        )
+        for precision in ["float32"] + ["bfloat16"] * has_bfloat16("cpu")
         for name in ("vanilla", "d-quadrilinear")
-    )
+    }
+    vanilla = ours["vanilla", "float32"]
     lengths, labels = vanilla.train.lengths, len(vanilla.tagset.chain_labels)
     random = np.random.default_rng(0)
     bucketed = length_batches(lengths, CONFIG.batch_size, labels, random)
@@ -90,9 +95,10 @@ def main() -> None:
     systems = {
         "Textbook, shuffled batches": (textbook_step(vanilla), shuffled, lstm + emissions),
         "Textbook, bucketed batches": (textbook_step(vanilla), bucketed, lstm + emissions),
-        "`vanilla`": (vanilla.step, bucketed, lstm + emissions),
-        "`d-quadrilinear`, rank 128": (quadrilinear.step, bucketed, lstm + factors),
     }
+    for (name, precision), run in ours.items():
+        work = lstm + (emissions if name == "vanilla" else factors)
+        systems[f"`{name}`, {precision}"] = run.step, bucketed, work
     seconds, tokens = dict.fromkeys(systems, 0.0), dict.fromkeys(systems, 0)
     for step, batches, _ in systems.values():
         step(batches[-1], CONFIG.learning_rate)  # loads the kernels
@@ -104,7 +110,7 @@ def main() -> None:
             tokens[name] += lengths[batches[turn]].sum()
 
     rates, peak = {name: tokens[name] / seconds[name] for name in systems}, matrix_product_rate()
-    shuffled_rate, bucketed_rate, vanilla_rate, quadrilinear_rate = rates.values()
+    shuffled_rate, bucketed_rate, vanilla_rate, quadrilinear_rate, *_ = rates.values()
     print("| Tagger | Tokens/s | × shuffled | × bucketed | Share of matrix-product rate |")
     print("|---|--:|--:|--:|--:|")
     for name, rate in rates.items():

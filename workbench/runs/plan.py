@@ -11,6 +11,7 @@ from workbench.data.vectors import vectors_availability, vectors_fingerprint
 from workbench.encoders.bert import bert_fingerprint
 from workbench.runs.fingerprint import Code, code_of
 from workbench.runs.keys import SOURCE, run_key
+from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.config import RunConfig, recorded
 from workbench.settings.parts import Parts, model_name
 from workbench.tagging.tagset import TagSet, seen_labels
@@ -52,7 +53,7 @@ class Planner:
             config = resolved.model_copy(update={"seed": config.seed})
             settings, parts = recorded(config), Parts.of(dict(config))
             code = self._once(tuple(parts.classes()), lambda: code_of(parts))
-            row = settings | {"corpus": self._name(corpus)}
+            row = _columns(settings) | {"corpus": self._name(corpus)}
             contents = {
                 "data": corpus.fingerprint,
                 "vectors_hash": self._hash(self._vectors, config.vectors),
@@ -60,7 +61,7 @@ class Planner:
                 "code_hash": code.hash,
             }
         except (MissingData, NeedsDownload) as obstacle:
-            row = row or recorded(config)
+            row = row or _columns(recorded(config))
             return Planned(row | {"key": None, "model": model_name(row)}, config, obstacle=obstacle)
         row |= contents | {
             "key": run_key(settings, contents | self._unrecorded(config, corpus)),
@@ -109,6 +110,10 @@ class Planner:
         first = self._names.setdefault((corpus.name, corpus.task), corpus.fingerprint)
         same = first == corpus.fingerprint
         return corpus.name if same else f"{corpus.name} ({corpus.fingerprint[:6]})"
+
+
+def _columns(settings: dict[str, Any]) -> dict[str, Any]:
+    return {SETTING_COLUMNS[name]: value for name, value in settings.items()}
 
 
 def _unseen_labels(config: RunConfig, corpus: Corpus) -> list[str]:

@@ -18,13 +18,15 @@ import pandas as pd
 
 from workbench.errors import InputError
 from workbench.files import write_text
-from workbench.settings.config import ALWAYS_RECORDED
+from workbench.settings.config import ALWAYS_RECORDED, DEFAULTS
 
 FORMAT_VERSION = 1
 LEADING = (
     *("corpus", "task", "inputs", "model", "encoder", "layers", "potential", "fraction", "seed"),
 )
 SCORES = ("parameters", "dev", "test", "precision", "recall", "seconds", "synthetic", "error")
+SETTING_COLUMNS = {name: name for name in DEFAULTS} | {"precision": "training_precision"}
+"""Each setting's column in a table of runs, where `precision` is a score."""
 CURVE = ("key", "epoch", "loss", "dev")
 IN_EVERY_RECORD = {
     *ALWAYS_RECORDED,

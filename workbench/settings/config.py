@@ -42,6 +42,7 @@ ADDED_SETTINGS: dict[str, Any] = {
     "input_dropout": 0.0,
     "bert_pooling": "first",
     "encoder_options": {},
+    "precision": "float32",
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
@@ -118,6 +119,7 @@ class RunConfig(PartSettings, DataSettings):
     weight_decay: NonNegativeFloat = 0.1
     averaging: Share = 0.0
     clip: PositiveFloat = 5.0
+    precision: Literal["float32", "bfloat16", "auto"] = "float32"
     seed: Annotated[int, Field(ge=0)] = 1
     device: str = "auto"
     backend: Literal["auto", "torch", "numba", "triton"] = "auto"

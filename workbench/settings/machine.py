@@ -2,6 +2,9 @@
 
 import os
 import platform
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 import torch
@@ -31,11 +34,31 @@ def choose_backend(name: str, device: torch.device, num_labels: int) -> str:
         raise InputError(f"Cannot use that back end: {error}.") from None
 
 
+def has_bfloat16(device: str) -> bool:
+    """Whether its matrix products are faster in bfloat16. Only Linux says so of a CPU."""
+    if device != "cpu" and torch.cuda.is_available():
+        return torch.cuda.get_device_capability(choose_device(device)) >= (8, 0)
+    return not {"avx512_bf16", "amx_bf16"}.isdisjoint(_cpu_info("flags").split())
+
+
+@contextmanager
+def in_bfloat16(device: torch.device) -> Iterator[None]:
+    with ExitStack() as stack, torch.autocast(device.type, torch.bfloat16):
+        if device.type == "cpu" and not has_bfloat16("cpu"):  # oneDNN's LSTM would fail there
+            stack.callback(setattr, torch.backends.mkldnn, "enabled", torch.backends.mkldnn.enabled)
+            torch.backends.mkldnn.enabled = False
+        yield
+
+
 def hardware(device: str) -> str:
     if device.startswith("cuda"):
         return torch.cuda.get_device_name(device)
-    name = platform.processor() or platform.machine()
-    if (info := Path("/proc/cpuinfo")).exists():
-        models = (line for line in info.read_text().splitlines() if line.startswith("model name"))
-        name = next(models, f":{name}").partition(":")[2].strip()
+    name = _cpu_info("model name") or platform.processor() or platform.machine()
     return f"{name}, {os.cpu_count()} logical cores"
+
+
+@cache
+def _cpu_info(field: str) -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else ()
+    return next((line for line in lines if line.startswith(field)), "").partition(":")[2].strip()

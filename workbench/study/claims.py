@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import InputError, unknown_name
+from workbench.runs.store import SETTING_COLUMNS
 from workbench.study.runs import (
     by_seed,
     evidence,
@@ -169,7 +170,8 @@ def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparis
         if not isinstance(selection, Mapping):
             raise InputError(f'Give each side as settings, such as {{"potential": {selection!r}}}.')
         chosen = runs
-        for name, value in selection.items():
+        for given, value in selection.items():
+            name = SETTING_COLUMNS.get(given, given)
             if name not in runs:
                 raise unknown_name("setting", name, runs.columns)
             held = chosen[name].astype(object).map(setting_text).replace("", "None").unique()

@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.errors import InputError
 from workbench.runs.keys import SOURCE
-from workbench.settings.config import DEFAULTS
+from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.settings.parts import OPTIONS
 
@@ -15,7 +15,11 @@ SYNTHETIC = "Synthetic data: these results show the machinery and are no evidenc
 # What decides others comes first. The corpus and how it is read are in a dataset's name.
 _TELLING = dict.fromkeys(
     ["recipe", "encoder", "optimizer", "vectors"]
-    + [name for name in DEFAULTS if name not in (*SOURCE, *MACHINE_SETTINGS, "seed")]
+    + [
+        name
+        for name in SETTING_COLUMNS.values()
+        if name not in (*SOURCE, *MACHINE_SETTINGS, "seed")
+    ]
     + ["vectors_hash", "bert_hash", "code_hash"]
 )
 
@@ -58,8 +62,11 @@ def varied(runs: pd.DataFrame, within: Sequence[str]) -> list[str]:
 
 
 def where(runs: pd.DataFrame, selection: Mapping[str, Any]) -> pd.DataFrame:
-    for column, value in selection.items():
-        runs = runs[runs[column].astype(object).map(setting_text) == setting_text(value)]
+    for name, value in selection.items():
+        runs = runs[
+            runs[SETTING_COLUMNS.get(name, name)].astype(object).map(setting_text)
+            == setting_text(value)
+        ]
     return runs
 
 

@@ -210,4 +210,5 @@ def _values(name: str, values: Any) -> list[Any]:
 
 
 def _named(record: Record, row: dict[str, Any]) -> Record:
-    return record._replace(run=record.run | {name: row[name] for name in NAMES})
+    """The record with this study's names, and with any settings that were added after it."""
+    return record._replace(run=row | record.run | {name: row[name] for name in NAMES})

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from workbench.settings.config import RunConfig
+from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.study.claims import Contrast, effect
 from workbench.study.exports import exports
@@ -21,7 +21,7 @@ CELL = ["dataset", "corpus", "task", "inputs", "recipe", "encoder", "synthetic",
 def searched_settings(runs: pd.DataFrame) -> list[str]:
     """The settings that take several values for one model on one dataset."""
     never = ("seed", *MACHINE_SETTINGS)
-    names = [name for name in RunConfig.model_fields if name in runs and name not in never]
+    names = [name for name in SETTING_COLUMNS.values() if name in runs and name not in never]
     cells = with_datasets(runs)[["dataset", "model"]]
     counts = runs[names].map(setting_text).groupby([cells["dataset"], cells["model"]]).nunique()
     return [name for name in names if counts[name].max() > 1]
@@ -56,7 +56,8 @@ def write_winners(search: Table, searched: Sequence[str], path: Path) -> None:
     winners = []
     for _, tried in search.data.convert_dtypes().groupby(["dataset", "model"], sort=False):
         [best] = tried[tried["chosen"]].to_dict("records")
-        settings = {name: best[name] for name in searched if tried[name].nunique(dropna=False) > 1}
+        chosen = [name for name in searched if tried[name].nunique(dropna=False) > 1]
+        settings = {name: best[at] for name, at in SETTING_COLUMNS.items() if at in chosen}
         winners.append({name: best[name] for name in CELL[1:]} | {"settings": settings})
     text = yaml.safe_dump({"tuned": winners}, sort_keys=False, allow_unicode=True)
     exports(path.parent).write_text(path.name, text)

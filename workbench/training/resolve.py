@@ -1,11 +1,13 @@
 """From settings as given to settings as run: the corpus that they name, and what it decides."""
 
 import logging
+from typing import Any
 
 from workbench.data.corpus import Corpus, in_language, read_corpus
 from workbench.data.formats.base import Reading
 from workbench.potentials.base import PAPER_SCALE
 from workbench.settings.config import RunConfig
+from workbench.settings.machine import has_bfloat16
 from workbench.settings.parts import Parts, encoder_settings
 from workbench.settings.recipes import default_epochs
 
@@ -36,9 +38,11 @@ def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
     settings = dict(config)
     parts = Parts.of(settings)
     tokens = config.fraction * sum(len(sentence.words) for sentence in corpus.train)
-    changes = dict.fromkeys(parts.idle_switches(settings))
+    changes: dict[str, Any] = dict.fromkeys(parts.idle_switches(settings))
     for kind in parts.inputs.values():
         changes |= kind.resolved(settings, corpus)
+    if config.precision == "auto":
+        changes["precision"] = "bfloat16" if has_bfloat16(config.device) else "float32"
     scale = parts.encoder and parts.encoder.starting_scale(encoder_settings(settings))
     return config.replace(
         **changes,

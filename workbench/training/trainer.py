@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from time import perf_counter
 
 import numpy as np
@@ -14,6 +15,7 @@ from workbench.encoders.batches import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
+from workbench.settings.machine import in_bfloat16
 from workbench.tagging.scoring import score
 from workbench.training.build import new_model, seed_epoch
 from workbench.training.checkpoint import TrainingState
@@ -72,7 +74,9 @@ class Trainer:
         for column, chances in self.forgetting.items():
             chance = chances[batch[column]]
             batch[column].masked_fill_(torch.rand_like(chance) < chance, UNKNOWN)
-        chain, tags = self.model.train()(batch), batch["tags"]
+        # Only here, so that dev and test are scored in float32, as `tag` computes on any machine.
+        with in_bfloat16(self.device) if self.config.precision == "bfloat16" else nullcontext():
+            chain, tags = self.model.train()(batch), batch["tags"]
         if self.config.constraints == "train":
             chain = self.tagset.constrain(chain)
         margin = self.config.criterion == "margin"

@@ -15,8 +15,7 @@ from matplotlib.figure import Figure
 
 from workbench.errors import InputError
 from workbench.runs.keys import PLACES
-from workbench.runs.store import Record, Store, curve_table, run_table
-from workbench.settings.config import RunConfig
+from workbench.runs.store import SETTING_COLUMNS, Record, Store, curve_table, run_table
 from workbench.study.figures import STYLE, curve_plot, looks
 from workbench.study.run_files import read_exports
 from workbench.study.runner import notebook_folder
@@ -31,7 +30,7 @@ MOST_CURVES = 12
 WIDER_BY_INCHES = 1.8  # than on paper
 _CJK_FONT = re.compile(r"SansCJK.*Regular|SourceHanSans|wqy-|Hiragino Sans|Arial Unicode|msyh\.")
 _NAMED_ELSEWHERE = {*PLACES, "task", "fraction", "inputs", "potential", "seed"}
-_SETTINGS = [name for name in RunConfig.model_fields if name not in _NAMED_ELSEWHERE]
+_SETTINGS = [name for name in SETTING_COLUMNS.values() if name not in _NAMED_ELSEWHERE]
 _SETTINGS += ["vectors", "bert", "code_hash", "training_revision"]
 log = logging.getLogger("workbench")
 
