@@ -1,4 +1,5 @@
 import ast
+import os
 import re
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 import workbench
 
 ORDER = [
-    *("errors", "files", "outputs", "progress", "components", "contract"),
+    *("errors", "files", "outputs", "progress", "threads", "components", "contract"),
     *("crf", "data", "encoders", "potentials", "settings", "tagging", "training", "runs", "study"),
     "widgets",
 ]
@@ -66,3 +67,13 @@ print(head.decode(torch.ones(2, 5, 4)).shape)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout.strip() == "torch.Size([2, 5])", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "policy", "spins"),
+    [("train", None, "1000"), ("train", "ACTIVE", None), ("CRFHead", None, None)],
+)
+def test_only_a_tagger_shortens_the_threads_spin(name, policy, spins, monkeypatch):
+    monkeypatch.setattr(os, "environ", {"OMP_WAIT_POLICY": policy} if policy else {})
+    getattr(workbench, name)
+    assert os.environ.get("GOMP_SPINCOUNT") == spins

@@ -6,6 +6,8 @@ Exports are lazy, so that `LinearChain` and `CRFHead` need only torch, numpy and
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from workbench.threads import spin_briefly
+
 if TYPE_CHECKING:
     from workbench.crf.chain import LinearChain as LinearChain
     from workbench.data.corpus import Corpus as Corpus
@@ -52,6 +54,8 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    if not _HOMES[name].startswith(("crf", "potentials")):  # a layer leaves its host's alone
+        spin_briefly()
     return getattr(import_module(f"workbench.{_HOMES[name]}"), name)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple, Self
 from unicodedata import is_normalized
@@ -19,6 +19,7 @@ OUTSIDE, UNKNOWN, FIRST_ID = 0, 1, 2
 """The ids of what lies beyond a sentence, of what was never seen, and of the first string."""
 
 
+@lru_cache(maxsize=2**16)
 def shape(word: str) -> str:
     """McCain-30 -> XxXx-d"""
     kinds = (

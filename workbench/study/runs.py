@@ -63,10 +63,8 @@ def varied(runs: pd.DataFrame, within: Sequence[str]) -> list[str]:
 
 def where(runs: pd.DataFrame, selection: Mapping[str, Any]) -> pd.DataFrame:
     for name, value in selection.items():
-        runs = runs[
-            runs[SETTING_COLUMNS.get(name, name)].astype(object).map(setting_text)
-            == setting_text(value)
-        ]
+        column = runs[SETTING_COLUMNS.get(name, name)]
+        runs = runs[column.astype(object).map(setting_text) == setting_text(value)]
     return runs
 
 

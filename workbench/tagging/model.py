@@ -18,7 +18,7 @@ from workbench.settings.config import RunConfig
 from workbench.settings.parts import Parts
 from workbench.tagging.tagset import TagSet
 
-_BATCH_SIZE = 128
+_BATCH_SIZE = 64
 
 
 class TaggingModel(nn.Module):
