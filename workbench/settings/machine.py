@@ -46,7 +46,7 @@ def in_bfloat16(device: torch.device) -> Iterator[None]:
     with ExitStack() as stack, torch.autocast(device.type, torch.bfloat16):
         if device.type == "cpu" and not has_bfloat16("cpu"):  # oneDNN's LSTM would fail there
             stack.callback(setattr, torch.backends.mkldnn, "enabled", torch.backends.mkldnn.enabled)
-            torch.backends.mkldnn.enabled = False
+            torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
         yield
 
 
