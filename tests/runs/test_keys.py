@@ -6,8 +6,10 @@ import pytest
 from tests.study.helpers import WINDOW, write_corpus, write_vectors
 from tests.training import released
 from workbench import InputError, RunConfig, Study
+from workbench.potentials.table import POTENTIALS
 from workbench.runs import built_in, keys
 from workbench.settings import recipes
+from workbench.study.study import STALE
 
 
 def key_of(config):
@@ -100,6 +102,7 @@ def edit(monkeypatch):
     return edited
 
 
+ALL = {"softmax", "vanilla", "mine", "edge-1", "lan"}
 SUBCLASS = """
 from workbench import register_potential
 from workbench.potentials.additive import Vanilla
@@ -113,7 +116,11 @@ register_potential("mine")(type("Mine", (Vanilla,), {"__module__": "__main__"}))
         ("potentials.additive", "torch.zeros(", "torch.ones(", {"vanilla", "mine"}),
         ("potentials.base", "length - 1))", "length - 1)) / 2", {"vanilla", "mine", "edge-1"}),
         ("encoders.lan", "HEADS = 5", "HEADS = 4", {"lan"}),
-        ("encoders.dropout", "1 - self.p)", "1)", {"softmax", "vanilla", "mine", "edge-1", "lan"}),
+        ("encoders.dropout", "1 - self.p)", "1)", ALL),
+        ("encoders.lexicon", "words, least=1", "words, least=3", ALL),
+        ("encoders.lexicon", "word[-2:]", "word[-4:]", set()),
+        ("encoders.lexicon", "COLUMNS = {", 'COLUMNS = {"new": Column(len),', set()),
+        ("encoders.words", "\nclass Word", '\nCOLUMNS["new"] = Column(len)\nclass Word', ALL),
         ("encoders.transformer", "DROPOUT = 0.1", "DROPOUT = 0.2", set()),
         ("potentials.additive", "class Vanilla", "# A remark.\n\n\nclass Vanilla", set()),
         ("potentials.additive", "s = phi", "The score is phi", set()),
@@ -128,6 +135,30 @@ def test_an_edit_to_the_package_retrains_the_runs_that_it_reaches(
     before = study.plan()
     edit(module, old, new)
     assert set(before["model"][before["key"] != study.plan()["key"]]) == stale
+
+
+@pytest.mark.parametrize(
+    ("line", "use"),
+    [
+        ("from workbench.encoders import lan", "lan.HEADS"),
+        ("import workbench.encoders.lan", "workbench.encoders.lan.HEADS"),
+        ("from ..encoders.lan import HEADS as H", "H"),
+    ],
+)
+def test_every_kind_of_import_is_followed(config, edit, line, use):
+    edit("potentials.additive", "import torch\n", f"import torch\n{line}\n")
+    edit("potentials.additive", "torch.zeros(", f"{use} * torch.zeros(")
+    before = key_of(config)
+    edit("encoders.lan", "HEADS = 5", "HEADS = 4")
+    assert key_of(config) != before
+
+
+def test_a_name_that_is_given_another_class_is_retrained_and_the_plan_says_why(config, monkeypatch):
+    today = built_in.hashes(built_in._read()).values()  # whatever has been edited since
+    monkeypatch.setattr(built_in, "_SAME_RESULTS", [*built_in._SAME_RESULTS, *today])
+    Study(config).run()
+    monkeypatch.setitem(POTENTIALS, "vanilla", POTENTIALS["softmax"])
+    assert Study(config).plan()[["status", "note"]].to_numpy().tolist() == [["to do", STALE]]
 
 
 def test_an_edit_that_python_has_not_loaded_is_refused(config, edit):

@@ -84,3 +84,32 @@ def test_the_wide_tables_take_any_axis_too():
 def test_a_bad_side_is_named(first, message):
     with pytest.raises(InputError, match=message):
         compare(RUNS, first, {"model": "vanilla"})
+
+
+def test_an_encoder_that_is_an_axis_is_no_model_of_its_own(config):
+    study = Study(config, potential=["softmax", "vanilla"], encoder=["bilstm", "lstm"])
+    runs = study.run()
+    assert list(runs["model"]) == list(runs["potential"])
+    found = study.compare({"model": "vanilla"}, {"model": "softmax"}).by_dataset["difference"]
+    assert list(found) == pytest.approx(runs["test"][2:].array - runs["test"][:2].array)
+    [axes] = figures.curve_plot(runs, study.curves()).axes
+    assert len(axes.get_legend_handles_labels()[1]) == 4
+    alone = Study([config, config.replace(potential="softmax", encoder="lstm")])
+    assert list(alone.plan()["model"]) == ["vanilla", "lstm"]
+
+
+def test_a_side_with_one_of_the_values_meets_only_that_one():
+    runs = together(made_up({"a": LOW, "b": PLAIN}), made_up({"a": HIGH}, hidden_size=512))
+    assert compare(runs, {"model": "a"}, {"model": "b"}).difference == pytest.approx(1.5)
+
+
+def test_a_trend_runs_over_options_that_the_baseline_lacks_and_over_no_vectors():
+    [axes] = figures.trend_plot(RUNS, "potential_options", "").axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["gain=1", "gain=2"]
+    assert list(axes.lines[1].get_ydata()) == pytest.approx([1.5, 6.5])
+    scores = {"mine": LOW, "vanilla": PLAIN}
+    runs = together(made_up(scores), made_up(scores, vectors="v.txt"))
+    [axes] = figures.trend_plot(runs, "vectors", "").axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["none", "v.txt"]
+    by_path = compare(runs, {"model": "mine", "vectors": "in/v.txt"}, {"model": "vanilla"})
+    assert by_path.difference == pytest.approx(1.5)

@@ -29,7 +29,7 @@ def test_the_marks_allow_for_every_pair():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_a_wide_and_long_table_fits_one_column_of_a_paper():
+def test_a_wide_and_long_table_fits_a_paper():
     runs = together(*(made_up(SCORES, corpus=f"{AWKWARD} {number}") for number in range(15)))
     floats = [tables.score_table(runs).latex("a"), tables.corpus_tables(runs)[0].latex("b")]
     opening = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"

@@ -34,7 +34,7 @@ def store(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("study", FOUND)
+@pytest.mark.parametrize("study", [name for name in FOUND if profile("paper", name)])
 def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
     study, store, monkeypatch, capsys
 ):

@@ -5,15 +5,25 @@ a run's key, so that its store is still found. `python -m workbench.runs.built_i
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from workbench.encoders.table import ENCODERS, INPUTS
 from workbench.errors import InputError
+from workbench.potentials.table import POTENTIALS
 from workbench.runs.keys import digest
 
 _ROOT = Path(__file__).parents[2]
+_LEXICON = "workbench.encoders.lexicon"
+EVERY_RUN_USES = (
+    *(f"{_LEXICON}:{name}" for name in ("Lexicon", "Column", "count_strings")),
+    "workbench.encoders.batches:EncodedSentences",
+    "workbench.encoders.dropout",
+)
 _IGNORED = ("annotation", "returns", "ctx", "kind", "type_comment")
 
 
@@ -33,15 +43,22 @@ _SAME_RESULTS = Path(__file__).with_name("same_results.txt").read_text().split()
 
 
 def hashes(names: Iterable[str], sources: Mapping[str, bytes] | None = None) -> dict[str, str]:
-    """Each definition, named as "module:name", and all that it uses. By default, as on disk."""
-    sources, found, waiting = sources or _read(), {}, list(names)
+    """Each "module:name", or whole module, with all that it uses. By default, as on disk."""
+    sources, waiting = sources or _read(), list(names)
+    found: dict[str, str | None] = {}
     while waiting:
         name = waiting.pop()
-        module = name.partition(":")[0]
-        if name not in found and (one := _definitions(module, sources.get(module, b"")).get(name)):
-            found[name] = one.hash
-            waiting += one.uses
+        if (module := name.replace(":", ".")) in sources:
+            waiting += _definitions(module, sources[module]).keys() - found.keys()
+        elif name not in found and (module := name.partition(":")[0]) in sources:
+            found[name], uses = _definitions(module, sources[module]).get(name, (None, []))
+            waiting += uses
     return {name: found for name, found in sorted(found.items()) if found}
+
+
+def bindings(kinds: Iterable[tuple[str, Any]]) -> dict[str, str]:
+    """Which class each name stands for."""
+    return {f"{name}={kind.__name__}": digest([name, kind.__name__]) for name, kind in kinds}
 
 
 def edited(definitions: Mapping[str, str]) -> list[str]:
@@ -58,23 +75,36 @@ def require_running(definitions: Mapping[str, str]) -> None:
 
 @cache
 def _definitions(module: str, source: bytes) -> dict[str, Definition]:
-    found = {}
+    found, steps = {}, defaultdict[str, list[str]](list)
     for step in ast.parse(source).body:
-        if isinstance(step, ast.ImportFrom):
-            for alias in step.names:
-                found[alias.asname or alias.name] = Definition(
-                    None, [f"{step.module}:{alias.name}"]
-                )
-            continue
-        tokens = list(_tokens(step))
-        definition = Definition(digest([module, tokens]), [f"{module}:{t}" for t in tokens])
-        names = [n.id for n in ast.walk(step) if isinstance(n, ast.Name) and _is_set(n)]
-        found |= dict.fromkeys([step.name] if hasattr(step, "name") else names, definition)
+        for name, node in _bound(step, module.rpartition(".")[0]):
+            if isinstance(node, str):
+                found[name] = Definition(None, [node])
+            else:
+                steps[name] += _tokens(node)
+    for name, tokens in steps.items():
+        # A column is used by its name, and a statement that binds none may change anything.
+        uses = [f"{_LEXICON}:{t}" if t[:1] == "'" else f"{module}:{t}" for t in [*tokens, ""]]
+        found[name] = Definition(digest([module, tokens]) if tokens else None, uses)
     return {f"{module}:{name}": definition for name, definition in found.items()}
 
 
-def _is_set(name: ast.Name) -> bool:
-    return isinstance(name.ctx, ast.Store)
+def _bound(step: ast.stmt, package: str) -> Iterator[tuple[str, ast.AST | str]]:
+    """Each name that a statement binds, with its code or with what it imports."""
+    match step:
+        case ast.Import():
+            yield from ((one.asname or one.name.partition(".")[0], one.name) for one in step.names)
+        case ast.ImportFrom():
+            source = resolve_name("." * step.level + (step.module or ""), package)
+            yield from ((one.asname or one.name, f"{source}:{one.name}") for one in step.names)
+        case ast.ClassDef() | ast.FunctionDef():
+            yield step.name, step
+        case ast.Assign([ast.Name("COLUMNS")], ast.Dict(keys, values)):
+            yield from zip((ast.unparse(key) for key in keys if key), values, strict=False)
+        case _ if not (isinstance(step, ast.If) and "TYPE_CHECKING" in ast.dump(step.test)):
+            names = (n for n in ast.walk(step) if isinstance(n, ast.Name))
+            bound = [name.id for name in names if isinstance(name.ctx, ast.Store)]
+            yield from ((name, step) for name in bound or [""])
 
 
 def _tokens(node: Any) -> Iterator[str]:
@@ -94,5 +124,7 @@ def _tokens(node: Any) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    everything = (name for module, text in _IMPORTED.items() for name in _definitions(module, text))
-    print(*(f"{found} {name}" for name, found in hashes(everything).items()), sep="\n")
+    tables = (pair for table in (INPUTS, ENCODERS, POTENTIALS) for pair in table.items())
+    everything = hashes(module for module in _IMPORTED if not module.endswith(".table"))
+    for name, found in (everything | bindings(tables)).items():
+        print(found, name)

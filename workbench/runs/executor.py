@@ -64,7 +64,7 @@ class Executor(ExitStack):
 
     def submit(self, config: RunConfig) -> str:
         """Queue a run, and return its key. If it is in the queue already, it is not added."""
-        row, resolved, corpus, code, obstacle = self.planner.plan(config)
+        row, resolved, corpus, code, _, obstacle = self.planner.plan(config)
         if corpus is None or code is None:
             raise obstacle or AssertionError
         job = Job(row, resolved, code, self.store, self.keep_weights)

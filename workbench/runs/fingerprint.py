@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from workbench.components import Settings
 from workbench.runs import built_in
 from workbench.runs.keys import digest
 from workbench.settings.parts import Parts
@@ -24,21 +25,22 @@ class Code(NamedTuple):
     """The built-in ones that it uses, with their hashes."""
 
 
-def code_of(parts: Parts) -> Code:
+def code_of(settings: Settings) -> Code:
     """A user's class is hashed with the functions, classes and constants of theirs that it uses.
 
     That takes its compiled code, as a class from a notebook has no source file.
     """
-    hashes, names = [], []
+    parts, hashes, names = Parts.of(settings), [], list(built_in.EVERY_RUN_USES)
     for kind in parts.classes():
         seen: dict[int, Any] = {}
         description = list(_describe(kind, kind.__module__, seen))
         hashes += [digest(description)] * is_users(kind.__module__, kind.__module__)
         used = (thing for thing in seen.values() if isinstance(thing, type | FunctionType))
         names += [f"{thing.__module__}:{thing.__qualname__.split('.')[0]}" for thing in used]
+        names += [thing.__name__ for thing in seen.values() if isinstance(thing, ModuleType)]
     definitions = built_in.hashes(names)
     built_in.require_running(definitions)
-    hashes += built_in.edited(definitions)
+    hashes += built_in.edited(definitions | built_in.bindings(parts.built_in(settings)))
     return Code(parts, digest(hashes) if hashes[1:] else next(iter(hashes), None), definitions)
 
 

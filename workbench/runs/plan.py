@@ -1,6 +1,6 @@
 """From a config to the run it stands for: its corpus, its resolved settings and its key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,8 @@ class Planned(NamedTuple):
     config: RunConfig
     corpus: Corpus | None = None
     code: Code | None = None
+    stale_keys: Sequence[str] = ()
+    """Its keys under the first release's code, with its labels and with today's."""
     obstacle: Exception | None = None
 
 
@@ -51,8 +53,9 @@ class Planner:
             unseeded = config.model_copy(update={"seed": 0})
             resolved = self._once(unseeded, lambda: resolve(unseeded, corpus))
             config = resolved.model_copy(update={"seed": config.seed})
-            settings, parts = recorded(config), Parts.of(dict(config))
-            code = self._once(tuple(parts.classes()), lambda: code_of(parts))
+            settings = recorded(config)
+            parts = (config.encoder, config.potential, *Parts.of(dict(config)).classes())
+            code = self._once(parts, lambda: code_of(dict(config)))
             row = _columns(settings) | {"corpus": self._name(corpus)}
             contents = {
                 "data": corpus.fingerprint,
@@ -70,7 +73,9 @@ class Planner:
             "synthetic": corpus.synthetic,
             "catalogued": bool(corpus.credit),
         }
-        return Planned(row, _anchored(config), corpus, code)
+        unedited = contents | self._unrecorded(config, corpus) | {"code_hash": None}
+        stale = [run_key(settings, unedited | past) for past in ({}, {"unseen_labels": None})]
+        return Planned(row, _anchored(config), corpus, code, stale)
 
     def _unrecorded(self, config: RunConfig, corpus: Corpus) -> dict[str, Any]:
         """What else decides a run. Each is left out of the key where it does not apply."""

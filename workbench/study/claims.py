@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import InputError, unknown_name
+from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.study.runs import (
     by_seed,
@@ -101,8 +102,8 @@ def measure(runs: pd.DataFrame, contrast: Contrast) -> Iterator[Measured]:
     ):
         return
     runs = with_datasets(runs, swept={name for selection in selections for name in selection})
-    arms = [where(runs, selection).dropna(subset=contrast.value) for selection in selections]
-    arms = _by_condition(arms)
+    arms = [arm.dropna(subset=contrast.value) for arm in _arms(runs, selections)]
+    arms = _by_condition(arms, selections)
     used = pd.concat(arms)
     used = used[np.all([used["dataset"].isin(arm["dataset"]) for arm in arms], axis=0)]
     if used.empty:
@@ -119,14 +120,34 @@ def measure(runs: pd.DataFrame, contrast: Contrast) -> Iterator[Measured]:
             yield Measured(scope, estimate(arrays, weights, paired=paired), paired, per_seed)
 
 
-def _by_condition(arms: list[pd.DataFrame]) -> list[pd.DataFrame]:
+def _arms(runs: pd.DataFrame, selections: Sequence[Selection]) -> Iterator[pd.DataFrame]:
+    """A size or option that all sides name alike does not shut out a model that lacks it."""
+    alike = [n for n, v in selections[0].items() if all(s.get(n) == v for s in selections)]
+    alike = [name for name in alike if name not in PLACES]
+    for selection in selections:
+        arm = where(runs, {name: selection[name] for name in selection if name not in alike})
+        for name in alike:
+            ignored = len(where(arm, {name: None})) == len(arm)
+            arm = arm if ignored else where(arm, {name: selection[name]})
+        yield arm
+
+
+def _by_condition(arms: list[pd.DataFrame], selections: Sequence[Selection]) -> list[pd.DataFrame]:
     """Each value of a setting that still varies in an arm becomes a dataset of its own.
 
-    An arm that does not vary it, such as a model with no such option, serves in every one.
+    An arm that has none of those values, such as a model with no such option, serves in every one.
     """
     own = [varied(arm, ["dataset"]) for arm in arms]
     if not any(own):
         return arms
+    tried = {
+        name: {*arm[name].map(setting_text)} - {""}
+        for arm, names in zip(arms, own, strict=True)
+        for name in names
+    }
+    for arm, names, selection in zip(arms, own, selections, strict=True):
+        others = (name for name in tried if name not in (*names, *selection))
+        names += [name for name in others if tried[name] >= {*arm[name].map(setting_text)}]
     texts = [
         arm[["dataset", *names]].map(setting_text) for arm, names in zip(arms, own, strict=True)
     ]

@@ -14,9 +14,11 @@ from matplotlib.ticker import MaxNLocator
 
 from workbench.encoders.table import ENCODERS
 from workbench.potentials.table import POTENTIALS
+from workbench.runs.keys import PLACES
+from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.parts import encoder_models
 from workbench.study.claims import AVERAGE, Measured, gap, measure
-from workbench.study.runs import SYNTHETIC, evidence, setting_text, with_datasets
+from workbench.study.runs import SYNTHETIC, evidence, setting_text, with_datasets, with_variants
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -153,7 +155,10 @@ def trend_plot(
     runs: pd.DataFrame, setting: str, label: str, baseline: str = "vanilla"
 ) -> Figure | None:
     """Each model's difference from the baseline at each value of a setting."""
-    baseline, values = _baseline(runs, baseline), sorted(runs[setting].dropna().unique())
+    runs = with_datasets(runs)
+    column = runs[SETTING_COLUMNS.get(setting, setting)].replace("", None)
+    baseline, values = _baseline(runs, baseline), sorted(column.dropna().unique())
+    values = [None] * (setting in PLACES and column.hasnans) + values  # as with no vectors
     if not (panels := _gaps(runs, baseline, [{setting: value} for value in values])):
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
@@ -168,7 +173,9 @@ def trend_plot(
             axes.plot(list(line), means, color=look[model]["color"], lw=0.8, ls=":")
             for place, one in line.items():
                 _draw_gap(axes, one, place, upright=True, label=model, **look[model])
-        ticks = [f"{100 * v:g}%" if setting == "fraction" else setting_text(v) for v in values]
+        ticks = [
+            f"{100 * v:g}%" if setting == "fraction" else setting_text(v) or "none" for v in values
+        ]
         axes.set_xticks(range(len(values)), ticks)
         axes.set(title=_title(scope), xlabel=label, xlim=(-0.5, len(values) - 0.5))
         axes.grid(axis="y")
@@ -181,8 +188,9 @@ def trend_plot(
 @rc_context(STYLE)
 def time_plot(runs: pd.DataFrame, times: dict[str, str]) -> Figure:
     """A bar a model for each of the columns in `times`, which maps them to axis labels."""
+    runs = with_variants(runs)
     models, look = list(runs["model"].unique()), looks(runs["model"])
-    datasets = with_datasets(runs).groupby("dataset", sort=False)
+    datasets = runs.groupby("dataset", sort=False)
     cases = [(str(name), members, column) for name, members in datasets for column in times]
     figure, all_axes = _panels(runs, len(cases), 0.6 + 0.3 * len(models), sharey=True)
     for axes, (name, members, column) in zip(all_axes, cases, strict=True):
@@ -224,7 +232,8 @@ def search_plot(searches: dict[str, pd.DataFrame]) -> Figure | None:
 @rc_context(STYLE)
 def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
     """The dev score after each epoch: a thin line a seed, and a thick one for their mean."""
-    datasets = with_datasets(runs).groupby("dataset", sort=False)
+    runs = with_variants(runs)
+    datasets = runs.groupby("dataset", sort=False)
     look = looks(runs["model"])
     figure, all_axes = _panels(runs, len(datasets), 2.6)
     for axes, (name, members) in zip(all_axes, datasets, strict=True):

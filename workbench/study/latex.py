@@ -9,6 +9,7 @@ from workbench.study.statistics import BELOW, BEST
 
 ROWS_ON_A_PAGE = 40
 WIDEST_CELL = 44
+LETTERS_IN_A_COLUMN = 64  # a wider table spans both columns of a paper that has two
 _SIGNS = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
     **{"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\\": r"\textbackslash{}"},
@@ -32,16 +33,18 @@ def latex_table(
         cells[column] = cells[column].mask(kinds == BEST, r"\textbf{" + cells[column] + "}")
         cells[column] = cells[column].mask(kinds == BELOW, cells[column] + r"\rlap{$^\dagger$}")
     columns = "".join(_alignment(text[name]) for name in text)
+    widths = (min(WIDEST_CELL, max(map(len, [name, *text[name]]))) + 2 for name in text.columns)
+    kind = "table*" if sum(widths) > LETTERS_IN_A_COLUMN else "table"
     notes = [*map(_escaped, notes), *[_KEY] * (marks is not None)]
     label, lines = re.sub(r"[^\w:-]+", "-", label, flags=re.ASCII), []
     for start in range(0, len(cells), ROWS_ON_A_PAGE):
         page = cells.iloc[start : start + ROWS_ON_A_PAGE].style.hide(axis="index")
         ending = " (continued)}" if start else rf"}}\label{{{label}}}"
         lines += [
-            r"\begin{table}\centering\small",
+            rf"\begin{{{kind}}}\centering\small",
             rf"\caption{{{_escaped(title)}{ending}\smallskip",
             f"{_FITTED}{{{page.to_latex(column_format=columns, hrules=True).strip()}}}",
-            r"\end{table}",
+            rf"\end{{{kind}}}",
         ]
     footer = rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {' '.join(notes)}}}"
     return "\n".join([*lines[:-1], footer, *lines[-1:], ""])

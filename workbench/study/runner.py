@@ -88,6 +88,8 @@ def _chosen(name: str, profile: str) -> list[Path]:
         )
     profiled = [s for s in studies if profile == "quick" or _profile_file(profile, s)]
     if name == "all":
+        for study in sorted(studies.keys() - {*profiled}):
+            print(f"Left out: {study}, which has no {profile} profile.", file=sys.stderr)
         return [studies[study] for study in profiled]
     if not (name in studies or name.lower().endswith(".ipynb")):
         raise unknown_name("study", name, [*studies, "all", "or a FILE.ipynb"])
@@ -131,6 +133,8 @@ def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:
             raise InputError(f"To set {name}, tag the notebook's cell that has it `parameters`.")
         if name not in RunConfig.model_fields or f"{name}s" in known or "settings" not in known:
             too = " A run setting, such as epochs, works too." * ("settings" in known)
+            cure = f"To set {name}, name it in the parameters cell and pass it on."
+            too = f" {cure}" if name in ("store", "jobs", "scheduler") else too
             raise InputError(f"{unknown_name('parameter', name, known)}{too}")
         settings[name] = given.pop(name)
     return given | {"settings": settings}

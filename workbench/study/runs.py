@@ -1,12 +1,13 @@
 """The table of runs, a row a run: its names, and the selections that tables and tests share."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from workbench.errors import InputError
-from workbench.runs.keys import SOURCE
+from workbench.runs.keys import PLACES, SOURCE
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.settings.parts import OPTIONS
@@ -64,8 +65,21 @@ def varied(runs: pd.DataFrame, within: Sequence[str]) -> list[str]:
 def where(runs: pd.DataFrame, selection: Mapping[str, Any]) -> pd.DataFrame:
     for name, value in selection.items():
         column = runs[SETTING_COLUMNS.get(name, name)]
-        runs = runs[column.astype(object).map(setting_text) == setting_text(value)]
+        texts = column.astype(object).map(setting_text)
+        wanted = setting_text(value)
+        # A record names a file, and not its folder.
+        runs = runs[texts.isin([wanted, Path(wanted).name if name in PLACES else wanted])]
     return runs
+
+
+def with_variants(runs: pd.DataFrame) -> pd.DataFrame:
+    """`with_datasets`, and each model named with the settings in which it varies."""
+    runs = with_datasets(runs)
+    names = varied(runs, ["dataset", "model"])
+    rows = runs[["model", *names]].map(setting_text).to_numpy()
+    values = (", ".join(filter(None, row[1:])) for row in rows)
+    models = [f"{row[0]} ({own})" if own else row[0] for row, own in zip(rows, values, strict=True)]
+    return runs.assign(model=models)
 
 
 def by_seed(runs: pd.DataFrame, value: str) -> pd.DataFrame:

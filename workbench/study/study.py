@@ -16,6 +16,7 @@ from workbench.runs.plan import NeedsDownload, Planned, Planner
 from workbench.runs.store import Record, Store, curve_table, run_table
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import MACHINE_SETTINGS, choose_device, hardware
+from workbench.settings.parts import model_name
 from workbench.study.claims import Comparison, compare
 from workbench.study.command import DryRun, is_dry_run
 from workbench.study.formats import Table
@@ -26,7 +27,8 @@ from workbench.study.tables import plan_table, score_table
 from workbench.tagging.tagger import Tagger
 
 # A stored run is shown under the names that this study gives its data.
-NAMES = (*(name for name in PLACES if name not in MACHINE_SETTINGS), "catalogued")
+NAMES = (*(name for name in PLACES if name not in MACHINE_SETTINGS), "catalogued", "model")
+STALE = "Some stored runs are of other code, or lack some labels, and are trained again."
 log = logging.getLogger("workbench")
 
 
@@ -61,15 +63,20 @@ class Study:
     def plan(self) -> pd.DataFrame:
         """A row a run, without training or touching the network.
 
-        `status` is "done", "to do", "to download" or "missing"; `note` explains the last two.
+        `status` is "done", "to do", "to download" or "missing"; `note` explains the last two,
+        and why a stored run is to do.
         """
         rows = []
-        for row, *_, obstacle in self._planned(self._planner(download=False)).values():
+        for row, *_, stale_keys, obstacle in self._planned(self._planner(download=False)).values():
+            note = str(obstacle) if obstacle else None
             if obstacle:
                 status = "to download" if isinstance(obstacle, NeedsDownload) else "missing"
+            elif self._finished(row):
+                status = "done"
             else:
-                status = "done" if self._finished(row) else "to do"
-            rows.append({"status": status, **row, "note": str(obstacle) if obstacle else None})
+                stale = any(self._finished(row | {"key": key}) for key in stale_keys)
+                status, note = "to do", STALE if stale else None
+            rows.append({"status": status, **row, "note": note})
         return pd.DataFrame(rows)
 
     def run(
@@ -153,6 +160,11 @@ class Study:
         for config in self._configs:
             run = planner.plan(config)
             distinct.setdefault(run.row["key"] or config, (config, run))
+        # An encoder that other potentials use too is an axis here, and no model of its own.
+        axis = {c.encoder for c in self._configs if model_name(dict(c)) == c.potential}
+        for _, run in distinct.values():
+            if run.row["encoder"] in axis:
+                run.row["model"] = run.row["potential"]
         return dict(distinct.values())
 
     def _ready(self, planned: dict[RunConfig, Planned]) -> list[RunConfig]:

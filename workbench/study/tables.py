@@ -221,7 +221,7 @@ def plan_table(plan: pd.DataFrame) -> Table:
     marks = pd.DataFrame({status: plan["status"] == status for status in statuses})
     counts = marks.groupby([names[column] for column in names], sort=False).sum().reset_index()
     totals = ", ".join(f"{count} {status}" for status, count in marks.sum().items())
-    notes = list(plan.loc[plan["status"] == "missing", "note"].unique())
+    notes = list(plan.loc[plan["status"] != "to download", "note"].dropna().unique())
     if len(downloads := plan.loc[plan["status"] == "to download", "note"].unique()):
         notes.append(f"To download before training: {', '.join(downloads)}.")
     return Table(f"{len(plan)} runs: {totals}", counts.map(str), counts, notes)

@@ -88,4 +88,4 @@ def _token_rows(
         yield number, cells
 
 
-FORMAT = Format(read, lambda head, reading: True, (".conll", ".bio", ".iob", ".tsv"))
+FORMAT = Format(read, lambda head, reading: False, (".conll", ".bio", ".iob", ".tsv"))

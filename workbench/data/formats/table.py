@@ -1,4 +1,4 @@
-"""Every format, by name. A file is of the first that claims it."""
+"""Every format, by name. A file is of the first that claims it, and otherwise CoNLL."""
 
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -20,11 +20,12 @@ def recognise(
     """The format, and the lines from the first that is not blank; None if there is none."""
     head, rest = peek(dropwhile(lambda line: not line[1].strip(), numbered(lines)), 50)
     endings = set(map(str.lower, suffixes))
-    name = reading.format or next(
+    claiming = (
         name
         for name, format in FORMATS.items()
         if endings.intersection(format.suffixes) or format.recognises(head, reading)
     )
+    name = reading.format or next(claiming, "conll")
     if name not in FORMATS:
         raise unknown_name("format", name, FORMATS)
     return name, rest if head else None
