@@ -36,6 +36,42 @@ def test_holes_give_the_result_of_the_kept_tokens_alone(potential):
     assert all(parameter.grad.isfinite().all() for parameter in head.parameters())
 
 
+@pytest.mark.parametrize("reduction", ["none", "token_mean"])
+def test_a_tag_of_minus_100_masks_its_token(reduction):
+    (states, tags), head = example(), CRFHead(6, 4)
+    expected = head.nll(states, tags.clamp(min=0), MASK, reduction=reduction)
+    for mask in (None, torch.ones_like(MASK)):
+        assert torch.equal(head.nll(states, tags, mask, reduction=reduction), expected)
+    with pytest.raises(ValueError, match="got -1 in sentence 0"):
+        head.nll(states, tags.clamp(min=-1))
+
+
+@pytest.mark.parametrize("potential", ["softmax", "vanilla", "d-quadrilinear"])
+def test_end_scores_go_to_the_last_kept_token(potential):
+    states, tags = example()
+    plain = CRFHead(6, 4, potential=potential)
+    example()
+    head = CRFHead(6, 4, potential=potential, end_scores=True)
+    assert head.nll(states, tags) == plain.nll(states, tags)
+    end = nn.init.normal_(head.end_transitions)
+    gain = head(states, MASK).score(tags) - plain(states, MASK).score(tags)
+    expected = torch.stack([end[tags[0, 4]], end[tags[1, 5]], end[0] * 0, end[tags[3, 5]]])
+    torch.testing.assert_close(gain, expected)
+    assert torch.autograd.grad(head.nll(states, tags), end)[0].all()
+    head.reset_parameters()
+    assert not end.any()
+
+
+@pytest.mark.parametrize("potential", ON_STATES)
+def test_states_and_weights_may_differ_in_type(potential):
+    (states, tags), head = example(), CRFHead(6, 4, potential=potential)
+    half = states.bfloat16().requires_grad_()
+    loss = head.nll(half, tags)
+    assert loss == head.nll(half.float(), tags)
+    assert torch.autograd.grad(loss, half)[0].any()
+    assert head.bfloat16().nll(states, tags).item() == pytest.approx(loss.item(), rel=0.03)
+
+
 def test_reductions():
     (states, tags), head = example(), CRFHead(6, 4)
     total = head.nll(states, tags, MASK, reduction="none").sum()
@@ -160,7 +196,12 @@ def test_compile_captures_the_weights_and_breaks_only_around_eager_parts(potenti
 
 @pytest.mark.parametrize(
     "labels",
-    [{"B-X": 1, "I-X": 2, "O": 0}, {2: "I-X", 0: "O", 1: "B-X"}, np.array(["O", "B-X", "I-X"])],
+    [
+        {"B-X": 1, "I-X": 2, "O": 0},
+        {2: "I-X", 0: "O", 1: "B-X"},
+        {"2": "I-X", "0": "O", "1": "B-X"},
+        np.array(["O", "B-X", "I-X"]),
+    ],
 )
 def test_labels_may_come_as_mappings_or_arrays(labels):
     states, plain = 3 * torch.randn(20, 9, 6), CRFHead(6, 3, labels=["O", "B-X", "I-X"])
@@ -172,6 +213,10 @@ def test_labels_may_come_as_mappings_or_arrays(labels):
 def test_mistakes_are_named():
     with pytest.raises(InputError, match="ids 0 to 2"):
         CRFHead(6, 3, labels={"O": 0, "B-X": 1, "I-X": 3})
+    with pytest.raises(InputError, match="ids 0 to 1"):
+        CRFHead(6, 2, labels={"0": "O", "one": "B-X"})
+    with pytest.raises(ValueError, match=r"tags must have shape .* got \[3, 2\]"):
+        CRFHead(6, 4).nll(torch.zeros(2, 3, 6), torch.zeros(3, 2).long())
     with pytest.raises(InputError, match="num_labels must be a whole number"):
         CRFHead(6, ["O", "B-X"])
     with pytest.raises(InputError, match="needs embeddings"):

@@ -1,6 +1,5 @@
 """A potential and its chain as one layer, for the top of your own encoder."""
 
-from collections.abc import Iterable, Mapping
 from functools import partial
 from numbers import Integral
 from typing import Any, Literal, get_args
@@ -9,18 +8,16 @@ import torch
 from torch import Tensor, nn
 
 from workbench.components import option_names, options_for
-from workbench.crf import checks
 from workbench.crf.backends import BACKENDS
 from workbench.crf.chain import LinearChain
 from workbench.crf.holes import Holes
-from workbench.data.schemes import legal_moves
 from workbench.errors import InputError, unknown_name
 from workbench.potentials import start
+from workbench.potentials.layer import LabelNames, Reduction, at_token, kept_tokens, moves, reduced
 from workbench.potentials.table import POTENTIALS
 
-Reduction = Literal["mean", "sum", "token_mean", "none"]
 Constraints = Literal["none", "decode", "train"]
-_REDUCTIONS, _CONSTRAINTS = get_args(Reduction), get_args(Constraints)
+_CONSTRAINTS = get_args(Constraints)
 _SIZES = ("rank", "label_size")  # ignored where absent, so that one call serves every potential
 
 
@@ -36,6 +33,7 @@ class CRFHead(nn.Module):
         labels: the labels' names, in order or as a mapping to or from their ids. If they are span
             tags, `decode` and `chain` allow only well-formed sequences.
         constraints: "decode" for that, "train" to apply it in `nll` too, or "none".
+        end_scores: whether to learn a score for each label that ends a sentence. They start at 0.
         backend: as for `LinearChain`.
         options: for the potential, such as `rank`, `label_size` and `init_scale`.
     """
@@ -48,8 +46,9 @@ class CRFHead(nn.Module):
         num_labels: int,
         *,
         potential: str = "d-quadrilinear",
-        labels: Iterable[str] | Mapping[int, str] | Mapping[str, int] | None = None,
+        labels: LabelNames | None = None,
         constraints: Constraints = "decode",
+        end_scores: bool = False,
         backend: str = "auto",
         **options: Any,
     ) -> None:
@@ -73,16 +72,16 @@ class CRFHead(nn.Module):
         self._new_potential = partial(kind, input_size, num_labels, **options_for(kind, options))
         self.potential = start.build(self._new_potential)
         self.input_size, self.backend = input_size, backend
-        names = [] if labels is None else _in_order(labels, num_labels)
+        if end_scores:
+            self.end_transitions = start.parameter(partial(torch.zeros, num_labels))
         self.constraints = "none" if labels is None else constraints
-        # Not buffers, which `to_empty` and Hugging Face's loader replace with empty memory.
-        self._first, self._transitions, self._last = (
-            torch.tensor(legal, device="cpu") for legal in legal_moves(names)
-        )
+        self._first, self._transitions, self._last = moves(labels, num_labels)
 
     def reset_parameters(self) -> None:
         """Draws the starting weights again, as a new head would from the same seed."""
         start.reset(self.potential, self._new_potential)
+        if hasattr(self, "end_transitions"):
+            nn.init.zeros_(self.end_transitions)
 
     def nll(
         self,
@@ -94,18 +93,11 @@ class CRFHead(nn.Module):
     ) -> Tensor:
         """-log p(tags), by default the mean over sentences. Masked tags may hold anything.
 
-        A mean over no sentences or no tokens is 0.
+        A tag of -100 masks its token. A mean over no sentences or no tokens is 0.
         """
-        if reduction not in _REDUCTIONS:
-            raise unknown_name("reduction", reduction, _REDUCTIONS)
-        losses = -self._chain(states, mask, self.constraints == "train").log_prob(tags)
-        if reduction == "none":
-            return losses
-        if reduction == "sum" or len(losses) == 0:
-            return losses.sum()
-        if reduction == "mean":
-            return losses.mean()
-        return losses.sum() / (tags.numel() if mask is None else mask.sum().clamp(min=1))
+        kept, holes = self._layout(states, mask, tags)
+        losses = -self._chain(states, kept, holes, self.constraints == "train").log_prob(tags)
+        return reduced(losses, kept, reduction)
 
     @torch.no_grad()
     def decode(self, states: Tensor, mask: Tensor | None = None) -> Tensor:
@@ -114,44 +106,41 @@ class CRFHead(nn.Module):
 
     def chain(self, states: Tensor, mask: Tensor | None = None) -> LinearChain:
         """The whole distribution, with tokens where `states` has them."""
-        return self._chain(states, mask, self.constraints != "none")
+        kept, holes = self._layout(states, mask)
+        return self._chain(states, kept, holes, self.constraints != "none")
 
     forward = chain
 
-    def _chain(self, states: Tensor, mask: Tensor | None, constrained: bool) -> LinearChain:
-        kept, holes = self._layout(states, mask)
+    def _chain(
+        self, states: Tensor, kept: Tensor, holes: Holes | None, constrained: bool
+    ) -> LinearChain:
         states = states.masked_fill(~kept[..., None], 0)  # NaN there would reach the weights
+        states = states.to(next(self.potential.parameters(), states).dtype)
         lengths = kept.sum(dim=1).clamp(min=1)  # the chain ignores the scores of an empty row
         unary, pairwise = self.potential(holes.close(states) if holes else states, lengths)
         if holes:
             unary = holes.open(unary)
             if pairwise is not None and pairwise.dim() == 4:
                 pairwise = holes.open_edges(pairwise)
+        if hasattr(self, "end_transitions"):
+            unary = unary + at_token(self.end_transitions, kept, kept.sum(1, keepdim=True))
         chain = LinearChain(unary, pairwise, mask=kept, backend=self.backend)
         if not constrained:
             return chain
         return chain.constrain(first=self._first, transitions=self._transitions, last=self._last)
 
     @torch.compiler.disable
-    def _layout(self, states: Tensor, mask: Tensor | None) -> tuple[Tensor, Holes | None]:
+    def _layout(
+        self, states: Tensor, mask: Tensor | None, tags: Tensor | None = None
+    ) -> tuple[Tensor, Holes | None]:
         if not isinstance(states, Tensor):
             raise TypeError(f"states must be a tensor, got {type(states).__name__}")
+        if not states.is_floating_point():
+            raise TypeError(f"states must hold floating-point numbers, got {states.dtype}")
         if states.dim() != 3 or states.shape[1] == 0 or states.shape[2] != self.input_size:
             raise ValueError(
                 f"states must have shape [batch, length of 1 or more, {self.input_size}], "
                 f"got {list(states.shape)}"
             )
-        if mask is None:
-            return states.new_ones(states.shape[:2], dtype=torch.bool), None
-        kept = checks.flags("mask", mask, "batch, length", states.shape[:2], states)
+        kept = kept_tokens(states, mask, tags)
         return kept, Holes(kept) if (kept[:, 1:] & ~kept[:, :-1]).any() else None
-
-
-def _in_order(labels: Any, count: int) -> list[str]:
-    """The names by id, from a list or from Hugging Face's `id2label` or `label2id`."""
-    by_id = dict(labels if isinstance(labels, Mapping) else enumerate(labels))
-    if all(isinstance(name, str) for name in by_id):
-        by_id = {index: name for name, index in by_id.items()}
-    if by_id.keys() != set(range(count)) or not all(isinstance(n, str) for n in by_id.values()):
-        raise InputError(f"labels must name the ids 0 to {count - 1}, got {labels!r:.80}.")
-    return [by_id[index] for index in range(count)]

@@ -30,6 +30,11 @@ def build(construct: Callable[[], M]) -> M:
     return module
 
 
+def parameter(draw: Callable[[], Tensor]) -> nn.Parameter:
+    """One parameter that starts as `draw()`, on meta too."""
+    return build(lambda: nn.ParameterList([draw()]))[0]
+
+
 @torch.no_grad()
 def reset(module: nn.Module, construct: Callable[[], nn.Module]) -> None:
     """Draws new starting weights in place, so that devices, types and optimisers are kept."""
