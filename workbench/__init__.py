@@ -19,14 +19,17 @@ if TYPE_CHECKING:
     from workbench.errors import InputError as InputError
     from workbench.potentials.base import Potential as Potential
     from workbench.potentials.check import check_potential as check_potential
+    from workbench.potentials.drop_in import CRF as CRF
     from workbench.potentials.head import CRFHead as CRFHead
     from workbench.potentials.table import register_potential as register_potential
+    from workbench.potentials.words import word_mask as word_mask
     from workbench.settings.config import RunConfig as RunConfig
     from workbench.study.study import Study as Study
     from workbench.tagging.tagger import Tagger as Tagger
     from workbench.training.run import train as train
 
 _HOMES = {
+    "CRF": "potentials.drop_in",
     "CRFHead": "potentials.head",
     "Corpus": "data.corpus",
     "Encoder": "encoders.base",
@@ -45,6 +48,7 @@ _HOMES = {
     "register_encoder": "encoders.table",
     "register_potential": "potentials.table",
     "train": "training.run",
+    "word_mask": "potentials.words",
 }
 __all__ = list(_HOMES)
 

@@ -25,9 +25,11 @@ def moves(labels: LabelNames | None, count: int) -> list[Tensor]:
     return [torch.tensor(legal, device="cpu") for legal in legal_moves(names)]
 
 
-def kept_tokens(tokens: Tensor, mask: Tensor | None, tags: Tensor | None = None) -> Tensor:
-    """[batch, length]: where the mask is on and the tag is not -100."""
-    axes, shape = "batch, length", tokens.shape[:2]
+def kept_tokens(
+    tokens: Tensor, mask: Tensor | None, tags: Tensor | None = None, axes: str = "batch, length"
+) -> Tensor:
+    """The first two axes of `tokens`: true where the mask is on and the tag is not -100."""
+    shape = tokens.shape[:2]
     if mask is None:
         kept = tokens.new_ones(shape, dtype=torch.bool)
     else:
