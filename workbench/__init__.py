@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from workbench.crf.chain import LinearChain as LinearChain
+    from workbench.crf.edges import Factored as Factored
     from workbench.data.corpus import Corpus as Corpus
     from workbench.data.corpus import load_corpus as load_corpus
     from workbench.data.corpus import register_corpus as register_corpus
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from workbench.potentials.base import Potential as Potential
     from workbench.potentials.check import check_potential as check_potential
     from workbench.potentials.drop_in import CRF as CRF
+    from workbench.potentials.export import export_onnx as export_onnx
     from workbench.potentials.head import CRFHead as CRFHead
     from workbench.potentials.table import register_potential as register_potential
     from workbench.potentials.words import word_mask as word_mask
@@ -33,6 +35,7 @@ _HOMES = {
     "CRFHead": "potentials.head",
     "Corpus": "data.corpus",
     "Encoder": "encoders.base",
+    "Factored": "crf.edges",
     "InputError": "errors",
     "LinearChain": "crf.chain",
     "Potential": "potentials.base",
@@ -42,6 +45,7 @@ _HOMES = {
     "Tagger": "tagging.tagger",
     "check_encoder": "encoders.check",
     "check_potential": "potentials.check",
+    "export_onnx": "potentials.export",
     "load_corpus": "data.corpus",
     "read_sentences": "data.readers",
     "register_corpus": "data.corpus",

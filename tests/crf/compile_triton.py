@@ -10,10 +10,12 @@ from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 
 from workbench.crf import triton_kernels as kernels
-from workbench.crf.triton_backend import tiling
+from workbench.crf.triton_backend import PRODUCT_TILE, tiling
 
 TYPES = {"lengths": "*i64", "tags": "*i64", "totals": "*fp64"}
-TYPES |= dict.fromkeys(["length", "labels", "sentence_stride", "token_stride"], "i32")
+TYPES |= dict.fromkeys(
+    ["length", "labels", "sentence_stride", "token_stride", "start", "stop"], "i32"
+)
 UNUSED_WITHOUT = {"PENALTY": "penalty", "TAGS": "tags", "PAIRS": "d_pairwise"}
 BRANCHES = {
     kernels.forward: [{"PENALTY", "TAGS"}, {"PENALTY", "MAXIMISE"}],
@@ -50,3 +52,15 @@ for kernel, branches in BRANCHES.items():
         if on in branches:
             build(kernel, flags, 1, "fp64")
             build(kernel, flags, 256, "fp64")
+
+# The three products of a block each have their own strides of 1, which Triton makes constants.
+for ones in product(["left_row", "left_step"], ["right_step", "right_column"]):
+    if ones != ("left_row", "right_step"):
+        constants = dict.fromkeys(ones, 1) | {"TILE": PRODUCT_TILE}
+        signature = dict.fromkeys(kernels.multiply.arg_names, "i32")
+        signature |= dict.fromkeys(["left", "right", "out"], "*fp32")
+        signature |= dict.fromkeys(constants, "constexpr")
+        source = ASTSource(kernels.multiply, signature, constants)
+        built = triton.compile(source, target=GPUTarget("cuda", 90, 32))
+        assert built.asm["cubin"] and "wgmma" in built.asm["ptx"]  # on tensor cores
+        print("multiply", ones)

@@ -19,11 +19,11 @@ pytestmark = pytest.mark.slow
 
 def decode(dtype=np.float32):
     """Runs the smallest kernel as a new process would, and tells whether that compiled it."""
-    spec = find_spec("workbench.crf.numba_kernels")
+    spec = find_spec("workbench.crf.numba_paths")
     spec.loader.exec_module(kernels := module_from_spec(spec))
     scores, tags = np.array([[[0, 2, 1]]], dtype), np.zeros((1, 1), np.int64)
     with numba.core.event.install_recorder("numba:compile") as compilations:
-        kernels.trace_back(scores, scores[None], np.array([1]), scores[0, :0], scores, tags)
+        kernels.trace_back(scores[0, :0], 3, np.array([1]), scores, scores, tags)
     assert tags.tolist() == [[1]]
     return "compiled" if compilations.buffer else "loaded"
 
@@ -70,7 +70,7 @@ def test_an_edit_to_inlined_code_takes_effect(cache):
     (copy.parent / "__init__.py").touch()
     program = """
 import numpy as np
-from workbench.crf.numba_kernels import tabulate
+from workbench.crf.numba_sums import tabulate
 tables = np.zeros((4, 1, 16))
 tabulate(np.array([[2.0]]), tables)
 print(tables[3, 0, 0])

@@ -5,7 +5,7 @@ from itertools import pairwise as neighbours
 import pytest
 import torch
 
-from tests.crf.cases import INF, KINDS, close, draw, same_with_gradients
+from tests.crf.cases import FACTORS, INF, KINDS, close, dense, draw, same_with_gradients
 from tests.crf.oracle import Enumeration
 
 RAGGED = [[1, 1, 1, 1], [1, 0, 0, 0], [0, 0, 0, 0], [1, 1, 1, 0]]
@@ -28,15 +28,16 @@ def build(target, kind, case):
     unary, pairwise, tags = draw(kind, *mask.shape, labels, **options)
     with torch.no_grad():
         unary[~mask] = torch.nan
-        if kind == "each":
-            pairwise[~(mask & (mask.cumsum(1) > 1))[:, 1:]] = torch.nan
-    oracles = [Enumeration(unary, pairwise, mask, row) for row in range(len(mask))]
+        if kind in ("each", *FACTORS):
+            each = pairwise if kind == "each" else pairwise.tokens
+            each[~(mask & (mask.cumsum(1) > 1))[:, 1:]] = torch.nan
+    oracles = [Enumeration(unary, dense(pairwise), mask, row) for row in range(len(mask))]
     chain = target.chain(unary, pairwise, mask=mask)
     return chain, oracles, (unary, pairwise), tags.masked_fill(~mask, -100)
 
 
 @pytest.mark.parametrize("case", CASES)
-@pytest.mark.parametrize("kind", [*KINDS, "none"])
+@pytest.mark.parametrize("kind", [*KINDS, *FACTORS, "none"])
 def test_values_and_gradients(target, kind, case):
     chain, oracles, inputs, tags = build(target, kind, case)
     tolerance = {"float64": 1e-12, "underflowing": 1e-4}.get(case, 1e-5)
@@ -71,7 +72,7 @@ def test_values_and_gradients(target, kind, case):
         assert (top.tags[len(ranked) :, row] == -1).all()
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "none"])
+@pytest.mark.parametrize("kind", [*KINDS, *FACTORS, "none"])
 def test_constraints_and_partial_labels(target, kind):
     chain, oracles, inputs, tags = build(target, kind, "holes")
     moves = torch.tensor([[1, 1, 0], [0, 1, 1], [1, 0, 1]])
@@ -105,7 +106,7 @@ def test_constraints_and_partial_labels(target, kind):
 
 
 @pytest.mark.parametrize("case", ["holes", "forbidden"])
-@pytest.mark.parametrize("kind", [*KINDS, "none"])
+@pytest.mark.parametrize("kind", [*KINDS, *FACTORS, "none"])
 def test_samples_follow_the_distribution(target, kind, case):
     chain, oracles, _, tags = build(target, kind, case)
     drawn, again = (

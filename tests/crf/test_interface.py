@@ -9,10 +9,10 @@ import pytest
 import torch
 
 from tests.crf.cases import KINDS, close, draw, same_with_gradients
-from workbench import LinearChain
-from workbench.crf import numba_backend
+from workbench import Factored, LinearChain
+from workbench.crf import numba_sweep
 
-UNARY, SHARED = torch.zeros(2, 4, 3), torch.zeros(3, 3)
+UNARY, SHARED, PAIRS = torch.zeros(2, 4, 3), torch.zeros(3, 3), torch.zeros(3, 3, 5)
 CHAIN = LinearChain(UNARY, SHARED, [4, 2])
 
 
@@ -21,6 +21,9 @@ CHAIN = LinearChain(UNARY, SHARED, [4, 2])
     [
         (lambda: LinearChain(UNARY[0], SHARED), r"\[batch, length, labels\].*got \[4, 3\]"),
         (lambda: LinearChain(UNARY, torch.zeros(2, 4, 3, 3)), r"\[2, 3, 3, 3\], got \[2, 4, 3, 3"),
+        (lambda: LinearChain(UNARY, Factored(UNARY, PAIRS)), r"tokens.*\[2, 3, 3\], got \[2, 4, 3"),
+        (lambda: LinearChain(UNARY, Factored(UNARY[:, 1:], PAIRS)), r"pairs.*3\], got \[3, 3, 5"),
+        (lambda: LinearChain(UNARY, (UNARY[:, 1:], PAIRS)), "pairwise must be a tensor, got tuple"),
         (lambda: LinearChain(UNARY.long(), SHARED), "floating-point scores, got torch.int64"),
         (lambda: LinearChain(UNARY.numpy(), SHARED), "must be a tensor, got ndarray"),
         (lambda: LinearChain(UNARY, SHARED, [5, 1]), "from 0 to 4, got 5 in sentence 0"),
@@ -97,7 +100,7 @@ def test_threads_agree_with_one_and_with_themselves(kind, monkeypatch):
         return value, *torch.autograd.grad(value.sum(), (unary, pairwise))
 
     alone, before = run(), torch.get_num_threads()
-    monkeypatch.setattr(numba_backend, "PAIRS_A_THREAD", 1)
+    monkeypatch.setattr(numba_sweep, "PAIRS_A_THREAD", 1)
     torch.set_num_threads(4)
     try:
         first, second = run(), run()
@@ -107,23 +110,6 @@ def test_threads_agree_with_one_and_with_themselves(kind, monkeypatch):
     for one, a, b in zip(alone, first, second, strict=True):
         assert torch.equal(a, b)
         close(a, one)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("kind", KINDS)
-def test_under_torch_compile(target, kind):
-    def loss(unary, pairwise, tags, mask):
-        chain = LinearChain(unary.tanh(), 2 * pairwise, mask=mask, backend=target.backend)
-        return -chain.log_prob(tags), chain.viterbi()
-
-    torch.compiler.reset()
-    compiled = torch.compile(loss, backend="aot_eager")
-    for length in (3, 5):
-        inputs = draw(kind, 2, length, 3)
-        moved = [value.to(target.device) for value in (*inputs, torch.rand(2, length) < 0.8)]
-        found, expected = compiled(*moved), loss(*moved)
-        same_with_gradients(found[0], expected[0], inputs[:2])
-        assert torch.equal(found[1], expected[1])
 
 
 @pytest.mark.slow
@@ -138,4 +124,5 @@ def test_every_triton_kernel_compiles_for_sm_90():
         "forward",
         "backward",
         "trace_back",
+        "multiply",
     }

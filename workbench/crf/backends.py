@@ -8,13 +8,12 @@ import warnings
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
 
 import torch
 
 from workbench.crf import torch_backend
-from workbench.crf.fused import Fused
 from workbench.crf.scores import Backend
+from workbench.crf.tracing import constant
 
 BACKENDS = ("auto", "torch", "numba", "triton")
 TRITON_MAX_LABELS = 256
@@ -22,13 +21,12 @@ TRITON_MAX_LABELS = 256
 
 def choose_backend(device: torch.device | str, num_labels: int) -> str:
     """The back end that `backend="auto"` means for scores on this device."""
-    device = torch.device(device)
+    device = torch.device(device) if isinstance(device, str) else device
     if device.type == "cpu":
         return "numba"
-    if device.type == "cuda" and num_labels <= TRITON_MAX_LABELS and _has_triton():
-        # Triton compiles for nothing older than Volta.
-        return _triton_or_torch() if torch.cuda.get_device_capability(device) >= (7, 0) else "torch"
-    return "torch"
+    return (
+        _on_cuda(device) if device.type == "cuda" and num_labels <= TRITON_MAX_LABELS else "torch"
+    )
 
 
 def resolve(name: str, device: torch.device, num_labels: int) -> str:
@@ -53,11 +51,17 @@ def resolve(name: str, device: torch.device, num_labels: int) -> str:
 def load(name: str) -> Backend:
     if name == "torch":
         return torch_backend
-    kernels: Any = import_module(f"workbench.crf.{name}_backend")
-    return Fused(kernels)
+    return import_module(f"workbench.crf.{name}_backend").BACKEND
 
 
-@cache
+@constant
+def _on_cuda(device: torch.device) -> str:
+    # Triton compiles for nothing older than Volta.
+    usable = _has_triton() and torch.cuda.get_device_capability(device) >= (7, 0)
+    return _triton_or_torch() if usable else "torch"
+
+
+@constant
 def _has_triton() -> bool:
     return find_spec("triton") is not None
 

@@ -1,18 +1,18 @@
 """The linear-chain CRF: a distribution over label sequences, given their scores."""
 
 from collections.abc import Sequence
-from copy import copy
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch.compiler import disable as eager  # Checks and kernels run between compiled graphs.
 from torch.nn.functional import one_hot, pad
 
-from workbench.crf import backends, checks, independent, torch_backend
+from workbench.crf import backends, checks, edges, independent, operators, torch_backend
+from workbench.crf.edges import Pairwise
 from workbench.crf.holes import Holes
 from workbench.crf.scores import NEVER, Backend, Scores, log_share
+from workbench.crf.tracing import eager, traced
 
 
 class TopK(NamedTuple):
@@ -22,6 +22,7 @@ class TopK(NamedTuple):
     log_probs: Tensor  # [k, batch]; -inf past the last path
 
 
+@dataclass(init=False, repr=False, eq=False)  # DistributedDataParallel finds tensors in fields.
 class LinearChain:
     """p(y) ∝ exp(sum_t unary[t, y_t] + sum_t pairwise[t, y_t, y_t+1]), for each sentence.
 
@@ -32,18 +33,20 @@ class LinearChain:
     Args:
         unary: [batch, length, labels].
         pairwise: [labels, labels], or [batch, length - 1, labels, labels]: the previous label,
-            then the next. None makes the labels independent.
+            then the next. `Factored` gives the second form without holding it.
+            None makes the labels independent.
         lengths: [batch]. By default every sentence is full.
         mask: [batch, length], boolean or 0/1, in place of `lengths`. It may have holes: the chain
             joins the kept tokens, and the edge into one is that stored just before it.
         backend: "auto", "torch", "numba" (CPU) or "triton" (CUDA).
     """
 
-    @eager
+    _scores: Scores
+
     def __init__(
         self,
         unary: Tensor,
-        pairwise: Tensor | None,
+        pairwise: Pairwise,
         lengths: Tensor | Sequence[int] | None = None,
         *,
         mask: Tensor | None = None,
@@ -56,50 +59,52 @@ class LinearChain:
         self.unary: Tensor = unary
         self._pairwise = pairwise
         self._holes: Holes | None = None
+        self._mask: Tensor | None = None
 
-        if mask is None:
-            lengths = checks.lengths([length] * batch if lengths is None else lengths, unary)
-        elif lengths is None:
-            self._kept = checks.flags("mask", mask, "batch, length", (batch, length), unary)
-            lengths = self._kept.sum(1)
-            if (self._kept[:, 1:] > self._kept[:, :-1]).any():
-                self._holes = Holes(self._kept)
-        else:
+        if mask is not None and lengths is not None:
             raise ValueError("give lengths or mask, not both")
+        if mask is not None:
+            self._mask = checks.flags("mask", mask, "batch, length", (batch, length), unary)
+            self._holes = Holes.of(self._mask) if length else None
+            lengths = self._mask.sum(1)
+        elif lengths is None:
+            lengths = torch.full((batch,), length, device=unary.device)
+        else:
+            lengths = checks.lengths(lengths, unary)
 
-        if pairwise is not None:
-            pairwise = self._cast(pairwise)
-            if self._holes and pairwise.dim() == 4:
-                pairwise = self._holes.close_edges(pairwise)
-        self._scores = Scores(self._close(self._cast(unary)), pairwise, lengths)
+        if self._holes is not None:
+            pairwise = edges.moved(pairwise, self._holes.close_edges)
+        pairs, tokens, readout = self._parts(pairwise)
+        self._scores = Scores(self._close(self._cast(unary)), pairs, tokens, readout, lengths, None)
 
     @property
     def pairwise(self) -> Tensor | None:
-        """The pairwise scores as given, with -inf where `constrain` has forbidden a pair."""
-        if self._pairwise is None or self._scores.penalty is None:
-            return self._pairwise
-        return self._pairwise + self._scores.penalty
+        """The pairwise scores, with -inf where `constrain` has forbidden a pair.
 
-    @eager
+        Factored scores are multiplied out on each read: tokens × labels² numbers.
+        """
+        pairs, tokens, _ = edges.parts(self._pairwise)
+        if tokens is not None:
+            pairs = self._cast(edges.product(*self._parts(self._pairwise, self._scores.tokens)))
+        penalty = self._scores.penalty
+        return pairs if pairs is None or penalty is None else pairs + penalty
+
     def log_partition(self) -> Tensor:
         """[batch]: log sum_y exp score(y). It is 0 for an empty row and -inf with no path."""
-        return self._engine.log_partition(self._scores).to(self._dtype)
+        return self._cast(self._likelihood(None))
 
-    @eager
     def score(self, tags: Tensor) -> Tensor:
         """[batch]: score(tags). Tags outside the sequence are ignored, here and everywhere."""
-        return self._scores.of_paths(self._path(tags)[None])[0].to(self._dtype)
+        return self._cast(self._scores.of_paths(self._path(tags)[None])[0])
 
-    @eager
     def log_prob(self, tags: Tensor) -> Tensor:
         """[batch]: score(tags) - log_partition(), for tags [batch, length]."""
-        return self._cast(self._engine.log_prob(self._scores, self._path(tags)))
+        return self._cast(self._likelihood(self._path(tags)))
 
-    @eager
     def partial_log_prob(self, allowed: Tensor) -> Tensor:
         """[batch]: the log-probability that each label is in `allowed` [batch, length, labels]."""
-        part = self._engine.log_partition(self.constrain(allowed=allowed)._scores)
-        return log_share(part, self._engine.log_partition(self._scores)).to(self._dtype)
+        part = self.constrain(allowed=allowed)._likelihood(None)
+        return self._cast(log_share(part, self._likelihood(None)))
 
     @eager
     def hinge_loss(self, tags: Tensor) -> Tensor:
@@ -114,12 +119,13 @@ class LinearChain:
         loss = rival_score - gold_score + ((rival != gold) & scores.inside).sum(1)
         return loss.masked_fill(broken, float("nan")).to(self._dtype)
 
-    @eager
     def viterbi(self) -> Tensor:
         """[batch, length]: the best path, -1 outside the sequence. Raises if there is none."""
-        tags, totals = self._engine.viterbi(self._scores)
-        checks.has_paths(totals)
-        return self._open(tags)
+        if not traced():
+            return self._open(_viterbi(self))
+        if self._pairwise is None:
+            return self._open(independent.viterbi(self._scores)[0])
+        return self._open(operators.viterbi(*self._scores, self.backend))
 
     @eager
     def marginals(self) -> Tensor:
@@ -136,28 +142,28 @@ class LinearChain:
     def top_k(self, k: int) -> TopK:
         """The k most probable paths of each sentence. Costs k times as much as one."""
         checks.count("k", k)
-        paths, totals = torch_backend.top_k(self._scores, k)
-        checks.has_paths(totals[0].masked_fill(totals[0] == NEVER, 0))
-        log_probs = log_share(
-            self._scores.of_paths(paths.clamp(min=0)), self._engine.log_partition(self._scores)
-        )
-        log_probs = log_probs.masked_fill(totals == NEVER, NEVER)
-        return TopK(self._open_paths(paths), log_probs.to(self._dtype))
+        paths, totals = backends.load(self.backend).top_k(self._linked_scores(), int(k))
+        checks.has_paths(totals[:, 0].masked_fill(totals[:, 0] == NEVER, 0))
+        found = self._scores.of_paths(paths.clamp(min=0).permute(2, 0, 1))
+        log_probs = log_share(found, self._likelihood(None)).masked_fill(totals.T == NEVER, NEVER)
+        return TopK(self._open_paths(paths), self._cast(log_probs))
 
     @eager
     def sample(self, n: int, *, generator: torch.Generator | None = None) -> Tensor:
         """[n, batch, length]: independent draws from p, -1 outside the sequence."""
         checks.count("n", n)
-        with torch.no_grad():
-            checks.has_paths(self._engine.log_partition(self._scores))
-        return self._open_paths(torch_backend.sample(self._scores, n, generator))
+        scores = self._linked_scores()
+        shape, device = (*scores.unary.shape[:2], n), scores.unary.device
+        chances = torch.rand(shape, generator=generator, dtype=scores.wide, device=device)
+        paths, totals = backends.load(self.backend).sample(scores, chances)
+        checks.has_paths(totals)
+        return self._open_paths(paths)
 
     @eager
     def entropy(self) -> Tensor:
         """[batch]: -sum_y p(y) log p(y), in nats."""
-        return torch_backend.entropy(self._scores).to(self._dtype)
+        return self._cast(self._engine.entropy(self._scores))
 
-    @eager
     def constrain(
         self,
         *,
@@ -178,20 +184,22 @@ class LinearChain:
         legal = torch.ones_like(unary, dtype=torch.bool)
         if allowed is not None:
             legal &= checks.flags("allowed", allowed, "batch, length, labels", unary.shape, unary)
-        seen = self._kept.cumsum(1)
+        seen = self._kept.long().cumsum(1)
         for name, ends, at in (("first", first, 1), ("last", last, self._scores.lengths[:, None])):
             if ends is not None:
                 elsewhere = (seen != at) | ~self._kept
                 legal &= checks.flags(name, ends, "labels", [labels], unary) | elsewhere[:, :, None]
 
-        chain = copy(self)
+        chain = object.__new__(type(self))  # torch.compile cannot follow `copy`.
+        chain.backend, chain._dtype, chain._pairwise = self.backend, self._dtype, self._pairwise
+        chain._holes, chain._mask = self._holes, self._mask
         chain.unary = unary + self._penalty(legal)
         chain._scores = scores = self._scores._replace(unary=self._close(chain.unary))
         if transitions is not None:
             penalty = self._penalty(
                 checks.flags("transitions", transitions, "labels, labels", [labels] * 2, unary)
             )
-            if scores.pairwise is not None and scores.pairwise.dim() == 4:
+            if scores.pairwise is not None and scores.pairwise.dim() > 2:
                 penalty = penalty if scores.penalty is None else penalty + scores.penalty
                 chain._scores = scores._replace(penalty=penalty)
             else:
@@ -199,15 +207,44 @@ class LinearChain:
                 chain._scores = scores._replace(pairwise=chain._pairwise)
         return chain
 
-    @cached_property
+    @property
     def _kept(self) -> Tensor:
         """The mask, made from `lengths` only if needed: a small batch feels each operation."""
-        return self._scores.inside[:, : self.unary.shape[1]]
+        return self._scores.inside[:, : self.unary.shape[1]] if self._mask is None else self._mask
 
     @property
     def _engine(self) -> Backend:
         checks.not_tracing()
-        return independent if self._pairwise is None else backends.load(self.backend)
+        engine: Any = independent if self._pairwise is None else backends.load(self.backend)
+        return engine
+
+    def _likelihood(self, tags: Tensor | None) -> Tensor:
+        """log p(tags), or the log-partition, perhaps in a wider type than the scores."""
+        if traced() and self._pairwise is None:
+            return _likelihood(self, tags)
+        if traced() and self.backend != "torch":  # whose graph would unroll every step
+            return operators.likelihood(*self._scores, tags, self.backend)
+        return _eager_likelihood(self, tags)
+
+    def _linked_scores(self) -> Scores:
+        """The scores with a table of transitions, if only of zeros."""
+        checks.not_tracing()
+        if self._pairwise is not None:
+            return self._scores
+        unary = self._scores.unary
+        return self._scores._replace(pairwise=unary.new_zeros(unary.shape[2], unary.shape[2]))
+
+    def _parts(self, pairwise: Pairwise, like: Tensor | None = None) -> Any:
+        """`edges.parts` in the type to compute in. Autocast lowers that of a matrix product."""
+        pairs, tokens, readout = edges.parts(pairwise)
+        if pairs is None or tokens is None:
+            return None if pairs is None else self._cast(pairs), None, None
+        dtype, device = self._dtype, tokens.device.type
+        if like is not None:
+            dtype = like.dtype
+        elif readout is None and dtype == torch.float32 and torch.is_autocast_enabled(device):
+            dtype = torch.get_autocast_dtype(device)
+        return pairs.to(dtype), tokens.to(dtype), None if readout is None else readout.to(dtype)
 
     def _cast(self, values: Tensor) -> Tensor:
         return values if values.dtype == self._dtype else values.to(self._dtype)
@@ -222,12 +259,27 @@ class LinearChain:
         """[batch, length, ...] as back ends want it: no holes, and a length of at least 1."""
         if self.unary.shape[1] == 0:
             return pad(tokens, (0, 0) * (tokens.dim() - 2) + (0, 1))
-        return self._holes.close(tokens) if self._holes else tokens
+        return tokens if self._holes is None else self._holes.close(tokens)
 
     def _open(self, tokens: Tensor) -> Tensor:
         if self.unary.shape[1] == 0:
             return tokens[:, :0]
-        return self._holes.open(tokens) if self._holes else tokens
+        return tokens if self._holes is None else self._holes.open(tokens)
 
     def _open_paths(self, paths: Tensor) -> Tensor:
-        return self._open(paths.permute(1, 2, 0)).permute(2, 0, 1).contiguous()
+        return self._open(paths).permute(2, 0, 1).contiguous()
+
+
+def _likelihood(chain: LinearChain, tags: Tensor | None) -> Tensor:
+    engine, scores = chain._engine, chain._scores
+    return engine.log_partition(scores) if tags is None else engine.log_prob(scores, tags)
+
+
+_eager_likelihood = eager(_likelihood)
+
+
+@eager
+def _viterbi(chain: LinearChain) -> Tensor:
+    tags, totals = chain._engine.viterbi(chain._scores)
+    checks.has_paths(totals)
+    return tags

@@ -1,10 +1,16 @@
-"""Checks of what a user hands to the chain. The kernels trust whatever has passed these."""
+"""Checks of what a user hands to the chain. The kernels trust whatever has passed these.
+
+Under a trace values cannot be read, so the operators check them when they run.
+"""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 
 import torch
 from torch import Tensor
+
+from workbench.crf.edges import Factored, Layered, Pairwise
+from workbench.crf.scores import Scores
+from workbench.crf.tracing import traced
 
 
 def _tensor(name: str, value: object) -> Tensor:
@@ -27,47 +33,73 @@ def _integers(name: str, value: Tensor, device: torch.device) -> Tensor:
     return value if ready else value.to(device, torch.int64)
 
 
-def potentials(unary: Tensor, pairwise: Tensor | None) -> torch.dtype:
-    """Checks the scores and gives the type to compute in: float32, or float64 if either is."""
-    given = {"unary": unary} if pairwise is None else {"unary": unary, "pairwise": pairwise}
+def potentials(unary: Tensor, pairwise: Pairwise) -> torch.dtype:
+    """Checks the scores and gives the type to compute in: float32, or float64 if any is."""
+    given, dtype = {"unary": unary}, torch.float32
+    if isinstance(pairwise, (Factored, Layered)):
+        given.update(zip(pairwise._fields, pairwise, strict=True))
+    elif pairwise is not None:
+        given["pairwise"] = pairwise
     for name, value in given.items():
         if not _tensor(name, value).is_floating_point():
             raise TypeError(f"{name} must hold floating-point scores, got {value.dtype}")
+        if value.device != unary.device:
+            raise ValueError(f"unary is on {unary.device}, but {name} is on {value.device}")
+        dtype = torch.float64 if value.dtype == torch.float64 else dtype
     if unary.dim() != 3 or unary.shape[2] == 0:
         raise ValueError(
             "unary must have shape [batch, length, labels] with at least one label, "
             f"got {list(unary.shape)}"
         )
-    if pairwise is not None:
-        batch, length, labels = unary.shape
-        shared, each = (labels, labels), (batch, max(length - 1, 0), labels, labels)
-        if pairwise.shape not in (shared, each):
+    batch, length, labels = unary.shape
+    edges = length - 1 if length else 0
+    if isinstance(pairwise, Tensor):
+        shared, each = (labels, labels), (batch, edges, labels, labels)
+        if pairwise.shape != (shared if pairwise.dim() == 2 else each):
             raise ValueError(
                 f"pairwise must have shape [labels, labels] = {list(shared)} or "
                 f"[batch, length - 1, labels, labels] = {list(each)}, got {list(pairwise.shape)}"
             )
-        if pairwise.device != unary.device:
-            raise ValueError(f"unary is on {unary.device}, but pairwise is on {pairwise.device}")
-    return reduce(torch.promote_types, (value.dtype for value in given.values()), torch.float32)
+    elif pairwise is not None:
+        rank = pairwise.tokens.shape[-1:]
+        _shaped("tokens", pairwise.tokens, "batch, length - 1, rank", (batch, edges, *rank))
+        _shaped("pairs", pairwise.pairs, "labels, labels, rank", (labels, labels, *rank))
+        if isinstance(pairwise, Layered):
+            _shaped("readout", pairwise.readout, "rank", rank)
+    return dtype
 
 
 def lengths(value: Tensor | Sequence[int], unary: Tensor) -> Tensor:
     batch, length, _ = unary.shape
-    value = torch.as_tensor(value)
+    value = value if isinstance(value, Tensor) else torch.as_tensor(value)
     hint = " (pass a mask as mask=...)" if value.dim() == 2 else ""
     _shaped("lengths", value, "batch", [batch], hint)
     checked = _integers("lengths", value if batch else value.long(), unary.device)
-    for row, found in enumerate(value.tolist()):
+    for row, found in enumerate(() if traced() else value.tolist()):
         if not 0 <= found <= length:
             raise ValueError(f"lengths must be from 0 to {length}, got {found} in sentence {row}")
     return checked.clone()  # Kernels read it again in the backward pass.
+
+
+def operands(scores: Scores) -> None:
+    """An operator may be called from a saved program, or by hand."""
+    unary, pairs, tokens, readout, counts, penalty = scores
+    pairwise: Pairwise = pairs
+    if tokens is not None and pairs is not None:
+        pairwise = Factored(tokens, pairs) if readout is None else Layered(tokens, pairs, readout)
+    dtype = potentials(unary, pairwise)
+    if unary.dtype != dtype or counts.dtype != torch.int64:
+        raise TypeError(f"expected {dtype} and int64 lengths, got {unary.dtype}, {counts.dtype}")
+    lengths(counts, unary)
+    if penalty is not None:
+        _shaped("penalty", penalty, "labels, labels", [unary.shape[2]] * 2)
 
 
 def flags(name: str, value: Tensor, axes: str, shape: Sequence[int], unary: Tensor) -> Tensor:
     """A boolean or 0/1 tensor of the given shape, as booleans beside `unary`."""
     value = torch.as_tensor(value, device=unary.device)
     _shaped(name, value, axes, shape)
-    if value.dtype != torch.bool:
+    if value.dtype != torch.bool and not traced():
         wrong = (value != 0) & (value != 1)
         if wrong.any():
             raise ValueError(f"{name} must be boolean or 0/1, got {value[wrong][0].item()}")
@@ -78,6 +110,8 @@ def tags(value: Tensor, unary: Tensor, kept: Callable[[], Tensor]) -> Tensor:
     value, labels = torch.as_tensor(value), unary.shape[2]
     _shaped("tags", value, "batch, length", unary.shape[:2])
     value = _integers("tags", value, unary.device)
+    if traced():
+        return value
     in_range = value.clamp(0, labels - 1)
     if not in_range.equal(value) and (wrong := (in_range != value) & kept()).any():
         row, position = wrong.nonzero()[0].tolist()

@@ -1,112 +1,140 @@
 """Autograd and precision for the compiled back ends, which differ only in their kernels."""
 
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, NoReturn
 
 import torch
 from torch import Tensor
 
-from workbench.crf.scores import Scores
+from workbench.crf import torch_backend
+from workbench.crf.edges import product
+from workbench.crf.scores import Messages, Scores
 
 # A float32 sum of this size is rounded by 1e-5. Where a step meets a larger one, as with huge
 # scores or a path that falls far behind and may yet win, the batch is redone in float64.
 FLOAT32_LIMIT = 256.0
 
+Gradients = Sequence[Tensor | None]
+"""To unary, pairwise, tokens and readout."""
+
 
 class Forward(NamedTuple):
     totals: Tensor  # [batch] of float64: log p(tags), the log-partition or the best score
     magnitude: float  # of the largest sum in any step
-    state: Any  # what the kernels keep for the way back: O(tokens × labels)
-
-
-class Kernels(Protocol):
-    def forward(
-        self, scores: Scores, tags: Tensor | None, *, maximise: bool = False
-    ) -> Forward: ...
-
-    def backward(
-        self, scores: Scores, state: Any, weights: Tensor, *, pairs: bool
-    ) -> tuple[Tensor, Tensor | None]:
-        """weights × (marginals - the counts in the tags, if any), shaped as unary and pairwise."""
-
-    def trace_back(self, scores: Scores, state: Any) -> Tensor: ...
+    state: Any  # what the kernels keep for the way back, with `alphas` and `incomings`
 
 
 class Fused:
-    """A back end made of one forward and one backward kernel."""
+    """A back end made of a forward and a backward kernel. A subclass gives the first three."""
 
-    def __init__(self, kernels: Kernels) -> None:
-        self.kernels = kernels
+    def forward(self, scores: Scores, tags: Tensor | None, *, maximise: bool) -> Forward:
+        raise NotImplementedError
+
+    def backward(self, scores: Scores, state: Any, weights: Tensor, *, pairs: bool) -> Gradients:
+        """Of weights @ (the log-partition - the score of the tags). Without `pairs`, unary's."""
+        raise NotImplementedError
+
+    def trace_back(self, scores: Scores, state: Any) -> Tensor:
+        raise NotImplementedError
+
+    def exact(
+        self, scores: Scores, tags: Tensor | None, *, maximise: bool = False
+    ) -> tuple[Scores, Forward]:
+        """The forward pass, and the scores in the type that it took to be exact."""
+        found = self.forward(scores, tags, maximise=maximise)
+        if found.magnitude > FLOAT32_LIMIT and scores.unary.dtype == torch.float32:
+            del found
+            scores = _in_float64(scores)
+            found = self.forward(scores, tags, maximise=maximise)
+        return scores, found
 
     def log_partition(self, scores: Scores) -> Tensor:
-        return _Likelihood.apply(self, None, *scores)
+        exact, (totals, _, state) = self.exact(scores, None)
+        return differentiable(  # It stays wide, since callers subtract one from another.
+            totals,
+            scores,
+            exact,
+            lambda scores, weights, pairs: self.backward(scores, state, weights, pairs=pairs),
+        )
 
     def log_prob(self, scores: Scores, tags: Tensor) -> Tensor:
-        return _Likelihood.apply(self, tags, *scores)
+        exact, (totals, _, state) = self.exact(scores, tags)
+        return differentiable(
+            totals.to(scores.unary.dtype),
+            scores,
+            exact,
+            lambda scores, weights, pairs: self.backward(scores, state, -weights, pairs=pairs),
+        )
+
+    def messages(self, scores: Scores) -> Messages:
+        exact, (totals, _, state) = self.exact(scores, None)
+        marginals = self.backward(exact, state, torch.ones_like(totals), pairs=False)[0]
+        assert marginals is not None
+        return Messages(marginals, torch.as_tensor(state.alphas), torch.as_tensor(state.incomings))
 
     def marginals(self, scores: Scores) -> Tensor:
-        return self._marginals(scores, pairs=False)
+        return _Final.apply("marginals", [self.messages(scores).marginals], *scores[:4])
 
     def pair_marginals(self, scores: Scores) -> Tensor:
         batch, length, labels = scores.unary.shape
         assert scores.pairwise is not None
-        each = scores.pairwise.expand(batch, length - 1, labels, labels).contiguous()
-        return self._marginals(scores._replace(pairwise=each), pairs=True)
+        with torch.no_grad():
+            each = scores.pairwise
+            if scores.tokens is not None:
+                each = product(each, scores.tokens, scores.readout).to(scores.unary.dtype)
+            each = each.expand(batch, length - 1, labels, labels).contiguous()
+        exact, found = self.exact(scores._replace(pairwise=each, tokens=None, readout=None), None)
+        pairs = self.backward(exact, found.state, torch.ones_like(found.totals), pairs=True)[1]
+        return _Final.apply("marginals", [pairs], *scores[:4])
 
     def viterbi(self, scores: Scores) -> tuple[Tensor, Tensor]:
-        scores, found = self.forward(scores, None, maximise=True)
-        return self.kernels.trace_back(scores, found.state), found.totals
+        scores, found = self.exact(scores, None, maximise=True)
+        return self.trace_back(scores, found.state), found.totals
 
-    def forward(
-        self, scores: Scores, tags: Tensor | None, *, maximise: bool = False
-    ) -> tuple[Scores, Forward]:
-        """The forward pass, and the scores in the type that it took to be exact."""
-        found = self.kernels.forward(scores, tags, maximise=maximise)
-        if scores.unary.dtype == torch.float32 and found.magnitude > FLOAT32_LIMIT:
-            scores = _in_float64(scores)
-            found = self.kernels.forward(scores, tags, maximise=maximise)
-        return scores, found
+    def top_k(self, scores: Scores, k: int) -> tuple[Tensor, Tensor]:
+        return torch_backend.top_k(scores, k)
 
-    def _marginals(self, scores: Scores, *, pairs: bool) -> Tensor:
-        exact, found = self.forward(scores, None)
-        ones = torch.ones_like(found.totals)
-        result = self.kernels.backward(exact, found.state, ones, pairs=pairs)[pairs]
-        return _Final.apply("marginals", [result], scores.unary, scores.pairwise)
+    def sample(self, scores: Scores, chances: Tensor) -> tuple[Tensor, Tensor]:
+        return torch_backend.sample(scores, chances)
+
+    def entropy(self, scores: Scores) -> Tensor:
+        return torch_backend.entropy(scores)
+
+
+def differentiable(
+    value: Tensor, scores: Scores, exact: Scores, back: Callable[..., Gradients]
+) -> Tensor:
+    """`value`, whose gradients are back(exact, weights, whether any but unary's is wanted)."""
+    return _Once.apply([value], (back, exact is not scores), *scores)
+
+
+def refuse(what: str) -> NoReturn:
+    raise RuntimeError(
+        f"the compiled back ends cannot differentiate {what}: "
+        'build the LinearChain with backend="torch"'
+    )
 
 
 def _in_float64(scores: Scores) -> Scores:
-    unary, pairwise, penalty = (
-        None if value is None else value.detach().double()
-        for value in (scores.unary, scores.pairwise, scores.penalty)
-    )
-    assert unary is not None
-    return Scores(unary, pairwise, scores.lengths, penalty)
+    wide: Any = (None if value is None else value.detach().double() for value in scores[:4])
+    return Scores._make((*wide, *scores[4:]))
 
 
-class _Likelihood(torch.autograd.Function):
-    """log p(tags), or the log-partition when there are none."""
-
+class _Once(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, backend: Fused, tags: Tensor | None, *inputs: Any) -> Tensor:
-        exact, found = backend.forward(Scores(*inputs), tags)
-        context.save_for_backward(*inputs)
-        context.memo = backend.kernels, found.state, exact.unary.dtype, tags is None
-        # Log-partitions stay wide, since callers subtract one from another.
-        return found.totals if tags is None else found.totals.to(inputs[0].dtype)
+    def forward(context: Any, value: list[Tensor], memo: Any, *scores: Tensor) -> Tensor:
+        context.save_for_backward(*scores)
+        context.memo = memo
+        return value[0]
 
     @staticmethod
     def backward(context: Any, weights: Tensor) -> tuple[Tensor | None, ...]:
-        scores = Scores(*context.saved_tensors)
-        kernels, state, dtype, partition = context.memo
-        gradients = kernels.backward(
-            scores if dtype == scores.unary.dtype else _in_float64(scores),
-            state,
-            weights if partition else -weights,
-            pairs=context.needs_input_grad[3],
-        )
+        scores, (back, wide) = Scores(*context.saved_tensors), context.memo
+        pairs = any(context.needs_input_grad[3:])
+        gradients = back(_in_float64(scores) if wide else scores, weights, pairs)
         if torch.is_grad_enabled():  # create_graph=True
-            sources = (scores.unary, scores.pairwise, weights)
             gradients = [
-                None if value is None else _Final.apply("a gradient", [value], *sources)
+                None if value is None else _Final.apply("a gradient", [value], weights, *scores)
                 for value in gradients
             ]
         return None, None, *gradients, None, None
@@ -122,7 +150,4 @@ class _Final(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *_: Tensor) -> None:
-        raise RuntimeError(
-            f"the compiled back ends cannot differentiate {context.what}: "
-            'build the LinearChain with backend="torch"'
-        )
+        refuse(context.what)

@@ -4,12 +4,21 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from workbench.crf.tracing import traced
+
 
 class Holes:
     """The order that closes a mask's holes. Each row of it is a permutation of the positions."""
 
     def __init__(self, mask: Tensor) -> None:
-        self.order = mask.to(torch.uint8).argsort(dim=1, descending=True, stable=True)
+        kept, skipped = mask.long().cumsum(1), (~mask).long().cumsum(1)
+        self.places = torch.where(mask, kept, kept[:, -1:] + skipped) - 1
+        self.order = torch.zeros_like(kept).scatter(1, self.places, kept + skipped - 1)
+
+    @staticmethod
+    def of(mask: Tensor) -> "Holes | None":
+        """None if the mask is known to have none."""
+        return Holes(mask) if traced() or (mask[:, 1:] > mask[:, :-1]).any() else None
 
     def close(self, tokens: Tensor) -> Tensor:
         """[batch, length, ...] with the kept tokens first."""
@@ -21,11 +30,11 @@ class Holes:
 
     def open(self, tokens: Tensor) -> Tensor:
         """Undoes `close`."""
-        return _select(tokens, self.order.argsort(1))
+        return _select(tokens, self.places)
 
     def open_edges(self, edges: Tensor) -> Tensor:
         """Undoes `close_edges`, with 0 where no edge is used."""
-        return self.open(pad(edges, (0, 0, 0, 0, 1, 0)))[:, 1:].contiguous()
+        return self.open(pad(edges, (0, 0) * (edges.dim() - 2) + (1, 0)))[:, 1:].contiguous()
 
 
 def _select(values: Tensor, positions: Tensor) -> Tensor:

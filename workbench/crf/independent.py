@@ -1,8 +1,10 @@
 """A chain with no pairwise scores is a softmax a token: O(labels) where a chain is O(labels²)."""
 
+import torch
 from torch import Tensor
 
-from workbench.crf.scores import NEVER, Scores, log_share, log_softmax, logsumexp
+from workbench.crf.scores import NEVER, Messages, Scores, log_share, log_softmax, logsumexp
+from workbench.crf.torch_backend import surprise
 
 
 def _unary(scores: Scores) -> Tensor:
@@ -21,6 +23,16 @@ def log_prob(scores: Scores, tags: Tensor) -> Tensor:
 def marginals(scores: Scores) -> Tensor:
     possible = scores.inside & (log_partition(scores) != NEVER)[:, None]
     return log_softmax(_unary(scores), 2).exp().masked_fill(~possible[:, :, None], 0)
+
+
+def messages(scores: Scores) -> Messages:
+    found = marginals(scores)
+    return Messages(found, found.log(), torch.zeros_like(found))
+
+
+def entropy(scores: Scores) -> Tensor:
+    counted = scores.inside & (log_partition(scores) != NEVER)[:, None]
+    return surprise(log_softmax(_unary(scores), 2), 2).masked_fill(~counted, 0).sum(1)
 
 
 def pair_marginals(scores: Scores) -> Tensor:

@@ -10,24 +10,28 @@ The backward pass needs no beta. It carries the marginals themselves, which cann
 Position-dependent scores need an `exp` each anyway, so they stay in log space. Shared ones are
 exponentiated once, and a step is a matrix product of scaled probabilities. Since alpha itself is
 kept as a logarithm, a label whose sum underflows there is simply redone in log space.
+
+Rows that the kernels own are padded to whole vectors, and take `get` and `put`.
 """
 
 from math import inf, nan
 from typing import Any
 
-import numba
 from numpy import ndarray as Array
 
+from workbench.crf.numba_cache import inline, pasted
 from workbench.crf.simd import (
     LANES,
     exp,
     full_like,
+    get,
     if_less,
     largest,
     load,
     log,
     maximum,
     prefetch,
+    put,
     store,
     total,
 )
@@ -36,93 +40,112 @@ from workbench.crf.simd import (
 UNDERFLOW = 50.0
 # tables[...] of shared scores. SCALED[i, j] = exp(pairwise[i, j] - PEAKS[0, j]).
 SCALED, SCALED_T, PAIRWISE_T, PEAKS = range(4)
+GROUP = 4  # Tokens at one position that share each read of a table.
 
-# Nothing here allocates, so array views can do without reference counts (_nrt).
-OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINE: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
-_inline: Any = numba.njit(**OPTIONS, **_INLINE)
+Source = tuple[Array, Array, Array, Array, Array]
+"""The order of tokens; for each, its row of the scores; the scores; the legal pairs; and, only if
+some are illegal, two tables of -inf to spread a row and its gradient over."""
 
 
-@_inline
+@pasted
+def edges_at(source: Source, k: int) -> Array:
+    """[labels, labels]: the scores into the k-th token. A row may hold its legal pairs alone."""
+    _, rows, pairwise, legal, spread = source
+    row = pairwise[rows[k]]
+    if len(spread) == 0:
+        return row
+    given, edges = row.flat, spread[0].flat
+    if row.size == len(legal):
+        for p in range(len(legal)):
+            edges[legal[p]] = given[p]
+    else:
+        for pair in legal:
+            edges[pair] = given[pair]
+    return spread[0]
+
+
+@pasted
+def gradient_at(source: Source, k: int, d_pairwise: Array) -> Array:
+    """Where to write the gradient of `edges_at`, before `gather`. It is empty if not wanted."""
+    if len(d_pairwise) == 0:
+        return source[2][0, :0]
+    whole = d_pairwise.shape[1] == source[4].shape[1] == d_pairwise.shape[2]
+    return d_pairwise[source[1][k]] if whole else source[4][1]
+
+
+@inline
+def gather(source: Source, k: int, d_pairwise: Array) -> None:
+    _, rows, _, legal, spread = source
+    if len(d_pairwise) and d_pairwise[0].size < spread.shape[1] ** 2:
+        row, written = d_pairwise[rows[k], 0], spread[1].flat
+        for p in range(len(legal)):
+            row[p] = written[legal[p]]
+
+
+@inline
+def group_size(order: Array, k: int, room: int, way: int, length: int) -> int:
+    """How many of the tokens from the k-th on, up or down, stand at one position."""
+    size = min(GROUP, room)
+    while order[k + way * (size - 1)] % length != order[k] % length:
+        size -= 1
+    return size
+
+
+@inline
 def finite(peak: Any) -> Any:
     """A peak that is safe to subtract: -inf less -inf would be NaN."""
     return if_less(-inf, peak, peak, 0.0)
 
 
-@_inline
-def _edge(edges: Array, penalty: Array, i: int, j: int) -> Any:
-    edge = load(edges[i], j, -inf)
-    return edge + load(penalty[i], j, 0.0) if len(penalty) else edge
+@inline
+def settle(incoming: Array, unary: Array, alpha: Array) -> tuple[float, float]:
+    """Writes alpha. Gives its peak, NaN if any value is NaN or +inf, and the largest live sum."""
+    peaks, check, size = full_like(alpha, -inf), full_like(alpha, 0.0), full_like(alpha, 0.0)
+    for j in range(0, len(alpha), LANES):
+        step = get(incoming, j)
+        value = step + load(unary, j, -inf)
+        put(alpha, j, value)
+        peaks = maximum(peaks, value)
+        check += if_less(value, inf, 0.0, nan)
+        size = maximum(size, if_less(-inf, value, maximum(step, 0.0 - step), 0.0))
+    peak = largest(peaks)
+    if peak > -inf:
+        for j in range(0, len(alpha), LANES):
+            put(alpha, j, get(alpha, j) - peak)
+        size = maximum(size, abs(peak))
+    return peak + total(check), largest(size)
 
 
-@_inline
-def best_step(alpha: Array, edges: Array, penalty: Array, j: int) -> Any:
-    """max_i alpha[i] + edges[i, j...], or NaN if any term is NaN or +inf."""
-    peak, check = full_like(alpha, -inf), full_like(alpha, 0.0)
-    for i in range(len(edges)):
-        term = _edge(edges, penalty, i, j) + alpha[i]
-        peak = maximum(peak, term)
-        check += term
-    return if_less(check, inf, peak, nan)
-
-
-@_inline
-def log_step(alpha: Array, edges: Array, penalty: Array, j: int, best: Any) -> Any:
-    """log sum_i exp(alpha[i] + edges[i, j...]), given the largest term."""
-    labels, peak, mass = len(edges), finite(best), full_like(alpha, 0.0)
-    for i in range(labels):
-        prefetch(edges, (labels + j) * labels + i * LANES)  # The next token's, in memory order.
-        mass += exp(_edge(edges, penalty, i, j) + alpha[i] - peak)
-    return peak + log(mass)
-
-
-@_inline
-def product(x: Array, matrix: Array, n: int, j: int) -> Any:
-    """sum_i<n x[i] matrix[i, j...], as four sums so that none waits for another."""
-    a = b = c = d = full_like(matrix, 0.0)
-    for i in range(0, n - 3, 4):
-        a += load(matrix[i], j, 0.0) * x[i]
-        b += load(matrix[i + 1], j, 0.0) * x[i + 1]
-        c += load(matrix[i + 2], j, 0.0) * x[i + 2]
-        d += load(matrix[i + 3], j, 0.0) * x[i + 3]
-    for i in range(n - n % 4, n):
-        a += load(matrix[i], j, 0.0) * x[i]
-    return (a + b) + (c + d)
-
-
-@_inline
+@inline
 def logsumexp(x: Array, y: Array) -> float:
     """log sum_i exp(x[i] + y[i]), where y is 0 past its end."""
     peaks, mass = full_like(x, -inf), full_like(x, 0.0)
     for i in range(0, len(x), LANES):
-        peaks = maximum(peaks, load(x, i, -inf) + load(y, i, 0.0))
+        peaks = maximum(peaks, get(x, i) + load(y, i, 0.0))
     peak = finite(full_like(x, largest(peaks)))
     for i in range(0, len(x), LANES):
-        mass += exp(load(x, i, -inf) + load(y, i, 0.0) - peak)
+        mass += exp(get(x, i) + load(y, i, 0.0) - peak)
     return largest(peak + log(full_like(x, total(mass))))
 
 
-@_inline
-def scaled_step(alpha: Array, unary: Array, tables: Array, scaled: Array, incoming: Array) -> None:
-    labels, peaks = len(unary), tables[PEAKS, 0]
-    for i in range(0, labels, LANES):
-        store(scaled, i, exp(load(alpha, i, -inf)))
-    lost = full_like(alpha, 0.0)
+@inline
+def log_step(alpha: Array, edges: Array, incoming: Array) -> None:
+    labels = len(edges)
     for j in range(0, labels, LANES):
-        log_mass = log(product(scaled, tables[SCALED], labels, j))
-        store(incoming, j, log_mass + load(peaks, j, 0.0))
-        lost = if_less(-inf, load(unary, j, -inf), maximum(lost, 0.0 - log_mass), lost)
-    if largest(lost) > UNDERFLOW:
-        for j in range(labels):
-            if peaks[j] - incoming[j] > UNDERFLOW and unary[j] > -inf:
-                incoming[j] = logsumexp(alpha, tables[PAIRWISE_T, j])
+        peak, mass = full_like(alpha, -inf), full_like(alpha, 0.0)
+        for i in range(labels):
+            peak = maximum(peak, load(edges[i], j, -inf) + alpha[i])
+        peak = finite(peak)
+        for i in range(labels):
+            prefetch(edges, (labels + j) * labels + i * LANES)  # The next token's, in memory order.
+            mass += exp(load(edges[i], j, -inf) + alpha[i] - peak)
+        put(incoming, j, peak + log(mass))
 
 
-@_inline
+@inline
 def log_step_back(
     alpha: Array,
     edges: Array,
-    penalty: Array,
     incoming: Array,
     weight: float,
     marginal: Array,
@@ -132,12 +155,12 @@ def log_step_back(
     """Writes weight × the pair marginals, and turns `marginal` into the previous token's."""
     labels = len(edges)
     for j in range(0, labels, LANES):
-        store(lift, j, log(load(marginal, j, 0.0)) - finite(load(incoming, j, 0.0)))
+        put(lift, j, log(get(marginal, j)) - finite(get(incoming, j)))
     for i in range(labels):
         mass = full_like(alpha, 0.0)
         for j in range(0, labels, LANES):
             prefetch(edges, (i - labels) * labels + j)
-            pair = exp(_edge(edges, penalty, i, j) + alpha[i] + load(lift, j, 0.0))
+            pair = exp(load(edges[i], j, -inf) + alpha[i] + get(lift, j))
             mass += pair
             if len(gradient):
                 prefetch(gradient, (i - labels) * labels + j)
@@ -145,38 +168,79 @@ def log_step_back(
         marginal[i] = total(mass)
 
 
-@_inline
+@inline
+def product(rows: Array, table: Array, sums: Array) -> None:
+    """sums[:GROUP] = rows[:GROUP] @ table"""
+    for j in range(0, table.shape[1], LANES):
+        a = b = c = d = full_like(table, 0.0)
+        for i in range(len(table)):
+            entries = get(table[i], j)
+            a += entries * rows[0, i]
+            b += entries * rows[1, i]
+            c += entries * rows[2, i]
+            d += entries * rows[3, i]
+        put(sums[0], j, a)
+        put(sums[1], j, b)
+        put(sums[2], j, c)
+        put(sums[3], j, d)
+
+
+@inline
+def scaled_step(alpha: Array, unary: Array, tables: Array, sums: Array, incoming: Array) -> None:
+    """Finishes the step from sums = exp(alpha) @ SCALED."""
+    peaks, lost = tables[PEAKS, 0], full_like(alpha, 0.0)
+    for j in range(0, len(alpha), LANES):
+        log_mass = log(get(sums, j))
+        put(incoming, j, log_mass + get(peaks, j))
+        lost = if_less(-inf, load(unary, j, -inf), maximum(lost, 0.0 - log_mass), lost)
+    if largest(lost) > UNDERFLOW:
+        for j in range(len(unary)):
+            if peaks[j] - incoming[j] > UNDERFLOW and unary[j] > -inf:
+                incoming[j] = logsumexp(alpha, tables[PAIRWISE_T, j])
+
+
+@inline
 def scaled_step_back(
     alpha: Array,
     tables: Array,
     incoming: Array,
     weight: float,
     marginal: Array,
-    left: Array,
     right: Array,
-    after: Array,
+    scratch: Array,
     gradient: Array,
 ) -> None:
-    """As above, where a pair's marginal is left[i] SCALED[i, j] right[j], to be summed later.
+    """Writes `right`, where a pair's marginal is exp(alpha[i]) SCALED[i, j] right[j].
 
     The labels that underflowed get right[j] = 0, and add their own pairs to the gradient.
+    `marginal` is left with their part of the previous token's.
     """
-    labels, peaks = tables.shape[1], tables[PEAKS, 0]
+    labels, peaks, after, pairs = tables.shape[1], tables[PEAKS, 0], scratch[0], scratch[1]
     lost = full_like(alpha, 0.0)
     for j in range(0, labels, LANES):
-        gap, share = load(peaks, j, 0.0) - load(incoming, j, 0.0), load(marginal, j, 0.0)
-        store(right, j, if_less(UNDERFLOW, gap, 0.0, share * exp(gap)))
-        store(after, j, if_less(UNDERFLOW, gap, share, 0.0))
-        lost += load(after, j, 0.0)
-    for i in range(0, labels, LANES):
-        store(left, i, exp(load(alpha, i, -inf)))
-        store(marginal, i, load(left, i, 0.0) * product(right, tables[SCALED_T], labels, i))
+        gap, share = get(peaks, j) - get(incoming, j), get(marginal, j)
+        put(right, j, if_less(UNDERFLOW, gap, 0.0, share * exp(gap)))
+        put(after, j, if_less(UNDERFLOW, gap, share, 0.0))
+        put(marginal, j, 0.0)
+        lost += get(after, j)
     if total(lost) > 0:
         for j in range(labels):
             if after[j] > 0:
                 for i in range(0, labels, LANES):
-                    term = load(alpha, i, -inf) + load(tables[PAIRWISE_T, j], i, 0.0)
-                    pair = exp(term - incoming[j]) * after[j]
-                    store(marginal, i, load(marginal, i, 0.0) + pair)
-                    if len(gradient):
-                        store(gradient[j], i, load(gradient[j], i, 0.0) + pair * weight)
+                    term = get(alpha, i) + get(tables[PAIRWISE_T, j], i)
+                    put(pairs, i, exp(term - incoming[j]) * after[j])
+                    put(marginal, i, get(marginal, i) + get(pairs, i))
+                for i in range(len(gradient)):
+                    gradient[i, j] += pairs[i] * weight
+
+
+@inline
+def normalise(marginal: Array) -> None:
+    """Stops rounding errors from piling up. A sentence with no path keeps its zeros."""
+    mass = full_like(marginal, 0.0)
+    for j in range(0, len(marginal), LANES):
+        mass += get(marginal, j)
+    whole = total(mass)
+    if whole != 0:
+        for j in range(0, len(marginal), LANES):
+            put(marginal, j, get(marginal, j) * (1.0 / whole))

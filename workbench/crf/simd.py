@@ -79,10 +79,14 @@ class _Code:
             x = combine(self.ir.shuffle_vector(x, x, low), self.ir.shuffle_vector(x, x, high))
         return self.ir.extract_element(x, _INT(0))
 
+    def address(self, kind: types.Array, row: ir.Value, start: ir.Value) -> ir.Value:
+        data = self.context.make_array(kind)(self.context, self.ir, row).data
+        return self.ir.bitcast(self.ir.gep(data, [start]), self.floats.as_pointer())
+
     def window(self, kind: types.Array, row: ir.Value, start: ir.Value) -> tuple[ir.Value, ...]:
         """The address of row[start], whether a whole vector fits there, and which lanes do."""
         array = self.context.make_array(kind)(self.context, self.ir, row)
-        address = self.ir.bitcast(self.ir.gep(array.data, [start]), self.floats.as_pointer())
+        address = self.address(kind, row, start)
         left = self.ir.trunc(self.ir.sub(self.ir.extract_value(array.shape, 0), start), _INT)
         lanes = ir.VectorType(_INT, LANES)([*range(LANES)])
         fits = self.ir.icmp_signed(">=", left, _INT(LANES))
@@ -126,6 +130,27 @@ def store(_: Any, row: Any, start: Any, value: Any) -> Any:
             with part:
                 name = f"llvm.masked.store.{code.suffix}.p0"
                 code.call(name, ir.VoidType(), vector, address, _INT(4), lanes)
+
+    return (types.void(row, types.intp, value), generate) if _is_row(row) else None
+
+
+@intrinsic
+def get(_: Any, row: Any, start: Any) -> Any:
+    """As `load`, from a row that is padded to whole vectors."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> ir.Value:
+        return builder.load(_Code(context, builder, row.dtype).address(row, *args), align=4)
+
+    return (Vector(row.dtype)(row, types.intp), generate) if _is_row(row) else None
+
+
+@intrinsic
+def put(_: Any, row: Any, start: Any, value: Any) -> Any:
+    """As `store`, to a row that is padded to whole vectors."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> None:
+        code = _Code(context, builder, row.dtype)
+        builder.store(code.vector(args[2], value), code.address(row, *args[:2]), align=4)
 
     return (types.void(row, types.intp, value), generate) if _is_row(row) else None
 

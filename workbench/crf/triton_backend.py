@@ -1,15 +1,18 @@
-"""Buffers and launches around the CUDA kernels."""
+"""The CUDA back end: buffers and launches around its kernels."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from workbench.crf import blocks
 from workbench.crf import triton_kernels as kernels
-from workbench.crf.fused import Forward
-from workbench.crf.scores import Scores
+from workbench.crf.fused import Forward, Fused, Gradients
+from workbench.crf.scores import NEVER, Scores
 
 TILE = 4096  # Label pairs in registers at once: 16 a thread, at 8 warps.
+PRODUCT_TILE = 64  # The side that one warp group's tensor-core instruction takes.
+WINDOW = 2**23  # Factored scores that are made at once: 32 MB, within an H100's cache.
 
 
 def tiling(labels: int) -> dict[str, int]:
@@ -18,48 +21,85 @@ def tiling(labels: int) -> dict[str, int]:
     return {"ROWS": rows, "BLOCK": block, "num_warps": max(1, rows * block // 512)}
 
 
-def forward(scores: Scores, tags: Tensor | None, *, maximise: bool = False) -> Forward:
-    unary = scores.unary
-    alphas, incomings = unary.new_empty(unary.shape), unary.new_empty(unary.shape)
-    totals = unary.new_empty((len(unary), 3), dtype=torch.float64)
-    gold = None if tags is None else tags.clone(memory_format=torch.contiguous_format)
-    state = {"tags": gold, "alphas": alphas, "incomings": incomings, "totals": totals}
-    _launch(kernels.forward, scores, **state, TAGS=tags is not None, MAXIMISE=maximise)
-    magnitude = max(totals[:, 2].tolist(), default=0.0)  # The pass's one wait for the device.
-    return Forward(totals[:, int(tags is not None)].clone(), magnitude, state)
+class _Memory(NamedTuple):
+    tags: Tensor | None
+    alphas: Tensor
+    incomings: Tensor
+    totals: Tensor
 
 
-def backward(
-    scores: Scores, state: Any, weights: Tensor, *, pairs: bool
-) -> tuple[Tensor, Tensor | None]:
-    unary, pairwise = scores.unary, scores.pairwise
-    assert pairwise is not None
-    shared = pairwise.dim() == 2
-    d_unary = unary.new_zeros(unary.shape)
-    shape = (len(unary), *pairwise.shape) if shared else pairwise.shape
-    d_pairwise = unary.new_zeros(shape) if pairs else None
-    _launch(
-        kernels.backward,
-        scores,
-        **state,
-        weights=weights.detach().to(unary.dtype).contiguous(),
-        marginals=unary.new_empty(unary.shape),
-        d_unary=d_unary,
-        d_pairwise=d_pairwise,
-        TAGS=state["tags"] is not None,
-        PAIRS=pairs,
-        SHARED=shared,
+class TritonBackend(Fused):
+    def forward(self, scores: Scores, tags: Tensor | None, *, maximise: bool) -> Forward:
+        unary = scores.unary
+        totals = unary.new_zeros((len(unary), 3), dtype=torch.float64)
+        gold = None if tags is None else tags.clone(memory_format=torch.contiguous_format)
+        state = _Memory(gold, unary.new_empty(unary.shape), unary.new_empty(unary.shape), totals)
+        _sweep(kernels.forward, scores, **state._asdict(), TAGS=gold is not None, MAXIMISE=maximise)
+        magnitude = max(totals[:, 2].tolist(), default=0.0)  # This waits for the device.
+        return Forward(totals[:, int(tags is not None)].clone(), magnitude, state)
+
+    def backward(self, scores: Scores, state: Any, weights: Tensor, *, pairs: bool) -> Gradients:
+        unary = scores.unary
+        assert scores.pairwise is not None
+        d_unary = unary.new_zeros(unary.shape)
+        return d_unary, *_sweep(
+            kernels.backward,
+            scores,
+            **state._asdict(),
+            weights=weights.detach().to(unary.dtype).contiguous(),
+            marginals=unary.new_empty(unary.shape),
+            d_unary=d_unary,
+            TAGS=state.tags is not None,
+            PAIRS=pairs,
+            SHARED=scores.pairwise.dim() == 2,
+        )
+
+    def trace_back(self, scores: Scores, state: Any) -> Tensor:
+        tags = scores.lengths.new_full(scores.unary.shape[:2], -1)
+        _sweep(kernels.trace_back, scores, alphas=state.alphas, tags=tags)
+        return tags
+
+
+def _sweep(kernel: Any, scores: Scores, **arguments: Any) -> Gradients:
+    """Launches a kernel on each window. Gives the gradients of the edges, if it writes PAIRS."""
+    unary, pairwise, pairs = (
+        scores.unary.detach().contiguous(),
+        scores.pairwise,
+        arguments.get("PAIRS"),
     )
-    return d_unary, d_pairwise.sum(0) if shared and d_pairwise is not None else d_pairwise
+    batch, length, labels = unary.shape
+    assert pairwise is not None
+    if scores.tokens is None:
+        shared = pairwise.dim() == 2
+        shape = (batch, labels, labels) if shared else pairwise.shape
+        found = unary.new_zeros(shape) if pairs else None
+        _launch(kernel, scores._replace(unary=unary), 0, length, found, arguments)
+        return found.sum(0) if shared and found is not None else found, None, None
+
+    legal = blocks.legal_pairs(scores)
+    factors = blocks.Blocks(scores, legal, _multiply)
+    tokens = scores.tokens.detach().masked_fill(~scores.inside[:, 1:, None], 0)
+    d_tokens = tokens.new_zeros(tokens.shape) if pairs else None
+    size = max(1, WINDOW // max(1, batch * labels**2))
+    for first in range(0, max(1, length - 1), size)[:: 1 if kernel is kernels.forward else -1]:
+        given = tokens[:, first : first + size]
+        block = factors.scores(given.flatten(0, 1))
+        if legal is not None:
+            block = block.new_full((len(block), labels**2), NEVER).index_copy_(1, legal, block)
+        found = torch.zeros_like(block) if pairs else None
+        edges = block.view(*given.shape[:2], labels, labels)
+        window = Scores(unary, edges, None, None, scores.lengths, None)
+        _launch(kernel, window, first + (first > 0), first + size + 1, found, arguments)
+        if d_tokens is not None and found is not None:
+            found = found if legal is None else found.index_select(1, legal)
+            d_given = factors.back(given.flatten(0, 1), found)
+            d_tokens[:, first : first + size] = d_given.view(given.shape)
+    return (factors.pairs_gradient(), d_tokens, factors.d_readout) if pairs else (None, None, None)
 
 
-def trace_back(scores: Scores, state: Any) -> Tensor:
-    tags = scores.lengths.new_full(scores.unary.shape[:2], -1)
-    _launch(kernels.trace_back, scores, alphas=state["alphas"], tags=tags)
-    return tags
-
-
-def _launch(kernel: Any, scores: Scores, **arguments: Any) -> None:
+def _launch(
+    kernel: Any, scores: Scores, start: int, stop: int, d_pairwise: Any, arguments: dict[str, Any]
+) -> None:
     """Runs a program a sentence, with whichever of the scores and sizes the kernel names."""
     batch, length, labels = scores.unary.shape
     assert scores.pairwise is not None
@@ -68,13 +108,32 @@ def _launch(kernel: Any, scores: Scores, **arguments: Any) -> None:
     offered = {
         **{n: v if v is None else v.detach().contiguous() for n, v in scores._asdict().items()},
         **tiles,
+        "d_pairwise": d_pairwise,
+        "start": start,
+        "stop": stop,
         "length": length,
         "labels": labels,
-        "sentence_stride": (length - 1) * token_stride,
+        "sentence_stride": scores.pairwise.shape[1] * token_stride,
         "token_stride": token_stride,
         "PENALTY": scores.penalty is not None,
     }
-    arguments |= {name: offered[name] for name in kernel.arg_names if name in offered}
+    named = {name: offered[name] for name in kernel.arg_names if name in offered}
     if batch:
         with torch.cuda.device_of(scores.unary):
-            kernel[(batch,)](**arguments, num_warps=tiles["num_warps"])
+            kernel[(batch,)](**arguments, **named, num_warps=tiles["num_warps"])
+
+
+def _multiply(left: Tensor, right: Tensor) -> Tensor:
+    """torch's own product uses the tensor cores for every float type but float32."""
+    if left.dtype != torch.float32:
+        return blocks.multiply(left, right)
+    (height, depth), width = left.shape, right.shape[1]
+    out = left.new_empty(height, width)
+    if tiles := -(-height // PRODUCT_TILE) * -(-width // PRODUCT_TILE):
+        with torch.cuda.device_of(left):
+            sizes = (height, width, depth, *left.stride(), *right.stride())
+            kernels.multiply[(tiles,)](left, right, out, *sizes, TILE=PRODUCT_TILE)
+    return out
+
+
+BACKEND = TritonBackend()

@@ -1,4 +1,7 @@
-"""Forward, backward and Viterbi for CUDA: one program a sentence, one launch a pass.
+"""Forward, backward and Viterbi for CUDA: one program a sentence, one launch a window.
+
+A window is the positions `start` to `stop`. It is the whole sentence, unless the scores are
+factored: then `pairwise` holds those of the window alone, which `multiply` has just made.
 
 The recursions are those of numba_steps.py, always in log space. A step reads its label pairs in
 tiles of ROWS previous labels × BLOCK next ones, so that 256 labels fit in registers.
@@ -17,7 +20,7 @@ import triton.language as tl
 
 INF = tl.constexpr(float("inf"))
 # Sizes change from batch to batch, and must not each get a compilation of their own.
-_SIZES = ["length", "labels", "sentence_stride", "token_stride"]
+_SIZES = ["length", "labels", "sentence_stride", "token_stride", "start", "stop"]
 
 
 @triton.jit
@@ -40,26 +43,27 @@ def _terms(alpha, edges, penalty, rows, columns, labels, PENALTY: tl.constexpr):
 @triton.jit(do_not_specialize=_SIZES)
 def forward(
     unary, pairwise, lengths, penalty, tags, alphas, incomings, totals,
-    length, labels, sentence_stride, token_stride,
+    length, labels, sentence_stride, token_stride, start, stop,
     PENALTY: tl.constexpr, TAGS: tl.constexpr, MAXIMISE: tl.constexpr,
     ROWS: tl.constexpr, BLOCK: tl.constexpr,
 ):  # fmt: skip
-    """Writes totals[b] = (the log-partition or best score, log p(tags), the largest sum met)."""
+    """Sums totals[b] = (the log-partition or best score, log p(tags), the largest sum met)."""
     b = tl.program_id(0).to(tl.int64)
     dtype = unary.dtype.element_ty
     columns = tl.arange(0, BLOCK)
     real = columns < labels
     tokens = tl.load(lengths + b)
-    whole = tl.zeros([], tl.float64)
-    gold = tl.zeros([], tl.float64)
-    magnitude = tl.zeros([BLOCK], dtype)
-    alpha = tl.where(columns == 0, 0.0, -INF).to(dtype)  # An empty sentence has one path.
-    t = tl.zeros([], tl.int64)
-    while t < tokens:
+    whole = tl.load(totals + 3 * b)
+    gold = tl.load(totals + 3 * b + 1)
+    magnitude = tl.zeros([BLOCK], dtype) + tl.load(totals + 3 * b + 2).to(dtype)
+    alpha = tl.zeros([BLOCK], dtype)
+    t = tl.zeros([], tl.int64) + start
+    tl.debug_barrier()
+    while t < tl.minimum(tokens, stop):
         token = b * length + t
         incoming = tl.zeros([BLOCK], dtype)
         if t > 0:
-            edges = pairwise + b * sentence_stride + (t - 1) * token_stride
+            edges = pairwise + b * sentence_stride + (t - tl.maximum(start, 1)) * token_stride
             best = tl.full([BLOCK], -INF, dtype)
             mass = tl.zeros([BLOCK], dtype)
             first = tl.zeros([], tl.int32)
@@ -94,13 +98,14 @@ def forward(
         tl.store(incomings + token * labels + columns, incoming, mask=real)
         tl.debug_barrier()
         t += 1
-    rest = tl.log(tl.sum(tl.exp(alpha), 0))
-    if MAXIMISE:
-        rest = tl.where(rest > -INF, 0.0, rest)
-    whole += rest.to(tl.float64)
+    if (start < tokens) & (tokens <= stop):
+        rest = tl.log(tl.sum(tl.exp(alpha), 0))
+        if MAXIMISE:
+            rest = tl.where(rest > -INF, 0.0, rest)
+        whole += rest.to(tl.float64)
+        gold = tl.where(whole == -INF, whole, tl.where(gold > whole, 0.0, gold - whole))
     tl.store(totals + 3 * b, whole)
-    log_prob = tl.where(gold > whole, 0.0, gold - whole)
-    tl.store(totals + 3 * b + 1, tl.where(whole == -INF, whole, log_prob))
+    tl.store(totals + 3 * b + 1, gold)
     tl.store(totals + 3 * b + 2, tl.max(magnitude, 0).to(tl.float64))
 
 
@@ -108,7 +113,7 @@ def forward(
 def backward(
     unary, pairwise, lengths, penalty, tags, alphas, incomings, totals,
     weights, marginals, d_unary, d_pairwise,
-    length, labels, sentence_stride, token_stride,
+    length, labels, sentence_stride, token_stride, start, stop,
     PENALTY: tl.constexpr, TAGS: tl.constexpr, PAIRS: tl.constexpr, SHARED: tl.constexpr,
     ROWS: tl.constexpr, BLOCK: tl.constexpr,
 ):  # fmt: skip
@@ -120,10 +125,13 @@ def backward(
     columns = tl.arange(0, BLOCK)
     real = columns < labels
     weight = tl.load(weights + b)
-    t = tl.where(tl.load(totals + 3 * b) == -INF, 0, tl.load(lengths + b)) - 1
-    last = alphas + (b * length + t) * labels + columns
-    marginal = tl.exp(tl.load(last, mask=real & (t >= 0), other=-INF))
-    while t >= 0:
+    tokens = tl.where(tl.load(totals + 3 * b) == -INF, 0, tl.load(lengths + b))
+    t = tl.minimum(tokens, stop) - 1
+    last = (b * length + t) * labels + columns
+    marginal = tl.exp(tl.load(alphas + last, mask=real & (t >= start), other=-INF))
+    if tokens > stop:  # The window after this one left it.
+        marginal = tl.load(marginals + last, mask=real, other=0.0)
+    while t >= start:
         token = b * length + t
         marginal = marginal / tl.sum(marginal, 0)  # Stops rounding errors from piling up.
         change = marginal
@@ -132,7 +140,7 @@ def backward(
             change = tl.where(columns == tag, marginal - 1.0, marginal)
         tl.store(d_unary + token * labels + columns, change * weight, mask=real)
         if t > 0:
-            offset = b * sentence_stride + (t - 1) * token_stride
+            offset = b * sentence_stride + (t - tl.maximum(start, 1)) * token_stride
             before = (token - 1) * labels
             incoming = tl.load(incomings + token * labels + columns, mask=real, other=0.0)
             lift = tl.log(marginal) - _finite(incoming)
@@ -165,21 +173,25 @@ def backward(
 @triton.jit(do_not_specialize=_SIZES)
 def trace_back(
     pairwise, lengths, penalty, alphas, tags,
-    length, labels, sentence_stride, token_stride,
+    length, labels, sentence_stride, token_stride, start, stop,
     PENALTY: tl.constexpr, BLOCK: tl.constexpr,
 ):  # fmt: skip
     """Finds each back-pointer only when it is needed."""
     b = tl.program_id(0).to(tl.int64)
     rows = tl.arange(0, BLOCK)
     real = rows < labels
-    last = tl.load(lengths + b) - 1
-    after = tl.zeros([], tl.int32)
-    t = last
-    while t >= 0:
+    tokens = tl.load(lengths + b)
+    after = tl.load(tags + b * length + stop - 1, mask=tokens > stop, other=0).to(tl.int32)
+    # The edges of this window lead into t + 1.
+    t = tl.where(
+        tokens > stop, tl.cast(stop, tl.int64) - 2, tl.where(tokens > start, tokens - 1, -1)
+    )
+    lowest = tl.maximum(start, 1) - 1
+    while t >= lowest:
         score = tl.load(alphas + (b * length + t) * labels + rows, mask=real, other=-INF)
-        if t < last:
+        if t < tokens - 1:
             at = rows * labels + after
-            edges = pairwise + b * sentence_stride + t * token_stride
+            edges = pairwise + b * sentence_stride + (t - lowest) * token_stride
             score += tl.load(edges + at, mask=real, other=0.0)
             if PENALTY:
                 score += tl.load(penalty + at, mask=real, other=0.0)
@@ -187,3 +199,29 @@ def trace_back(
         after = tl.min(tl.where(real & (score == tl.max(score, 0)), rows, labels - 1), 0)
         tl.store(tags + b * length + t, after.to(tl.int64))
         t -= 1
+
+
+@triton.jit(do_not_specialize=["height", "width", "depth"])
+def multiply(
+    left, right, out, height, width, depth, left_row, left_step, right_step, right_column,
+    TILE: tl.constexpr,
+):  # fmt: skip
+    """out = left @ right, a tile a program. Three TF32 products keep float32's digits."""
+    across = tl.cdiv(width, TILE)
+    rows = (tl.program_id(0) // across).to(tl.int64) * TILE + tl.arange(0, TILE)[:, None]
+    columns = (tl.program_id(0) % across).to(tl.int64) * TILE + tl.arange(0, TILE)[None, :]
+    sums = tl.zeros([TILE, TILE], tl.float32)
+    first = tl.zeros([], tl.int64)
+    while first < depth:
+        along, down = first + tl.arange(0, 32)[None, :], first + tl.arange(0, 32)[:, None]
+        a = tl.load(
+            left + rows * left_row + along * left_step, (rows < height) & (along < depth), 0.0
+        )
+        b = tl.load(
+            right + down * right_step + columns * right_column,
+            (down < depth) & (columns < width),
+            0.0,
+        )
+        sums = tl.dot(a, b, sums, input_precision="tf32x3")
+        first += 32
+    tl.store(out + rows * width + columns, sums, (rows < height) & (columns < width))

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import torch
 
 from workbench.crf.chain import LinearChain
+from workbench.crf.posterior import Posterior
 from workbench.data.schemes import SpanRange
 from workbench.errors import InputError
-from workbench.tagging.confidence import label_confidences, span_confidence
+from workbench.tagging.confidence import label_confidences, span_confidences
 from workbench.tagging.requests import Request
 from workbench.tagging.tagged import Alternative, Span, Tagged
 from workbench.tagging.tagset import TagSet
@@ -18,22 +19,21 @@ def decode(
 ) -> Iterator[Tagged]:
     if any(request.pinned for request in requests):
         chain = _pin(chain, requests, tagset)
-    paths, marginals = chain.viterbi().tolist(), chain.marginals().cpu().numpy()
-    pairs = chain.pair_marginals().cpu().numpy() if tagset.scheme else None
+    decoded, posterior = chain.viterbi().cpu().numpy(), Posterior(chain)
+    paths = [path[: len(r.sentence)] for path, r in zip(decoded.tolist(), requests, strict=True)]
+    spans = [tagset.spans(path) for path in paths]
+    of_labels = label_confidences(tagset, posterior, decoded).tolist()
+    of_spans = iter(span_confidences(tagset, posterior, decoded, spans))
     best = chain.top_k(n_best) if n_best else None
     for row, request in enumerate(requests):
         length = len(request.sentence)
-        path = paths[row][:length]
         tagged = Tagged(
             words=list(request.sentence.words),
-            labels=[tagset.shown[index] for index in path],
-            confidences=label_confidences(tagset, marginals[row], path),
+            labels=[tagset.shown[index] for index in paths[row]],
+            confidences=of_labels[row][:length],
             offsets=request.offsets,
         )
-        if pairs is not None:
-            for span in tagset.spans(path):
-                chance = span_confidence(tagset, pairs[row, : length - 1], marginals[row, 0], span)
-                tagged.spans.append(_span(request, span, chance, joiner))
+        tagged.spans.extend(_span(request, span, next(of_spans), joiner) for span in spans[row])
         if best is not None:
             for tags, log_prob in zip(best.tags[:, row], best.log_probs[:, row], strict=True):
                 if log_prob.isfinite():
