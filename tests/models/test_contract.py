@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch import nn
 
-from workbench import InputError, Potential, check_potential, register_potential
+from workbench import Factored, InputError, Potential, check_potential, register_potential
 from workbench.components import option_names
 from workbench.potentials.table import POTENTIALS
 
@@ -35,6 +35,7 @@ FAULTS = {
     "expected (unary, pairwise)": lambda m, h: m.emit(h),
     "shape of unary": lambda m, h: (m.emit(h).transpose(0, 1), m.moves),
     "shape of pairwise": lambda m, h: (m.emit(h), m.moves + m.emit(h)[..., None]),
+    "tokens must have shape": lambda m, h: (m.emit(h), Factored(h[..., :1], m.moves[..., None])),
     "depend on its padding": lambda m, h: (m.emit(h + h.mean(1, keepdim=True)), m.moves),
     "other sentences": lambda m, h: (m.emit(h - h.mean(0)), m.moves),
     "chance": lambda m, h: (m.emit(nn.functional.dropout(h)), m.moves),
@@ -49,6 +50,15 @@ def test_checker_names_the_fault(fault):
     with pytest.raises(InputError) as caught:
         check_potential(potential_that(FAULTS[fault]))
     assert fault in str(caught.value)
+
+
+def test_checker_takes_factored_scores_and_sees_through_them():
+    def gated(gates):
+        return potential_that(lambda m, h: (m.emit(h), Factored(gates(h), m.moves[..., None])))
+
+    assert check_potential(gated(lambda h: h[:, 1:, :1])) is None
+    with pytest.raises(InputError, match="depend on its padding"):
+        check_potential(gated(lambda h: h.flip(1)[:, 1:, :1]))
 
 
 def test_checker_leaves_the_random_state_alone():

@@ -197,14 +197,6 @@ def test_edge_model_follows_its_equation(name, edge_embedding, edge_encoder):
     assert_every_path_scores(m, local_score, states, embeddings=x, bigram_ids=bigrams)
 
 
-def test_concat_gradient_is_right_across_blocks(monkeypatch):
-    monkeypatch.setattr("workbench.potentials.concat._CPU_BLOCK", 50)
-    module = build("concat-1word")
-    words, pairs = (torch.randn(n, RANK, dtype=torch.float64, requires_grad=True) for n in (7, 4))
-    output = module.output.requires_grad_()
-    assert torch.autograd.gradcheck(lambda w, p, _: module.combine(w, p), (words, pairs, output))
-
-
 class LargestTensor(TorchDispatchMode):
     largest = 0
 
@@ -215,12 +207,14 @@ class LargestTensor(TorchDispatchMode):
         return result
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in POTENTIALS.built_in if name.startswith(("d-", "concat"))]
-)
-def test_nothing_larger_than_the_pairwise_scores_is_built(name):
-    module, states = POTENTIALS[name](16, 50, rank=32), torch.randn(8, 30, 16)
+@pytest.mark.parametrize("name", POTENTIALS.built_in)
+def test_no_potential_builds_a_table_for_every_token(name):
+    batch, length, labels, width = 16, 100, 50, 8
+    sizes = {key: size for key, size in SIZES.items() if key in option_names(POTENTIALS[name])}
+    module, lengths = POTENTIALS[name](width, labels, **sizes), torch.full((batch,), length)
+    ids = torch.zeros(batch, length, dtype=torch.int64)
+    offered = {"embeddings": torch.randn(batch, length, EMBEDDING), "bigram_ids": ids}
     with LargestTensor() as seen:
-        _, pairwise = module(states, torch.full((8,), 30))
-        pairwise.sum().backward()
-    assert seen.largest == pairwise.numel()
+        states, extras = torch.randn(batch, length, width), {n: offered[n] for n in module.needs}
+        LinearChain(*module(states, lengths, **extras)).log_prob(ids).sum().backward()
+    assert seen.largest < batch * length * labels**2 / 10

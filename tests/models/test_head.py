@@ -165,33 +165,67 @@ class Model(nn.Module):
         return self.head.nll(states, tags, mask), self.head.decode(states, mask)
 
 
+def another_example():
+    states, mask = torch.randn(3, 9, 6), (torch.rand(3, 9) < 0.7).long()
+    return states, torch.randint(4, (3, 9)).masked_fill(mask == 0, -100), mask
+
+
+def with_gradients(run, model, batch):
+    loss, best = run(*batch)
+    return loss, best, torch.autograd.grad(loss, list(model.parameters()))
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("potential", "graphs", "eager"),
-    [("d-quadrilinear", 4, set()), ("concat-2word", 12, {"head.potential.output"})],
-)
-def test_compile_captures_the_weights_and_breaks_only_around_eager_parts(potential, graphs, eager):
-    (inputs, tags), model = example(), Model(potential)
-    names = {id(weight): name for name, weight in model.named_parameters()}
-    captured, results = [], []
-
-    def backend(graph, arguments):
-        captured.append({names.get(id(argument)) for argument in arguments})
-        return torch._dynamo.lookup_backend("aot_eager")(graph, arguments)
-
+@pytest.mark.parametrize("potential", ["vanilla", "d-quadrilinear"])
+def test_a_model_compiles_whole_and_once_for_any_shape(potential):
+    model = Model(potential)
     torch.compiler.reset()
-    compiled = torch.compile(model, backend=backend)
-    for run in (model, compiled):
-        loss, best = run(inputs, tags, MASK)
-        results.append((loss, best, torch.autograd.grad(loss, list(model.parameters()))))
-    torch.testing.assert_close(*results)
-    assert set(names.values()).difference(*captured) == eager
-    assert len(captured) <= graphs
-    with torch.compiler.set_stance("fail_on_recompile"):
-        compiled(inputs + 1, tags, MASK)
-    torch.compiler.reset()
-    with pytest.raises(torch._dynamo.exc.Unsupported):
-        torch.compile(model, backend="eager", fullgraph=True)(inputs, tags, MASK)
+    compiled = torch.compile(model, backend="aot_eager", fullgraph=True, dynamic=True)
+    first = (torch.randn(7, 8, 6), torch.randint(4, (7, 8)), torch.ones(7, 8).long())
+    for batch, stance in [(first, "default"), (another_example(), "fail_on_recompile")]:
+        with torch.compiler.set_stance(stance):
+            found = with_gradients(compiled, model, batch)
+        torch.testing.assert_close(found, with_gradients(model, model, batch))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("potential", ["softmax", "concat-2word"])
+def test_an_exported_model_takes_other_shapes(potential):
+    model, free = Model(potential), dict.fromkeys([0, 1], torch.export.Dim.AUTO)
+    program = torch.export.export(model, (*example(), MASK), dynamic_shapes=[free] * 3)
+    batch = another_example()
+    torch.testing.assert_close(program.module()(*batch), model(*batch))
+
+
+def test_torch_func_gives_each_sentence_its_own_gradient():
+    model, batch = Model("d-quadrilinear"), [part[:, None] for part in (*example(), MASK)]
+
+    def loss(weights, *sentence):
+        return torch.func.functional_call(model, weights, sentence)
+
+    each = torch.vmap(torch.func.grad(loss, has_aux=True), (None, 0, 0, 0))
+    gradients, paths = each(dict(model.named_parameters()), *batch)
+    for row, sentence in enumerate(zip(*batch, strict=True)):
+        found = paths[row], tuple(values[row] for values in gradients.values())
+        torch.testing.assert_close(found, with_gradients(model, model, sentence)[1:])
+
+
+@pytest.mark.skipif(not torch.distributed.is_available(), reason="needs torch.distributed")
+def test_distributed_training_finds_the_weights_behind_a_chain(tmp_path):
+    (states, tags), head = example(), CRFHead(6, 4, rank=5)
+    used = list(head.parameters())
+    expected = torch.autograd.grad(head.nll(states, tags, MASK, reduction="sum"), used)
+    head.unused = nn.Parameter(torch.zeros(1))
+    store = (tmp_path / "store").as_uri()
+    torch.distributed.init_process_group("gloo", store, rank=0, world_size=1)
+    try:
+        parallel = nn.parallel.DistributedDataParallel(head, find_unused_parameters=True)
+        for _ in range(2):
+            head.zero_grad()
+            (-parallel(states, MASK).log_prob(tags).sum()).backward()
+            torch.testing.assert_close(tuple(weight.grad for weight in used), expected)
+    finally:
+        torch.distributed.destroy_process_group()
 
 
 @pytest.mark.parametrize(

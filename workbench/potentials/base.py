@@ -6,9 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from workbench.components import Component, Settings
+from workbench.crf.edges import Pairwise
 from workbench.errors import unknown_name
 
-ChainTerms = tuple[Tensor, Tensor | None]
+ChainTerms = tuple[Tensor, Pairwise]
 """unary [batch, length, labels], and pairwise as `LinearChain` takes it."""
 
 PAPER_SCALE = 0.1545
@@ -38,7 +39,7 @@ class Potential(Component):
     `forward(states [batch, length, input_size], lengths [batch])` returns
 
         unary     [batch, length, labels]
-        pairwise  [labels, labels], [batch, length - 1, labels, labels] or None
+        pairwise  [labels, labels], [batch, length - 1, labels, labels], `Factored` or None
 
     with the previous label before the next. Start and end scores go into the first and last
     `unary`. Scores inside a sentence must not depend on its padding or on the rest of the batch.
@@ -86,7 +87,7 @@ def label_embeddings(num_labels: int, label_size: int) -> nn.Parameter:
 
 def previous(values: Tensor, first: Tensor) -> Tensor:
     """Each position's left neighbour in values [batch, length, size]; `first` opens the row."""
-    return torch.cat([first.expand(len(values), 1, -1), values[:, :-1]], dim=1)
+    return torch.cat([first.expand(values.shape[0], 1, -1), values[:, :-1]], dim=1)
 
 
 def following(values: Tensor, last: Tensor, lengths: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ from torch import Tensor
 from workbench.components import options_for
 from workbench.contract import INPUT_SIZE, LABELS, SHAPE, Arguments, Breach, Outcome, check
 from workbench.crf.chain import LinearChain
+from workbench.crf.edges import Factored, Layered
 from workbench.potentials.base import NEEDS, Potential
 from workbench.potentials.table import POTENTIALS
 
@@ -40,6 +41,11 @@ def _call(module: Any, arguments: Arguments, lengths: Tensor) -> Outcome:
     scores = module(arguments["states"], lengths, **{n: arguments[n] for n in module.needs})
     if not (isinstance(scores, tuple) and len(scores) == 2):
         raise Breach(f"expected (unary, pairwise), got {type(scores).__name__}.")
+    if isinstance(scores[1], (Factored, Layered)):
+        try:
+            scores = scores[0], LinearChain(*scores).pairwise
+        except (TypeError, ValueError) as fault:
+            raise Breach(f"{fault}.") from None
     allowed: dict[str, list[tuple[int, ...] | None]] = {
         "unary": [(batch, length, LABELS)],
         "pairwise": [(LABELS, LABELS), (batch, length - 1, LABELS, LABELS), None],

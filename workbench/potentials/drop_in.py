@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from workbench.crf import checks
 from workbench.crf.chain import LinearChain
+from workbench.crf.tracing import eager
 from workbench.errors import InputError
 from workbench.potentials import start
 from workbench.potentials.layer import LabelNames, Reduction, at_token, kept_tokens, moves, reduced
@@ -94,6 +95,6 @@ class CRF(nn.Module):
         return values if self.batch_first else values.transpose(0, 1)
 
 
-@torch.compiler.disable
+@eager
 def _lists(best: Tensor) -> list[list[int]]:
     return [row[row >= 0].tolist() for row in best.cpu().numpy()]

@@ -5,6 +5,7 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
+from workbench.crf.edges import Factored
 from workbench.encoders.base import embedding_table
 from workbench.encoders.dropout import Dropout
 from workbench.encoders.recurrent import LSTM, BiLSTM
@@ -61,8 +62,10 @@ class Edge2(Potential):
     ) -> ChainTerms:
         edges = self.dropout(self.lstm(self.embed_edges(embeddings, bigram_ids), lengths))
         unary = self.emission(states) + at_start(self.start(edges[:, 0]), states.shape[1])
-        pairwise = self.transition(edges[:, 1:].contiguous())
-        return unary, pairwise.unflatten(-1, (self.num_labels, self.num_labels))
+        # The layer's bias is the weight of one more feature, which is always 1.
+        tokens = nn.functional.pad(edges[:, 1:], (0, 1), value=1)
+        pairs = torch.cat([self.transition.weight, self.transition.bias[:, None]], dim=1)
+        return unary, Factored(tokens, pairs.view(self.num_labels, self.num_labels, -1))
 
 
 class Edge1(Edge2):

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from workbench.components import option_names, options_for
 from workbench.crf.backends import BACKENDS
 from workbench.crf.chain import LinearChain
+from workbench.crf.edges import moved
 from workbench.crf.holes import Holes
 from workbench.errors import InputError, unknown_name
 from workbench.potentials import start
@@ -117,11 +118,11 @@ class CRFHead(nn.Module):
         states = states.masked_fill(~kept[..., None], 0)  # NaN there would reach the weights
         states = states.to(next(self.potential.parameters(), states).dtype)
         lengths = kept.sum(dim=1).clamp(min=1)  # the chain ignores the scores of an empty row
-        unary, pairwise = self.potential(holes.close(states) if holes else states, lengths)
-        if holes:
-            unary = holes.open(unary)
-            if pairwise is not None and pairwise.dim() == 4:
-                pairwise = holes.open_edges(pairwise)
+        if holes is None:
+            unary, pairwise = self.potential(states, lengths)
+        else:
+            unary, pairwise = self.potential(holes.close(states), lengths)
+            unary, pairwise = holes.open(unary), moved(pairwise, holes.open_edges)
         if hasattr(self, "end_transitions"):
             unary = unary + at_token(self.end_transitions, kept, kept.sum(1, keepdim=True))
         chain = LinearChain(unary, pairwise, mask=kept, backend=self.backend)
@@ -129,7 +130,6 @@ class CRFHead(nn.Module):
             return chain
         return chain.constrain(first=self._first, transitions=self._transitions, last=self._last)
 
-    @torch.compiler.disable
     def _layout(
         self, states: Tensor, mask: Tensor | None, tags: Tensor | None = None
     ) -> tuple[Tensor, Holes | None]:
@@ -143,4 +143,4 @@ class CRFHead(nn.Module):
                 f"got {list(states.shape)}"
             )
         kept = kept_tokens(states, mask, tags)
-        return kept, Holes(kept) if (kept[:, 1:] & ~kept[:, :-1]).any() else None
+        return kept, Holes.of(kept)

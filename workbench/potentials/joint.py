@@ -2,13 +2,14 @@
 
 from torch import Tensor, nn
 
+from workbench.crf.edges import Factored, Pairwise
 from workbench.potentials.base import ChainTerms, Potential, at_start, label_embeddings
 
 
 class JointPotential(Potential):
     """s = combine(what the words say at i, what the pair of labels says).
 
-    Words and label pairs are each described once, and only `combine` meets them all.
+    Words and label pairs are each described once, and only the chain meets them all.
     """
 
     def __init__(
@@ -30,12 +31,14 @@ class JointPotential(Potential):
         """[tokens, size] and [pairs, size] -> [tokens, pairs]"""
         return words @ pairs.T
 
+    def edges(self, words: Tensor, pairs: Tensor) -> Pairwise:
+        """`combine` for every token and pair, left for the chain to do a block at a time."""
+        return Factored(words, pairs)
+
     def forward(self, states: Tensor, lengths: Tensor) -> ChainTerms:
-        batch, length, _ = states.shape
         words = self.word_features(states, lengths)
         pairs = self.pair_features(self.labels, self.labels[:-1])
-        unary = at_start(self.combine(words[:, 0], pairs[-1]), length)
-        pairwise = self.combine(words[:, 1:].flatten(0, 1), pairs[:-1].flatten(0, 1))
+        unary = at_start(self.combine(words[:, 0], pairs[-1]), states.shape[1])
         if self.emission is not None:
             unary = unary + self.emission(states)
-        return unary, pairwise.view(batch, length - 1, self.num_labels, self.num_labels)
+        return unary, self.edges(words[:, 1:], pairs[:-1])
