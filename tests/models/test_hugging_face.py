@@ -57,7 +57,7 @@ def test_both_layers_learn_under_the_trainer_in_bfloat16(
 
     model = Model.from_pretrained(tiny_bert, id2label=dict(enumerate(LABELS)), num_hidden_layers=1)
     for scores in (*model.crf.parameters(), model.head.end_transitions):
-        assert type(scores) is torch.nn.Parameter and scores.abs().max() <= 0.1
+        assert type(scores) is torch.nn.Parameter and not scores.any()
 
     texts, tags = ["Ax By cz", "cz Ax"], [[1, 2, 0], [0, 1]]
     rows = []

@@ -63,9 +63,12 @@ class _Draw:
 class _Placeholder(nn.Parameter):
     origin: tuple[_Draw, str]
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-        """Loaders wrap a real weight in the class of the one that it replaces."""
-        return nn.Parameter(*args, **kwargs)
+    def __new__(cls, *args: Any, origin: Any = None, **kwargs: Any) -> Any:
+        """Loaders wrap a weight in the class of the one that it replaces, with its attributes."""
+        weight: Any = nn.Parameter(*args, **kwargs)
+        if origin and weight.is_meta:
+            weight.__class__, weight.origin = cls, origin
+        return weight
 
     @classmethod
     def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
