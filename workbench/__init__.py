@@ -10,6 +10,7 @@ from workbench.threads import spin_briefly
 
 if TYPE_CHECKING:
     from workbench.crf.chain import LinearChain as LinearChain
+    from workbench.crf.edges import Factored as Factored
     from workbench.data.corpus import Corpus as Corpus
     from workbench.data.corpus import load_corpus as load_corpus
     from workbench.data.corpus import register_corpus as register_corpus
@@ -21,17 +22,22 @@ if TYPE_CHECKING:
     from workbench.errors import InputError as InputError
     from workbench.potentials.base import Potential as Potential
     from workbench.potentials.check import check_potential as check_potential
+    from workbench.potentials.drop_in import CRF as CRF
+    from workbench.potentials.export import export_onnx as export_onnx
     from workbench.potentials.head import CRFHead as CRFHead
     from workbench.potentials.table import register_potential as register_potential
+    from workbench.potentials.words import word_mask as word_mask
     from workbench.settings.config import RunConfig as RunConfig
     from workbench.study.study import Study as Study
     from workbench.tagging.tagger import Tagger as Tagger
     from workbench.training.run import train as train
 
 _HOMES = {
+    "CRF": "potentials.drop_in",
     "CRFHead": "potentials.head",
     "Corpus": "data.corpus",
     "Encoder": "encoders.base",
+    "Factored": "crf.edges",
     "InputError": "errors",
     "LinearChain": "crf.chain",
     "Potential": "potentials.base",
@@ -41,12 +47,14 @@ _HOMES = {
     "Tagger": "tagging.tagger",
     "check_encoder": "encoders.check",
     "check_potential": "potentials.check",
+    "export_onnx": "potentials.export",
     "load_corpus": "data.corpus",
     "read_sentences": "data.readers",
     "register_corpus": "data.corpus",
     "register_encoder": "encoders.table",
     "register_potential": "potentials.table",
     "train": "training.run",
+    "word_mask": "potentials.words",
 }
 __all__ = list(_HOMES)
 

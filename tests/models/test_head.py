@@ -36,6 +36,42 @@ def test_holes_give_the_result_of_the_kept_tokens_alone(potential):
     assert all(parameter.grad.isfinite().all() for parameter in head.parameters())
 
 
+@pytest.mark.parametrize("reduction", ["none", "token_mean"])
+def test_a_tag_of_minus_100_masks_its_token(reduction):
+    (states, tags), head = example(), CRFHead(6, 4)
+    expected = head.nll(states, tags.clamp(min=0), MASK, reduction=reduction)
+    for mask in (None, torch.ones_like(MASK)):
+        assert torch.equal(head.nll(states, tags, mask, reduction=reduction), expected)
+    with pytest.raises(ValueError, match="got -1 in sentence 0"):
+        head.nll(states, tags.clamp(min=-1))
+
+
+@pytest.mark.parametrize("potential", ["softmax", "vanilla", "d-quadrilinear"])
+def test_end_scores_go_to_the_last_kept_token(potential):
+    states, tags = example()
+    plain = CRFHead(6, 4, potential=potential)
+    example()
+    head = CRFHead(6, 4, potential=potential, end_scores=True)
+    assert head.nll(states, tags) == plain.nll(states, tags)
+    end = nn.init.normal_(head.end_transitions)
+    gain = head(states, MASK).score(tags) - plain(states, MASK).score(tags)
+    expected = torch.stack([end[tags[0, 4]], end[tags[1, 5]], end[0] * 0, end[tags[3, 5]]])
+    torch.testing.assert_close(gain, expected)
+    assert torch.autograd.grad(head.nll(states, tags), end)[0].all()
+    head.reset_parameters()
+    assert not end.any()
+
+
+@pytest.mark.parametrize("potential", ON_STATES)
+def test_states_and_weights_may_differ_in_type(potential):
+    (states, tags), head = example(), CRFHead(6, 4, potential=potential)
+    half = states.bfloat16().requires_grad_()
+    loss = head.nll(half, tags)
+    assert loss == head.nll(half.float(), tags)
+    assert torch.autograd.grad(loss, half)[0].any()
+    assert head.bfloat16().nll(states, tags).item() == pytest.approx(loss.item(), rel=0.03)
+
+
 def test_reductions():
     (states, tags), head = example(), CRFHead(6, 4)
     total = head.nll(states, tags, MASK, reduction="none").sum()
@@ -129,38 +165,77 @@ class Model(nn.Module):
         return self.head.nll(states, tags, mask), self.head.decode(states, mask)
 
 
+def another_example():
+    states, mask = torch.randn(3, 9, 6), (torch.rand(3, 9) < 0.7).long()
+    return states, torch.randint(4, (3, 9)).masked_fill(mask == 0, -100), mask
+
+
+def with_gradients(run, model, batch):
+    loss, best = run(*batch)
+    return loss, best, torch.autograd.grad(loss, list(model.parameters()))
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("potential", "graphs", "eager"),
-    [("d-quadrilinear", 4, set()), ("concat-2word", 12, {"head.potential.output"})],
-)
-def test_compile_captures_the_weights_and_breaks_only_around_eager_parts(potential, graphs, eager):
-    (inputs, tags), model = example(), Model(potential)
-    names = {id(weight): name for name, weight in model.named_parameters()}
-    captured, results = [], []
-
-    def backend(graph, arguments):
-        captured.append({names.get(id(argument)) for argument in arguments})
-        return torch._dynamo.lookup_backend("aot_eager")(graph, arguments)
-
+@pytest.mark.parametrize("potential", ["vanilla", "d-quadrilinear"])
+def test_a_model_compiles_whole_and_once_for_any_shape(potential):
+    model = Model(potential)
     torch.compiler.reset()
-    compiled = torch.compile(model, backend=backend)
-    for run in (model, compiled):
-        loss, best = run(inputs, tags, MASK)
-        results.append((loss, best, torch.autograd.grad(loss, list(model.parameters()))))
-    torch.testing.assert_close(*results)
-    assert set(names.values()).difference(*captured) == eager
-    assert len(captured) <= graphs
-    with torch.compiler.set_stance("fail_on_recompile"):
-        compiled(inputs + 1, tags, MASK)
-    torch.compiler.reset()
-    with pytest.raises(torch._dynamo.exc.Unsupported):
-        torch.compile(model, backend="eager", fullgraph=True)(inputs, tags, MASK)
+    compiled = torch.compile(model, backend="aot_eager", fullgraph=True, dynamic=True)
+    first = (torch.randn(7, 8, 6), torch.randint(4, (7, 8)), torch.ones(7, 8).long())
+    for batch, stance in [(first, "default"), (another_example(), "fail_on_recompile")]:
+        with torch.compiler.set_stance(stance):
+            found = with_gradients(compiled, model, batch)
+        torch.testing.assert_close(found, with_gradients(model, model, batch))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("potential", ["softmax", "concat-2word"])
+def test_an_exported_model_takes_other_shapes(potential):
+    model, free = Model(potential), dict.fromkeys([0, 1], torch.export.Dim.AUTO)
+    program = torch.export.export(model, (*example(), MASK), dynamic_shapes=[free] * 3)
+    batch = another_example()
+    torch.testing.assert_close(program.module()(*batch), model(*batch))
+
+
+def test_torch_func_gives_each_sentence_its_own_gradient():
+    model, batch = Model("d-quadrilinear"), [part[:, None] for part in (*example(), MASK)]
+
+    def loss(weights, *sentence):
+        return torch.func.functional_call(model, weights, sentence)
+
+    each = torch.vmap(torch.func.grad(loss, has_aux=True), (None, 0, 0, 0))
+    gradients, paths = each(dict(model.named_parameters()), *batch)
+    for row, sentence in enumerate(zip(*batch, strict=True)):
+        found = paths[row], tuple(values[row] for values in gradients.values())
+        torch.testing.assert_close(found, with_gradients(model, model, sentence)[1:])
+
+
+@pytest.mark.skipif(not torch.distributed.is_available(), reason="needs torch.distributed")
+def test_distributed_training_finds_the_weights_behind_a_chain(tmp_path):
+    (states, tags), head = example(), CRFHead(6, 4, rank=5)
+    used = list(head.parameters())
+    expected = torch.autograd.grad(head.nll(states, tags, MASK, reduction="sum"), used)
+    head.unused = nn.Parameter(torch.zeros(1))
+    store = (tmp_path / "store").as_uri()
+    torch.distributed.init_process_group("gloo", store, rank=0, world_size=1)
+    try:
+        parallel = nn.parallel.DistributedDataParallel(head, find_unused_parameters=True)
+        for _ in range(2):
+            head.zero_grad()
+            (-parallel(states, MASK).log_prob(tags).sum()).backward()
+            torch.testing.assert_close(tuple(weight.grad for weight in used), expected)
+    finally:
+        torch.distributed.destroy_process_group()
 
 
 @pytest.mark.parametrize(
     "labels",
-    [{"B-X": 1, "I-X": 2, "O": 0}, {2: "I-X", 0: "O", 1: "B-X"}, np.array(["O", "B-X", "I-X"])],
+    [
+        {"B-X": 1, "I-X": 2, "O": 0},
+        {2: "I-X", 0: "O", 1: "B-X"},
+        {"2": "I-X", "0": "O", "1": "B-X"},
+        np.array(["O", "B-X", "I-X"]),
+    ],
 )
 def test_labels_may_come_as_mappings_or_arrays(labels):
     states, plain = 3 * torch.randn(20, 9, 6), CRFHead(6, 3, labels=["O", "B-X", "I-X"])
@@ -172,6 +247,10 @@ def test_labels_may_come_as_mappings_or_arrays(labels):
 def test_mistakes_are_named():
     with pytest.raises(InputError, match="ids 0 to 2"):
         CRFHead(6, 3, labels={"O": 0, "B-X": 1, "I-X": 3})
+    with pytest.raises(InputError, match="ids 0 to 1"):
+        CRFHead(6, 2, labels={"0": "O", "one": "B-X"})
+    with pytest.raises(ValueError, match=r"tags must have shape .* got \[3, 2\]"):
+        CRFHead(6, 4).nll(torch.zeros(2, 3, 6), torch.zeros(3, 2).long())
     with pytest.raises(InputError, match="num_labels must be a whole number"):
         CRFHead(6, ["O", "B-X"])
     with pytest.raises(InputError, match="needs embeddings"):
