@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 
 MORE = """
 from importlib.util import find_spec
-from workbench import CRFHead, word_mask
+from workbench import CRFHead, export_onnx, word_mask
 
 assert not find_spec("pydantic"), "the full install shows through"
 head = CRFHead(4, 3, labels=["O", "B-X", "I-X"])

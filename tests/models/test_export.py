@@ -3,6 +3,7 @@
 import pytest
 import torch
 from torch import nn
+from torch.torch_version import TorchVersion
 
 from workbench import CRF, CRFHead, Factored, InputError, LinearChain, export_onnx, word_mask
 from workbench.potentials.table import POTENTIALS
@@ -43,6 +44,8 @@ def test_every_potential_of_a_head(tmp_path):
             return {name: LinearChain(*own(states, lengths), lengths) for name, own in self.items()}
 
     names = [name for name in POTENTIALS.built_in if not POTENTIALS[name].needs]
+    parents = {parent for name in names for parent in POTENTIALS[name].__mro__[1:]}
+    names = [name for name in names if POTENTIALS[name] not in parents]  # which their children run
     heads = {name: CRFHead(6, 5, potential=name, rank=4, label_size=3) for name in names}
     module = scrambled(Potentials({name: head.potential for name, head in heads.items()}))
     run = exported(module, (torch.randn(1, 1, 6), torch.tensor([1])), tmp_path)
@@ -117,6 +120,16 @@ def test_bare_chains_and_the_lists_of_decode(tmp_path):
         assert (paths[:2] == -1).all() and (paths[2, :4] >= 0).all()
 
 
+def test_a_fixed_size_is_named_and_names_stay_apart(tmp_path):
+    class Fixed(nn.Module):
+        def forward(self, scores):
+            return {"scores": scores + torch.arange(int(scores.shape[1]))}
+
+    with pytest.warns(UserWarning, match="forward fixes scores"):
+        run = exported(Fixed(), (torch.zeros(1, 4),), tmp_path)
+    assert run(scores=torch.ones(2, 4))["scores_out"].tolist() == [[1, 2, 3, 4]] * 2
+
+
 def test_mistakes_are_named(tmp_path, monkeypatch):
     head, path = CRFHead(6, 5), tmp_path / "model.onnx"
     with pytest.raises(ValueError, match="states must have shape"):
@@ -124,6 +137,7 @@ def test_mistakes_are_named(tmp_path, monkeypatch):
     with pytest.raises(TypeError, match="args must be a tuple"):
         export_onnx(head, torch.zeros(2, 3, 6), path)
     assert head.training and not path.exists()
-    monkeypatch.setattr("workbench.potentials.export.find_spec", lambda name: None)
-    with pytest.raises(InputError, match="onnx extra"):
-        export_onnx(head, (torch.zeros(2, 3, 6),), path)
+    for name, value in [("find_spec", lambda _: None), ("torch.__version__", TorchVersion("2.8"))]:
+        with monkeypatch.context() as patch, pytest.raises(InputError, match="onnx extra"):
+            patch.setattr(f"workbench.potentials.export.{name}", value)
+            export_onnx(head, (torch.zeros(2, 3, 6),), path)

@@ -25,8 +25,11 @@ def export_onnx(module: nn.Module, args: tuple[Any, ...], path: str | os.PathLik
     Inputs are named as `forward` names them, and outputs by their keys if it returns a dict.
     A `LinearChain` among the results becomes its best path, and a `CRF` by itself decodes.
     """
-    if not find_spec("onnxscript"):
-        raise InputError('Export needs the onnx extra: pip install "path/to/crf-workbench[onnx]".')
+    if not find_spec("onnxscript") or torch.__version__ < "2.9":  # 2.6 writes wrong graphs
+        raise InputError(
+            "Export needs torch 2.9 or newer and the onnx extra: "
+            'pip install "path/to/crf-workbench[onnx]".'
+        )
     if not isinstance(args, tuple | list):
         raise TypeError(f"args must be a tuple of forward's arguments, got {type(args).__name__}")
     modes = {part: part.training for part in module.modules()}
@@ -57,7 +60,7 @@ def _convert(module: nn.Module, args: tuple[Any, ...]) -> Any:
             super().__init__()
             self.module = module
 
-        def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
+        def forward(self, tensors: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
             given = iter(tensors)
             filled = tree_map_only(Tensor, lambda _: next(given), args)
             call: Any = self.module.chain if method == "chain" else self.module
@@ -65,13 +68,13 @@ def _convert(module: nn.Module, args: tuple[Any, ...]) -> Any:
             return tuple(outputs.values())
 
     flat = Flat().eval()
-    flat(*inputs.values())  # names a mistake in `args`, which the exporter would bury
+    flat(tuple(inputs.values()))  # names a mistake in `args`, which the exporter would bury
     outputs.clear()
     tensors = _stand_ins(list(inputs.values()))
     free = tuple(dict.fromkeys(range(min(t.dim(), 2)), torch.export.Dim.AUTO) for t in tensors)
     program: Any = torch.onnx.export(
         flat,
-        tensors,
+        (tensors,),
         input_names=list(inputs),
         dynamic_shapes=(free,),
         custom_translation_table={operators.viterbi: viterbi},
@@ -79,7 +82,7 @@ def _convert(module: nn.Module, args: tuple[Any, ...]) -> Any:
         verbose=False,
     )
     for value, name in zip(program.model.graph.outputs, outputs, strict=True):
-        value.name = name
+        value.name = f"{name}_out" if name in inputs else name
     return program
 
 

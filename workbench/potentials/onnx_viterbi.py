@@ -26,6 +26,7 @@ def viterbi(
     elif tokens is not None:
         edges = op.Pad(op.CastLike(tokens, unary), [0, 1], axes=[1])
         table = op.Transpose(op.Flatten(op.CastLike(pairwise, unary), axis=2))  # [rank, labels²]
+    lengths = op.Cast(lengths, to=INT64.dtype)  # torch 2.9 writes `torch.full` as floats
     scans = _scans(rank == 4, rank == 3 and readout is None, readout is not None)
     return scans(unary, shared, edges, table, shared if readout is None else readout, lengths)
 
