@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from workbench import Factored, LinearChain
 from workbench.crf.edges import Layered
@@ -28,6 +29,16 @@ class Target(NamedTuple):
         return LinearChain(
             unary.to(self.device), pairwise, lengths, backend=self.backend, **options
         )
+
+
+class LargestTensor(TorchDispatchMode):
+    largest = 0
+
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        result = func(*args, **kwargs or {})
+        if isinstance(result, torch.Tensor):
+            self.largest = max(self.largest, result.numel())
+        return result
 
 
 def draw(kind, batch, length, labels, *, scale=1.0, forbid=0.0, dtype=torch.float32):

@@ -20,9 +20,12 @@ CASES = {
     "underflowing": (RAGGED[:1], 4, {"scale": 40, "forbid": 0.3}),
     "huge": (RAGGED[2:], 3, {"scale": 1000}),
 }
+INTERPRETED = {("factored", "holes"), ("factored", "huge"), ("layered", "ragged")}
 
 
 def build(target, kind, case):
+    if target.interpreted and kind in FACTORS and (kind, case) not in INTERPRETED:
+        pytest.skip("the interpreter is slow, and factored scores run the kernels of dense ones")
     mask, labels, options = CASES[case]
     mask = torch.tensor(mask).bool()
     unary, pairwise, tags = draw(kind, *mask.shape, labels, **options)

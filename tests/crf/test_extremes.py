@@ -3,18 +3,24 @@
 import pytest
 import torch
 
-from tests.crf.cases import INF, KINDS, close, draw, same_with_gradients
+from tests.crf.cases import FACTORS, INF, KINDS, close, draw, leaves, same_with_gradients
 from tests.crf.oracle import forward_backward
 from workbench import LinearChain
+from workbench.crf.edges import moved
 
-pytestmark = pytest.mark.parametrize("kind", KINDS)
+
+@pytest.fixture(params=KINDS)
+def kind(request):
+    return request.param
 
 
 def agrees_with_float64(target, unary, pairwise, tags, lengths=None, tolerance=1e-4):
     chain = target.chain(unary, pairwise, lengths)
     exact = LinearChain(unary.double(), pairwise.double(), lengths, backend="torch")
     same_with_gradients(chain.log_prob(tags), exact.log_prob(tags), (unary, pairwise), tolerance)
+    same_with_gradients(chain.entropy(), exact.entropy(), (unary, pairwise), tolerance)
     with torch.no_grad():
+        close(chain.top_k(3).log_probs, exact.top_k(3).log_probs, tolerance)
         close(chain.marginals(), exact.marginals(), tolerance)
         close(exact.score(chain.viterbi().cpu()), exact.score(exact.viterbi()), 1e-7)
 
@@ -54,6 +60,17 @@ def test_rounding_does_not_pile_up_in_a_long_sentence(target, kind, scale):
         close(chain.marginals()[0], marginals, 2e-5)
 
 
+@pytest.mark.slow
+def test_entropy_keeps_its_digits_in_a_long_sentence(kind):
+    unary, pairwise, _ = draw(kind, 1, 10_000, 4, scale=3)
+    edges = pairwise.expand(1, 9_999, 4, 4)[0]
+    log_partition, _, marginals, pairs = forward_backward(unary[0], edges)
+    found = LinearChain(unary, pairwise).entropy()
+    close(found[0], log_partition - (marginals * unary[0]).sum() - (pairs * edges).sum())
+    wide = LinearChain(unary.double(), pairwise.double()).entropy()
+    same_with_gradients(found, wide, (unary, pairwise), 1e-3 if kind == "shared" else 2e-5)
+
+
 @pytest.mark.parametrize("step", [30.1, 1000.1])
 def test_a_path_that_underflows_may_still_win(target, kind, step):
     """Two paths that never meet: one falls far behind, then ends exactly 1 ahead."""
@@ -67,25 +84,26 @@ def test_a_path_that_underflows_may_still_win(target, kind, step):
     same_with_gradients(chain.log_partition(), exact, (unary, pairwise), 1e-4)
 
 
+@pytest.mark.parametrize("kind", [*KINDS, "factored"])
 @pytest.mark.parametrize("position", [0, 3])
 def test_a_sentence_with_no_path_harms_no_other(target, kind, position):
     unary, pairwise, tags = draw(kind, 2, 4, 3)
     with torch.no_grad():
         unary[0, position] = -INF
     chain = target.chain(unary, pairwise)
-    rest = target.chain(unary[1:], pairwise if kind == "shared" else pairwise[1:])
+    rest = target.chain(unary[1:], moved(pairwise, lambda edges: edges[1:]))
     for both, alone in [
         (chain.log_partition(), rest.log_partition()),
         (chain.log_prob(tags), rest.log_prob(tags[1:])),
     ]:
         assert both[0] == -INF
         found, expected = (
-            torch.autograd.grad(value.square().sum(), (unary, pairwise), retain_graph=True)
+            torch.autograd.grad(value.square().sum(), leaves(unary, pairwise), retain_graph=True)
             for value in (both, alone)
         )
-        close(found[0], expected[0])
-        close(found[1], expected[1])
+        torch.testing.assert_close(found, expected)
     assert not chain.marginals()[0].any()
+    same_with_gradients(chain.entropy().sum(), rest.entropy().sum(), (unary, pairwise))
     assert (chain.top_k(2).log_probs[:, 0] == -INF).all()
     for decode in (chain.viterbi, lambda: chain.sample(1)):
         with pytest.raises(ValueError, match="no path is allowed in sentence 0"):
@@ -103,8 +121,10 @@ def test_nan_inside_a_sentence_is_never_hidden(target, kind, where, bad):
     chain = target.chain(unary, pairwise)
     assert not chain.log_prob(tags).isfinite().any()
     assert chain.hinge_loss(tags).isnan().all()
-    with pytest.raises(ValueError, match="NaN"):
-        chain.viterbi()
+    assert not chain.entropy().isfinite().any()
+    for decode in (chain.viterbi, lambda: chain.top_k(2), lambda: chain.sample(1)):
+        with pytest.raises(ValueError, match="NaN"):
+            decode()
 
 
 def test_non_contiguous_input_is_read_rightly_and_left_alone(target, kind):
@@ -114,6 +134,7 @@ def test_non_contiguous_input_is_read_rightly_and_left_alone(target, kind):
     assert all(map(torch.equal, strided, (unary, pairwise, tags)))
 
 
+@pytest.mark.parametrize("kind", [*KINDS, *FACTORS])
 @pytest.mark.parametrize(("batch", "length"), [(2, 1), (2, 0), (0, 3)])
 def test_degenerate_shapes(target, kind, batch, length):
     unary, pairwise, tags = draw(kind, batch, length, 3)
@@ -122,6 +143,8 @@ def test_degenerate_shapes(target, kind, batch, length):
     same_with_gradients(chain.log_prob(tags), expected, (unary, pairwise))
     close(chain.marginals(), unary.softmax(2))
     close(chain.viterbi(), unary.argmax(2))
+    entropy = torch.special.entr(unary.softmax(2)).sum((1, 2))
+    same_with_gradients(chain.entropy(), entropy, (unary, pairwise))
     assert chain.pair_marginals().shape == (batch, max(length - 1, 0), 3, 3)
     assert chain.top_k(2).tags.shape == chain.sample(2).shape == (2, batch, length)
 
@@ -129,3 +152,4 @@ def test_degenerate_shapes(target, kind, batch, length):
 def test_ties_go_to_the_lowest_label(target, kind):
     unary, pairwise, _ = draw(kind, 1, 3, 20, scale=0)
     assert target.chain(unary, pairwise).viterbi().tolist() == [[0, 0, 0]]
+    assert target.chain(unary, pairwise).top_k(2).tags.tolist() == [[[0, 0, 0]], [[1, 0, 0]]]

@@ -1,9 +1,20 @@
 """Factored scores, cut into many blocks, against the same scores multiplied out."""
 
+import tracemalloc
+
 import pytest
 import torch
 
-from tests.crf.cases import FACTORS, KINDS, close, dense, draw, leaves, same_with_gradients
+from tests.crf.cases import (
+    FACTORS,
+    KINDS,
+    LargestTensor,
+    close,
+    dense,
+    draw,
+    leaves,
+    same_with_gradients,
+)
 from workbench import Factored, LinearChain
 from workbench.crf.posterior import Posterior
 
@@ -15,7 +26,7 @@ def small_blocks(target, monkeypatch):
         "torch": {"torch_backend.CPU_WINDOW": 200, "torch_backend.GPU_WINDOW": 200},
         "numba": {"numba_sweep.BLOCK": 100, "numba_sweep.KEPT": 150},
         "triton": {"triton_backend.WINDOW": 200},
-    }[target.backend] | {"blocks.CPU_UNITS": 160, "edges.HIDDEN_UNITS": 300}
+    }[target.backend] | {"blocks.CPU_UNITS": 160, "blocks.CPU_PAIRS": 7, "edges.HIDDEN_UNITS": 300}
     for name, size in sizes.items():
         monkeypatch.setattr(f"workbench.crf.{name}", size)
 
@@ -43,6 +54,35 @@ def test_blocks_join_up(target, kind, constrained):
     twin = target.chain(unary, exact.pairwise.float(), lengths)
     seeded = torch.Generator(target.device).manual_seed
     close(*(each.sample(9, generator=seeded(0)) for each in (chain, twin)))
+
+
+@pytest.mark.parametrize("backend", ["torch", "numba"])
+def test_no_method_holds_a_table_for_every_token(backend, monkeypatch):
+    for name in ("torch_backend.CPU_WINDOW", "numba_sweep.BLOCK", "numba_sweep.KEPT"):
+        monkeypatch.setattr(f"workbench.crf.{name}", 2**16)
+    unary, pairwise, tags = draw("factored", 16, 20, 96)
+    saved = {}
+
+    def save(value):
+        saved[value.data_ptr()] = value.numel()
+        return value
+
+    def use(chain):
+        saved.clear()
+        with torch.autograd.graph.saved_tensors_hooks(save, lambda value: value):
+            loss = (chain.log_prob(tags) + chain.entropy() + chain.hinge_loss(tags)).sum()
+        loss.backward()
+        return chain.marginals(), chain.viterbi(), chain.top_k(2), chain.sample(2)
+
+    chain = LinearChain(unary, pairwise, backend=backend)
+    if backend == "numba":
+        use(chain)  # Compilation is not to be counted.
+        tracemalloc.start()  # It sees NumPy's arrays.
+    with LargestTensor() as seen:
+        use(chain)
+    arrays = tracemalloc.get_traced_memory()[1] / 4
+    tracemalloc.stop()
+    assert max(seen.largest, sum(saved.values()), arrays) < 16 * 19 * 96**2 / 4
 
 
 def test_windows_of_the_torch_back_end_have_second_derivatives(monkeypatch):

@@ -96,8 +96,10 @@ def test_threads_agree_with_one_and_with_themselves(kind, monkeypatch):
     unary, pairwise, tags = draw(kind, 5, 30, 20)
 
     def run():
-        value = LinearChain(unary, pairwise, [30, 1, 0, 2, 9]).log_prob(tags)
-        return value, *torch.autograd.grad(value.sum(), (unary, pairwise))
+        chain = LinearChain(unary, pairwise, [30, 1, 0, 2, 9])
+        value = chain.log_prob(tags)
+        value = value + chain.entropy()
+        return value, *torch.autograd.grad(value.sum(), (unary, pairwise)), chain.top_k(3).tags
 
     alone, before = run(), torch.get_num_threads()
     monkeypatch.setattr(numba_sweep, "PAIRS_A_THREAD", 1)

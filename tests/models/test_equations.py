@@ -5,8 +5,8 @@ from itertools import product
 
 import pytest
 import torch
-from torch.utils._python_dispatch import TorchDispatchMode
 
+from tests.crf.cases import LargestTensor
 from workbench import LinearChain
 from workbench.components import option_names
 from workbench.potentials.table import POTENTIALS
@@ -195,16 +195,6 @@ def test_edge_model_follows_its_equation(name, edge_embedding, edge_encoder):
         return linear(layer, g[row][i], output) + linear(m.emission, states[row, i], label)
 
     assert_every_path_scores(m, local_score, states, embeddings=x, bigram_ids=bigrams)
-
-
-class LargestTensor(TorchDispatchMode):
-    largest = 0
-
-    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
-        result = func(*args, **kwargs or {})
-        if isinstance(result, torch.Tensor):
-            self.largest = max(self.largest, result.numel())
-        return result
 
 
 @pytest.mark.parametrize("name", POTENTIALS.built_in)

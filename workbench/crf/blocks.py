@@ -1,20 +1,16 @@
 """Factored scores and their gradients, for a block of tokens at a time and only the legal pairs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from workbench.crf.scores import Scores
 
-Multiply = Callable[[Tensor, Tensor], Tensor]
 # Hidden units of `Layered` alive at once: within the cache on a CPU, enough to keep a GPU busy.
 CPU_UNITS, GPU_UNITS = 2**18, 2**26
-
-
-def multiply(left: Tensor, right: Tensor) -> Tensor:
-    """left @ right. With `out`, autocast leaves the type alone."""
-    return torch.mm(left, right, out=left.new_empty(left.shape[0], right.shape[1]))
+CPU_PAIRS = 2048  # in one product, whose result then stays in the cache while it is summed
 
 
 def legal_pairs(scores: Scores) -> Tensor | None:
@@ -28,10 +24,11 @@ def legal_pairs(scores: Scores) -> Tensor | None:
 class Blocks:
     """Turns tokens [n, rank] into scores [n, legal pairs], and sums the gradients of the rest."""
 
-    def __init__(self, scores: Scores, legal: Tensor | None, multiply: Multiply = multiply) -> None:
+    def __init__(self, scores: Scores, legal: Tensor | None, mm: Any = torch.mm) -> None:
+        """mm(left, right, out=) is the matrix product. With `out`, autocast leaves it alone."""
         assert scores.pairwise is not None
         self.shape, self.dtype = scores.pairwise.shape, scores.unary.dtype
-        self.legal, self.multiply = legal, multiply
+        self.legal, self.mm = legal, mm
         self.pairs = scores.pairwise.detach().flatten(0, 1)
         if legal is not None:
             self.pairs = self.pairs.index_select(0, legal)
@@ -39,13 +36,17 @@ class Blocks:
         self.d_readout = None if scores.readout is None else torch.zeros_like(scores.readout)
         self.d_pairs: Tensor | None = None
 
-    def scores(self, tokens: Tensor) -> Tensor:
-        if self.readout is None:
-            return self.multiply(tokens, self.pairs.T).to(self.dtype)
-        found = tokens.new_empty(len(tokens), len(self.pairs))
-        for rows, hidden in self._sigmoids(tokens):
-            torch.mv(hidden.flatten(0, 1), 2 * self.readout, out=found[rows].view(-1))
-        return found.sub_(self.readout.sum())
+    def scores(self, tokens: Tensor, out: Tensor) -> Tensor:
+        if self.readout is not None:
+            for rows, hidden in self._sigmoids(tokens):
+                torch.mv(hidden.flatten(0, 1), 2 * self.readout, out=out[rows].view(-1))
+            return out.sub_(self.readout.sum())
+        if tokens.dtype != self.dtype:
+            return out.copy_(self._product(tokens, self.pairs.T))
+        step = CPU_PAIRS if self.mm is torch.mm else max(1, len(self.pairs))
+        for at in range(0, len(self.pairs), step):
+            self.mm(tokens, self.pairs[at : at + step].T, out=out[:, at : at + step])
+        return out
 
     def back(self, tokens: Tensor, d_scores: Tensor) -> Tensor:
         """The gradient of the tokens."""
@@ -53,11 +54,11 @@ class Blocks:
             self.d_pairs = self.pairs.new_zeros(self.pairs.shape, dtype=self.dtype)
         if self.readout is None or self.d_readout is None:
             d_scores = d_scores.to(tokens.dtype)
-            if self.multiply is multiply and tokens.dtype == self.dtype:
+            if self.mm is torch.mm and tokens.dtype == self.dtype:
                 self.d_pairs.addmm_(d_scores.T, tokens)  # Saves a pass over the largest tensor.
             else:
-                self.d_pairs += self.multiply(d_scores.T, tokens)
-            return self.multiply(d_scores, self.pairs)
+                self.d_pairs += self._product(d_scores.T, tokens)
+            return self._product(d_scores, self.pairs)
         d_tokens = torch.empty_like(tokens)
         self.d_readout -= d_scores.sum()
         for rows, hidden in self._sigmoids(tokens):
@@ -76,6 +77,9 @@ class Blocks:
         if self.legal is not None:
             found = found.new_zeros(self.shape).flatten(0, 1).index_copy_(0, self.legal, found)
         return found.view(self.shape)
+
+    def _product(self, left: Tensor, right: Tensor) -> Tensor:
+        return self.mm(left, right, out=left.new_empty(left.shape[0], right.shape[1]))
 
     def _sigmoids(self, tokens: Tensor) -> Iterator[tuple[slice, Tensor]]:
         """tanh(x) = 2 sigmoid(2x) - 1, and torch's sigmoid is several times faster on a CPU."""

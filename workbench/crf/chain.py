@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import one_hot, pad
 
-from workbench.crf import backends, checks, edges, independent, operators, torch_backend
+from workbench.crf import backends, checks, edges, independent, operators
 from workbench.crf.edges import Pairwise
 from workbench.crf.holes import Holes
 from workbench.crf.scores import NEVER, Backend, Scores, log_share
@@ -136,7 +136,7 @@ class LinearChain:
     def pair_marginals(self) -> Tensor:
         """[batch, length - 1, labels, labels]: p(y_t = i, y_t+1 = j), 0 outside the sequence."""
         pairs = self._engine.pair_marginals(self._scores).to(self._dtype)
-        return self._holes.open_edges(pairs) if self._holes else pairs
+        return pairs if self._holes is None else self._holes.open_edges(pairs).contiguous()
 
     @eager
     def top_k(self, k: int) -> TopK:

@@ -34,10 +34,13 @@ class Holes:
 
     def open_edges(self, edges: Tensor) -> Tensor:
         """Undoes `close_edges`, with 0 where no edge is used."""
-        return self.open(pad(edges, (0, 0) * (edges.dim() - 2) + (1, 0)))[:, 1:].contiguous()
+        return self.open(pad(edges, (0, 0) * (edges.dim() - 2) + (1, 0)))[:, 1:]
 
 
 def _select(values: Tensor, positions: Tensor) -> Tensor:
+    if traced():  # An exported program cannot take the views below with one token.
+        places = positions[(..., *[None] * (values.dim() - 2))]
+        return values.gather(1, places.expand(-1, -1, *values.shape[2:]))
     # index_select copies whole rows, and its gradient on the CPU is deterministic.
     batch, length = values.shape[:2]
     rows = positions + length * torch.arange(batch, device=positions.device)[:, None]

@@ -7,9 +7,7 @@ import torch
 from torch import Tensor
 
 from workbench.crf import numba_entropy, numba_paths, numba_sums
-from workbench.crf.blocks import multiply
 from workbench.crf.fused import Forward, Fused, Gradients, differentiable
-from workbench.crf.numba_steps import GROUP, SCALED
 from workbench.crf.numba_sweep import Sweep, array, buffer
 from workbench.crf.scores import Scores
 
@@ -35,15 +33,8 @@ class NumbaBackend(Fused):
         return Forward(torch.from_numpy(totals[int(tags is not None)].copy()), magnitude, state)
 
     def backward(self, scores: Scores, state: Any, weights: Tensor, *, pairs: bool) -> Gradients:
-        labels, count = state.labels, len(state.order)
-        sides = buffer((2, count + GROUP if state.shared else 0, state.width), state.dtype)
-        arguments = (state.tags, state.tables, sides)
-        found = _back(scores, state, weights, pairs, numba_sums.backward, *arguments)
-        if pairs and state.shared:
-            lefts, rights = sides[:, :count, :labels]
-            sums = multiply(torch.from_numpy(lefts.T), torch.from_numpy(rights))
-            found[1].addcmul_(sums, torch.from_numpy(state.tables[SCALED, :, :labels]))
-        return found
+        arguments = (state.tags, state.tables, state.spare)
+        return _back(scores, state, weights, pairs, numba_sums.backward, *arguments)
 
     def trace_back(self, scores: Scores, state: Any) -> Tensor:
         tags = np.empty(state.alphas.shape[:2], np.int64)
@@ -74,12 +65,10 @@ class NumbaBackend(Fused):
 
     def entropy(self, scores: Scores) -> Tensor:
         exact, (totals, _, state) = self.exact(scores, None)
-        doubts = buffer((state.alphas.size // state.width, state.width), state.dtype)
-        found = np.zeros(len(totals))
+        (doubts, slopes), found = state.spare, np.zeros(len(totals))
         state.run(exact, numba_entropy.forward, doubts, found)
 
         def back(scores: Scores, weights: Tensor, pairs: bool) -> Gradients:
-            slopes = buffer((len(found), state.width), state.dtype)
             arguments = (doubts, slopes, state.shared)
             return _back(scores, state, weights, pairs, numba_entropy.backward, *arguments)
 
@@ -88,11 +77,11 @@ class NumbaBackend(Fused):
 
 
 def _back(scores: Scores, state: Any, weights: Tensor, pairs: bool, *kernel: Any) -> Any:
-    """Runs a kernel that takes (..., weights, marginals, d_unary, d_pairwise)."""
+    """Runs a kernel that takes (..., totals, weights, marginals, d_unary, d_pairwise)."""
     d_unary = buffer(scores.unary.shape, state.dtype, np.zeros)
-    possible = state.totals[0] != -np.inf
     common = (
-        np.where(possible, weights.numpy(force=True), 0).astype(state.dtype, copy=False),
+        state.totals[0],
+        weights.numpy(force=True).astype(state.dtype),
         buffer((len(d_unary), state.width), state.dtype),
         d_unary.reshape(-1, state.labels),
     )

@@ -16,7 +16,7 @@ from typing import Any
 from numpy import ndarray as Array
 
 from workbench.crf.numba_cache import inline, kernel
-from workbench.crf.numba_steps import Source, edges_at, finite, gather, gradient_at, normalise
+from workbench.crf.numba_steps import Feed, edges_at, finite, gather, gradient_at, normalise
 from workbench.crf.simd import LANES, exp, full_like, get, if_less, load, log, put, store, total
 
 
@@ -49,18 +49,18 @@ def _level(incoming: Array, alpha: Array, level: Array) -> None:
 
 @kernel
 def forward(
-    start: int, stop: int, source: Source, unary: Array, lengths: Array,
+    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
     alphas: Array, incomings: Array, scratch: Array,
     doubts: Array, entropies: Array,
 ) -> None:  # fmt: skip
-    order, length, labels = source[0], len(unary) // max(1, len(lengths)), unary.shape[1]
+    order, length, labels = feed[0], len(unary) // max(1, len(lengths)), unary.shape[1]
     for k in range(start, stop):
         n = order[k]
         b, t = divmod(n, length)
         for j in range(0, labels, LANES):
             put(doubts[n], j, 0.0)
         if t > 0:
-            edges, alpha, before = edges_at(source, k), alphas[n - 1], doubts[n - 1]
+            edges, alpha, before = edges_at(feed, k), alphas[n - 1], doubts[n - 1]
             mean = _close(alpha, before, scratch[0], scratch[1])
             entropies[b] += mean
             _level(incomings[n], alphas[n], scratch[0])
@@ -76,17 +76,17 @@ def forward(
 
 @kernel
 def backward(
-    start: int, stop: int, source: Source, unary: Array, lengths: Array,
+    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
     alphas: Array, incomings: Array, scratch: Array,
     doubts: Array, slopes: Array, shared: bool,
-    weights: Array, marginals: Array, d_unary: Array, d_pairwise: Array,
+    totals: Array, weights: Array, marginals: Array, d_unary: Array, d_pairwise: Array,
 ) -> None:  # fmt: skip
-    order, length, labels = source[0], len(unary) // max(1, len(lengths)), unary.shape[1]
+    order, length, labels = feed[0], len(unary) // max(1, len(lengths)), unary.shape[1]
     level, after, base = scratch[0], scratch[1], scratch[2]
     for k in range(stop - 1, start - 1, -1):
         n = order[k]
         b, t = divmod(n, length)
-        marginal, slope, weight = marginals[b], slopes[b], weights[b]
+        marginal, slope, weight = marginals[b], slopes[b], weights[b] if totals[b] != -inf else 0.0
         if t == lengths[b] - 1:
             _close(alphas[n], doubts[n], marginal, slope)
             for j in range(0, labels, LANES):
@@ -101,8 +101,8 @@ def backward(
         if t == 0:
             continue
 
-        edges, alpha, before = edges_at(source, k), alphas[n - 1], doubts[n - 1]
-        gradient, mean = gradient_at(source, k, d_pairwise), _close(alpha, before, after, base)
+        edges, alpha, before = edges_at(feed, k), alphas[n - 1], doubts[n - 1]
+        gradient, mean = gradient_at(feed, k, d_pairwise), _close(alpha, before, after, base)
         _level(incomings[n], alphas[n], level)
         for j in range(0, labels, LANES):
             put(after, j, get(marginal, j))
@@ -117,4 +117,4 @@ def backward(
                     so_far = load(gradient[i], j, 0.0) if shared else full_like(alpha, 0.0)
                     store(gradient[i], j, so_far + pair * weight)
             marginal[i], slope[i] = total(mass), total(change)
-        gather(source, k, d_pairwise)
+        gather(feed, k, d_pairwise)

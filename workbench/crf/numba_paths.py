@@ -5,7 +5,7 @@ from math import inf, nan
 from numpy import ndarray as Array
 
 from workbench.crf.numba_cache import inline, kernel
-from workbench.crf.numba_steps import Source, edges_at, group_size, settle
+from workbench.crf.numba_steps import Feed, edges_at, group_size, settle
 from workbench.crf.simd import (
     LANES,
     exp,
@@ -22,7 +22,7 @@ from workbench.crf.simd import (
 
 @kernel
 def viterbi(
-    start: int, stop: int, source: Source, unary: Array, lengths: Array,
+    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
     alphas: Array, pointers: Array, scratch: Array,
     shared: bool, totals: Array,
 ) -> float:  # fmt: skip
@@ -30,10 +30,10 @@ def viterbi(
 
     Shared scores get no back-pointers: finding one a token later beats one a label now.
     """
-    order, length, labels = source[0], len(unary) // max(1, len(lengths)), unary.shape[1]
+    order, length, labels = feed[0], len(unary) // max(1, len(lengths)), unary.shape[1]
     magnitude, first, ready, broken = 0.0, start, start, False
     if shared:  # A maximum would drop NaN.
-        for score in source[2].flat:
+        for score in feed[2].flat:
             broken |= not score < inf
     for k in range(start, stop):
         n = order[k]
@@ -43,7 +43,7 @@ def viterbi(
             for j in range(0, labels, LANES):
                 put(scratch[0], j, 0.0)
         elif k >= ready:
-            edges, first, ready = edges_at(source, k), k, k + 1
+            edges, first, ready = edges_at(feed, k), k, k + 1
             if shared:
                 ready = k + group_size(order, k, stop - k, 1, length)
                 w, x = alphas[n - 1], alphas[order[min(k + 1, ready - 1)] - 1]
@@ -133,7 +133,7 @@ def _grow(alpha: Array, edges: Array, beams: Array, n: int, regrets: Array, colu
 
 @kernel
 def top_k(
-    start: int, stop: int, source: Source, unary: Array, lengths: Array,
+    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
     alphas: Array, _: Array, scratch: Array,
     beams: Array, regrets: Array, paths: Array,
 ) -> None:  # fmt: skip
@@ -141,12 +141,12 @@ def top_k(
 
     regrets[b, 0] is each ending's best whole path less the best of all: at first 0, then -inf.
     """
-    order, length = source[0], len(unary) // max(1, len(lengths))
+    order, length = feed[0], len(unary) // max(1, len(lengths))
     for k in range(stop - 1, start - 1, -1):
         n = order[k]
         b, t = divmod(n, length)
         for at in range(n if t == lengths[b] - 1 else n - 1, n - 2 if t else n - 1, -1):
-            edges = unary[:0] if at == n else edges_at(source, k)
+            edges = unary[:0] if at == n else edges_at(feed, k)
             _grow(alphas[at], edges, beams, at, regrets[b], scratch[0])
         for rank in range(paths.shape[1] if t == 0 else 0):
             if regrets[b, 0, rank] > -inf:
@@ -157,17 +157,17 @@ def top_k(
 
 @kernel
 def sample(
-    start: int, stop: int, source: Source, unary: Array, lengths: Array,
+    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
     alphas: Array, _: Array, scratch: Array,
     chances: Array, paths: Array,
 ) -> None:  # fmt: skip
     """Draws the last label, then each label given the next."""
-    order, length, column = source[0], len(unary) // max(1, len(lengths)), scratch[0]
+    order, length, column = feed[0], len(unary) // max(1, len(lengths)), scratch[0]
     for k in range(stop - 1, start - 1, -1):
         n = order[k]
         b, t = divmod(n, length)
         for at in range(n if t == lengths[b] - 1 else n - 1, n - 2 if t else n - 1, -1):
-            edges = unary[:0] if at == n else edges_at(source, k)
+            edges = unary[:0] if at == n else edges_at(feed, k)
             for draw in range(paths.shape[1]):
                 best = _column(alphas[at], edges, paths[n, draw], column)
                 for i in range(0, len(column), LANES):

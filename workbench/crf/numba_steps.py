@@ -42,40 +42,41 @@ UNDERFLOW = 50.0
 SCALED, SCALED_T, PAIRWISE_T, PEAKS = range(4)
 GROUP = 4  # Tokens at one position that share each read of a table.
 
-Source = tuple[Array, Array, Array, Array, Array]
+Feed = tuple[Array, Array, Array, Array, Array]
 """The order of tokens; for each, its row of the scores; the scores; the legal pairs; and, only if
 some are illegal, two tables of -inf to spread a row and its gradient over."""
 
 
 @pasted
-def edges_at(source: Source, k: int) -> Array:
-    """[labels, labels]: the scores into the k-th token. A row may hold its legal pairs alone."""
-    _, rows, pairwise, legal, spread = source
-    row = pairwise[rows[k]]
-    if len(spread) == 0:
-        return row
-    given, edges = row.flat, spread[0].flat
-    if row.size == len(legal):
-        for p in range(len(legal)):
-            edges[legal[p]] = given[p]
-    else:
-        for pair in legal:
-            edges[pair] = given[pair]
-    return spread[0]
-
-
-@pasted
-def gradient_at(source: Source, k: int, d_pairwise: Array) -> Array:
-    """Where to write the gradient of `edges_at`, before `gather`. It is empty if not wanted."""
-    if len(d_pairwise) == 0:
-        return source[2][0, :0]
-    whole = d_pairwise.shape[1] == source[4].shape[1] == d_pairwise.shape[2]
-    return d_pairwise[source[1][k]] if whole else source[4][1]
+def edges_at(feed: Feed, k: int) -> Array:
+    """[labels, labels]: the scores into the k-th token."""
+    edges = feed[2][feed[1][k]]
+    if len(feed[4]):
+        _scatter(edges, feed[3], feed[4][0])
+        edges = feed[4][0]
+    return edges
 
 
 @inline
-def gather(source: Source, k: int, d_pairwise: Array) -> None:
-    _, rows, _, legal, spread = source
+def _scatter(row: Array, legal: Array, edges: Array) -> None:
+    """A row holds all the pairs, or the legal ones alone."""
+    given, spread, packed = row.flat, edges.flat, row.size == len(legal)
+    for p in range(len(legal)):
+        spread[legal[p]] = given[p] if packed else given[legal[p]]
+
+
+@pasted
+def gradient_at(feed: Feed, k: int, d_pairwise: Array) -> Array:
+    """Where to write the gradient of `edges_at`, before `gather`. It is empty if not wanted."""
+    if len(d_pairwise) == 0:
+        return feed[2][0, :0]
+    whole = d_pairwise.shape[1] == feed[4].shape[1] == d_pairwise.shape[2]
+    return d_pairwise[feed[1][k]] if whole else feed[4][1]
+
+
+@inline
+def gather(feed: Feed, k: int, d_pairwise: Array) -> None:
+    _, rows, _, legal, spread = feed
     if len(d_pairwise) and d_pairwise[0].size < spread.shape[1] ** 2:
         row, written = d_pairwise[rows[k], 0], spread[1].flat
         for p in range(len(legal)):
@@ -85,7 +86,7 @@ def gather(source: Source, k: int, d_pairwise: Array) -> None:
 @inline
 def group_size(order: Array, k: int, room: int, way: int, length: int) -> int:
     """How many of the tokens from the k-th on, up or down, stand at one position."""
-    size = min(GROUP, room)
+    size = GROUP if room > GROUP else room
     while order[k + way * (size - 1)] % length != order[k] % length:
         size -= 1
     return size

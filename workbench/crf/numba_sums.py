@@ -11,7 +11,7 @@ from workbench.crf.numba_steps import (
     PEAKS,
     SCALED,
     SCALED_T,
-    Source,
+    Feed,
     edges_at,
     finite,
     gather,
@@ -27,6 +27,8 @@ from workbench.crf.numba_steps import (
     settle,
 )
 from workbench.crf.simd import LANES, exp, full_like, get, load, maximum, put, store
+
+_TOKENS = 128  # in one product, whose two sides then stay in the cache
 
 
 @kernel
@@ -48,7 +50,7 @@ def tabulate(edges: Array, tables: Array) -> None:
 
 @kernel
 def forward(
-    start: int, stop: int, source: Source, unary: Array, lengths: Array,
+    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
     alphas: Array, incomings: Array, scratch: Array,
     tags: Array, tables: Array, totals: Array,
 ) -> float:  # fmt: skip
@@ -56,7 +58,7 @@ def forward(
 
     Returns the largest magnitude that a live label's sum reached.
     """
-    order, length, width = source[0], len(unary) // max(1, len(lengths)), alphas.shape[1]
+    order, length, width = feed[0], len(unary) // max(1, len(lengths)), alphas.shape[1]
     scaled, sums = scratch[:GROUP], scratch[GROUP:]
     magnitude, first, ready = 0.0, start, start
     for k in range(start, stop):
@@ -66,7 +68,7 @@ def forward(
             for j in range(0, width, LANES):
                 put(incomings[n], j, 0.0)
         else:
-            edges = edges_at(source, k)
+            edges = edges_at(feed, k)
             if len(tags):
                 totals[1, b] += edges[tags[n - 1], tags[n]]
             if len(tables) == 0:
@@ -93,20 +95,22 @@ def forward(
 
 @kernel
 def backward(
-    start: int, stop: int, source: Source, unary: Array, lengths: Array,
+    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
     alphas: Array, incomings: Array, scratch: Array,
     tags: Array, tables: Array, sides: Array,
-    weights: Array, marginals: Array, d_unary: Array, d_pairwise: Array,
+    totals: Array, weights: Array, marginals: Array, d_unary: Array, d_pairwise: Array,
 ) -> None:  # fmt: skip
     """Writes weights[b] × (the marginals - the counts in tags) over the real tokens.
 
-    Shared pairs still lack SCALED × (sides[0].T @ sides[1]), which is one large product.
+    Shared pairs are summed at the end, as SCALED × (lefts.T @ rights).
     """
-    order, length, width = source[0], len(unary) // max(1, len(lengths)), alphas.shape[1]
+    order, length, width = feed[0], len(unary) // max(1, len(lengths)), alphas.shape[1]
     lefts, rights, sums, low, high = sides[0], sides[1], scratch[GROUP:], stop, stop
     for k in range(stop - 1, start - 1, -1):
         n = order[k]
         b, t = divmod(n, length)
+        if totals[b] == -inf:  # Its weight may well be NaN.
+            weights[b] = 0
         marginal, weight = marginals[b], weights[b]
         if t == lengths[b] - 1:
             for j in range(0, width, LANES):
@@ -122,9 +126,9 @@ def backward(
                 put(rights[k], j, 0.0)
             continue
 
-        alpha, incoming, gradient = alphas[n - 1], incomings[n], gradient_at(source, k, d_pairwise)
+        alpha, incoming, gradient = alphas[n - 1], incomings[n], gradient_at(feed, k, d_pairwise)
         if len(tables) == 0:
-            edges = edges_at(source, k)
+            edges = edges_at(feed, k)
             log_step_back(alpha, edges, incoming, weight, marginal, scratch[0], gradient)
         else:
             right = rights[k]
@@ -142,4 +146,13 @@ def backward(
                         put(marginals[row], i, share)
         if len(gradient) and len(tags):
             gradient[tags[n - 1], tags[n]] -= weight
-        gather(source, k, d_pairwise)
+        gather(feed, k, d_pairwise)
+
+    for first in range(start, stop if len(tables) and len(d_pairwise) else start, _TOKENS):
+        last, labels = min(first + _TOKENS, stop), unary.shape[1]
+        for i in range(labels):
+            if i % GROUP == 0:
+                product(lefts[first:last].T[i:], rights[first:last], sums)
+            for j in range(0, labels, LANES):
+                counts = get(sums[i % GROUP], j) * get(tables[SCALED, i], j)
+                store(d_pairwise[0, i], j, load(d_pairwise[0, i], j, 0.0) + counts)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import torch
 from torch.compiler import is_compiling
 
-Call = TypeVar("Call", bound=Callable[..., Any])
+Wrapped = TypeVar("Wrapped", bound=Callable[..., Any])
 
 
 def transformed() -> bool:
@@ -21,7 +21,7 @@ def traced() -> bool:
     return is_compiling() or transformed()
 
 
-def eager(function: Call) -> Call:
+def eager(function: Wrapped) -> Wrapped:
     """As `torch.compiler.disable`: the function runs between compiled graphs."""
     disabled = torch._disable_dynamo(function)
 
@@ -30,10 +30,10 @@ def eager(function: Call) -> Call:
         possible = is_compiling() or "torch._dynamo" in sys.modules
         return (disabled if possible else function)(*arguments, **options)
 
-    return cast(Call, run)
+    return cast(Wrapped, run)
 
 
-def constant(function: Call) -> Call:
+def constant(function: Wrapped) -> Wrapped:
     """As `torch.compiler.assume_constant_result`."""
     function._dynamo_marked_constant = True  # type: ignore[attr-defined]
     return function

@@ -83,7 +83,8 @@ def _sweep(kernel: Any, scores: Scores, **arguments: Any) -> Gradients:
     size = max(1, WINDOW // max(1, batch * labels**2))
     for first in range(0, max(1, length - 1), size)[:: 1 if kernel is kernels.forward else -1]:
         given = tokens[:, first : first + size]
-        block = factors.scores(given.flatten(0, 1))
+        block = unary.new_empty(batch * given.shape[1], len(factors.pairs))
+        factors.scores(given.flatten(0, 1), block)
         if legal is not None:
             block = block.new_full((len(block), labels**2), NEVER).index_copy_(1, legal, block)
         found = torch.zeros_like(block) if pairs else None
@@ -123,12 +124,11 @@ def _launch(
             kernel[(batch,)](**arguments, **named, num_warps=tiles["num_warps"])
 
 
-def _multiply(left: Tensor, right: Tensor) -> Tensor:
+def _multiply(left: Tensor, right: Tensor, *, out: Tensor) -> Tensor:
     """torch's own product uses the tensor cores for every float type but float32."""
     if left.dtype != torch.float32:
-        return blocks.multiply(left, right)
+        return torch.mm(left, right, out=out)
     (height, depth), width = left.shape, right.shape[1]
-    out = left.new_empty(height, width)
     if tiles := -(-height // PRODUCT_TILE) * -(-width // PRODUCT_TILE):
         with torch.cuda.device_of(left):
             sizes = (height, width, depth, *left.stride(), *right.stride())
