@@ -2,14 +2,17 @@
 
 import os
 import re
-import subprocess
-import sys
+import runpy
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from workbench import RunConfig, train
+from workbench.data.sources import REGISTERED
+from workbench.encoders.table import ENCODERS
+from workbench.potentials.table import POTENTIALS
 
 ROOT = Path(__file__).parents[2]
 
@@ -43,16 +46,13 @@ def folder(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_examples_run(page, folder):
+def test_a_pages_examples_run(page, folder, monkeypatch):
     runnable = [block for block in blocks(page) if not obstacle(block)]
     if not runnable:
         pytest.skip(obstacle(blocks(page)[0]))
     (script := folder / "example.py").write_text("\n".join(runnable), encoding="utf-8")
-    ended = subprocess.run(
-        [sys.executable, script],
-        cwd=folder,
-        env=os.environ | {"OMP_NUM_THREADS": "1"},
-        capture_output=True,
-        text=True,
-    )
-    assert ended.returncode == 0, ended.stderr
+    monkeypatch.chdir(folder)
+    with patch.dict(POTENTIALS), patch.dict(ENCODERS), patch.dict(REGISTERED):
+        runpy.run_path(
+            str(script), run_name="__main__"
+        )  # here, as a process takes seconds to start
