@@ -55,4 +55,4 @@ def test_a_pages_examples_run(page, folder, monkeypatch):
     with patch.dict(POTENTIALS), patch.dict(ENCODERS), patch.dict(REGISTERED):
         runpy.run_path(
             str(script), run_name="__main__"
-        )  # here, as a process takes seconds to start
+        )  # a process would take seconds to start
