@@ -1,6 +1,6 @@
 """Checks LinearChain against its peers, then times them. Prints the tables of docs/performance.md.
 
-    python -m benchmarks.chain [--device cuda] [--threads N]
+    python -m benchmarks.chain [--device cuda] [--threads N] [--runs N]
 
 It needs only torch, numpy and numba (triton on a GPU). Peers that are not installed are left out.
 """
@@ -10,6 +10,7 @@ import platform
 import time
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,10 +18,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from workbench import LinearChain
+from workbench import Factored, LinearChain
 
 Work = Callable[[], Sequence[Tensor]]
 LABELS = (17, 45, 194)
+RANK = 64
+# The contest, the work, the peer, the module that it needs, and the numbers of labels.
+ROWS = [
+    ("shared", "Shared, loss and gradient", "pytorch-crf", "torchcrf", LABELS),
+    ("viterbi", "Shared, Viterbi", "pytorch-crf", "torchcrf", LABELS),
+    ("loop", "Position-dependent, loss and gradient", "a torch loop", "torch", LABELS),
+    ("torch_struct", "The same", "torch-struct", "torch_struct", [17]),
+    ("factored", "Factored, loss and gradient", "our dense path", "torch", LABELS),
+    ("unpadded", "The same, with no padding", "our dense path", "torch", LABELS),
+    ("top_k", "Shared, `top_k(10)`", "our torch back end", "torch", [45]),
+    ("sample", "Shared, `sample(10)`", "our torch back end", "torch", [45]),
+    ("entropy", "Shared, entropy and gradient", "our torch back end", "torch", [45]),
+]
 
 
 class Batch:
@@ -44,8 +58,28 @@ class Batch:
 
         return work
 
-    def chain(self) -> LinearChain:
-        return LinearChain(self.unary, self.pairwise, self.lengths)
+    def chain(self, backend: str = "auto") -> LinearChain:
+        return LinearChain(self.unary, self.pairwise, self.lengths, backend=backend)
+
+    def method(self, name: str, backend: str) -> Work:
+        if name == "entropy":
+            return self.with_gradients(lambda: self.chain(backend).entropy())
+        if name == "top_k":
+            return lambda: [self.chain(backend).top_k(10).log_probs]
+        return lambda: [self.chain(backend).sample(10) < 0]  # Only the padding can be compared.
+
+    def factored(self, *, padded: bool) -> tuple[Work, Work]:
+        """From the factors to their gradients, in blocks and by way of the whole tensor."""
+        length, labels = self.unary.shape[1] if padded else 24, self.unary.shape[2]
+        shapes = (32, length, labels), (32, length - 1, RANK), (labels, labels, RANK)
+        inputs = [(torch.randn(s, device=self.tags.device) / 3).requires_grad_() for s in shapes]
+
+        def work(edges: Callable[[Tensor, Tensor], Factored | Tensor]) -> Sequence[Tensor]:
+            chain = LinearChain(inputs[0], edges(*inputs[1:]), self.lengths if padded else None)
+            loss = -chain.log_prob(self.tags[:, :length]).mean()
+            return loss, *torch.autograd.grad(loss, inputs)
+
+        return partial(work, Factored), partial(work, partial(torch.einsum, "btr,ijr->btij"))
 
     def ours(self) -> Tensor:
         return self.chain().log_prob(self.tags)
@@ -85,7 +119,11 @@ class Batch:
 
 def contest(name: str, labels: int, device: str) -> tuple[Work, Work]:
     """Our way and the peer's way to do one job."""
-    batch = Batch(labels, shared=name in ("shared", "viterbi"), device=device)
+    batch = Batch(labels, shared=name not in ("loop", "torch_struct"), device=device)
+    if name in ("factored", "unpadded"):
+        return batch.factored(padded=name == "factored")
+    if name in ("top_k", "sample", "entropy"):
+        return batch.method(name, "auto"), batch.method(name, "torch")
     ours = batch.with_gradients(batch.ours)
     if name in ("loop", "torch_struct"):
         return ours, batch.with_gradients(getattr(batch, name))
@@ -116,9 +154,9 @@ def milliseconds(work: Callable[[], object], device: str = "cpu") -> float:
 
 
 def in_turns(works: Sequence[Callable[[], object]], device: str = "cpu") -> list[float]:
-    """Each one's best time, taking turns for three seconds so that a slow spell meets them all."""
+    """Each one's best time, taking turns for two seconds so that a slow spell meets them all."""
     rounds, start = [], time.perf_counter()
-    while len(rounds) < 2 or time.perf_counter() - start < 3:
+    while len(rounds) < 2 or time.perf_counter() - start < 2:
         rounds.append([milliseconds(work, device) for work in works])
     return np.min(rounds, 0).tolist()
 
@@ -132,10 +170,17 @@ def hardware(device: str) -> str:
     return f"{name} ({torch.backends.cpu.get_cpu_capability()}), threads: {torch.get_num_threads()}"
 
 
+def between(values: Sequence[float]) -> str:
+    """The range, to about two digits."""
+    digits = max(0, 1 - int(np.floor(np.log10(min(values)))))
+    return "–".join(dict.fromkeys(f"{v:,.{digits}f}" for v in (min(values), max(values))))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     sample = Batch(2, shared=True, device=options.device)
@@ -144,24 +189,20 @@ def main() -> None:
         f" float32; 32 sentences, {sample.lengths.sum()} tokens,"
         f" the longest {sample.lengths.max()}."
     )
-    print(
-        "\n| Work | Beside | Labels | Ours, ms | Theirs, ms | Speed-up |\n|---|---|--:|--:|--:|--:|"
-    )
-    for name, job, peer, module, sizes in [
-        ("loop", "Position-dependent, loss and gradient", "a torch loop", "torch", LABELS),
-        ("torch_struct", "The same", "torch-struct", "torch_struct", LABELS[:2]),
-        ("shared", "Shared, loss and gradient", "pytorch-crf", "torchcrf", LABELS),
-        ("viterbi", "Shared, Viterbi", "pytorch-crf", "torchcrf", LABELS),
-    ]:
-        if not find_spec(module):
-            print(f"| {job} | {peer} is not installed | | | | |")
-            continue
-        for labels in sizes:
-            ours, theirs = contest(name, labels, options.device)
-            torch.testing.assert_close(list(ours()), list(theirs()), atol=1e-5, rtol=1e-4)
-            fast, slow = in_turns([ours, theirs], options.device)
-            row = f"{labels} | {fast:.2f} | {slow:,.1f} | {slow / fast:,.0f}×"
-            print(f"| {job} | {peer} | {row} |", flush=True)
+    for peer in dict.fromkeys(row[2] for row in ROWS if not find_spec(row[3])):
+        print(f"{peer} is not installed.")
+    times: dict[str, list[list[float]]] = {}
+    for _ in range(options.runs):
+        for name, job, peer, module, sizes in ROWS:
+            for labels in sizes if find_spec(module) else ():
+                ours, theirs = contest(name, labels, options.device)
+                torch.testing.assert_close(list(ours()), list(theirs()), atol=1e-5, rtol=1e-4)
+                found = in_turns([ours, theirs], options.device)
+                times.setdefault(f"{job} | {peer} | {labels}", []).append(found)
+    print("\n| Work | Beside | Labels | Ours, ms | Theirs, ms | Speed-up |\n|---|---|" + "--:|" * 4)
+    for row, runs in times.items():
+        fast, slow = np.transpose(runs)
+        print(f"| {row} | {between(fast)} | {between(slow)} | {between(slow / fast)}× |")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """The chain under torch.compile, torch.export and torch.func, against its eager self."""
 
+import subprocess
+import sys
+
 import pytest
 import torch
 
@@ -54,7 +57,7 @@ def test_under_torch_compile(target):
         results, backend="aot_eager" if whole else "eager", fullgraph=whole, dynamic=True
     )
     for batch, length, stance in [(2, 5, "default"), (4, 6, "fail_on_recompile")]:
-        unary, pairwise, tags = draw("factored", batch, length, 3)
+        unary, pairwise, tags = draw("shared", batch, length, 3)
         mask = torch.rand(batch, length) < 0.8
         moved = torch.utils._pytree.tree_map(
             lambda value: value.to(target.device), (unary, pairwise, tags, mask)
@@ -66,6 +69,19 @@ def test_under_torch_compile(target):
                 gradients = torch.autograd.grad(loss.square().sum(), leaves(unary, pairwise))
                 outcomes.append((loss, best, gradients))
         torch.testing.assert_close(*outcomes)
+
+
+@pytest.mark.slow
+def test_eager_calls_leave_the_compiler_unloaded():
+    """Importing it takes longer than all the rest of a first call."""
+    program = """
+import sys, torch
+from workbench import CRF, CRFHead
+head, states = CRFHead(4, 3), torch.ones(2, 5, 4)
+head.nll(states, head.decode(states)).backward()
+print("torch._dynamo" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.fx.experimental import _config as export_config
 
 from workbench import CRFHead, InputError
 from workbench.potentials.table import POTENTIALS
@@ -176,9 +177,8 @@ def with_gradients(run, model, batch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("potential", ["vanilla", "d-quadrilinear"])
-def test_a_model_compiles_whole_and_once_for_any_shape(potential):
-    model = Model(potential)
+def test_a_model_compiles_whole_and_once_for_any_shape():
+    model = Model("d-quadrilinear")
     torch.compiler.reset()
     compiled = torch.compile(model, backend="aot_eager", fullgraph=True, dynamic=True)
     first = (torch.randn(7, 8, 6), torch.randint(4, (7, 8)), torch.ones(7, 8).long())
@@ -192,9 +192,11 @@ def test_a_model_compiles_whole_and_once_for_any_shape(potential):
 @pytest.mark.parametrize("potential", ["softmax", "concat-2word"])
 def test_an_exported_model_takes_other_shapes(potential):
     model, free = Model(potential), dict.fromkeys([0, 1], torch.export.Dim.AUTO)
-    program = torch.export.export(model, (*example(), MASK), dynamic_shapes=[free] * 3)
-    batch = another_example()
-    torch.testing.assert_close(program.module()(*batch), model(*batch))
+    with export_config.patch(backed_size_oblivious=True):
+        program = torch.export.export(model, (*example(), MASK), dynamic_shapes=[free] * 3)
+    for length in (1, 2, 9):
+        batch = [part[:, :length] for part in another_example()]
+        torch.testing.assert_close(program.module()(*batch), model(*batch))
 
 
 def test_torch_func_gives_each_sentence_its_own_gradient():

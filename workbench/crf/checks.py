@@ -93,6 +93,8 @@ def operands(scores: Scores) -> None:
     lengths(counts, unary)
     if penalty is not None:
         _shaped("penalty", penalty, "labels, labels", [unary.shape[2]] * 2)
+        if pairs is not None and pairs.dim() == 2:
+            raise ValueError("shared scores take no penalty: add it to them")
 
 
 def flags(name: str, value: Tensor, axes: str, shape: Sequence[int], unary: Tensor) -> Tensor:

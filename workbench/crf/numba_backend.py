@@ -20,21 +20,23 @@ class _State(Sweep):
 
 class NumbaBackend(Fused):
     def forward(self, scores: Scores, tags: Tensor | None, *, maximise: bool) -> Forward:
-        state = _State(scores)
+        state = _State(scores, keep=not maximise)
         totals = state.totals = np.zeros((2, len(state.lengths)))
         if maximise:
-            magnitude = state.run(scores, numba_paths.viterbi, state.shared, totals[0])
+            magnitude = state.run(scores, numba_paths.viterbi(state.shared), totals[0])
             return Forward(torch.from_numpy(totals[0]), magnitude, state)
         state.tags = np.empty(0, np.int64) if tags is None else tags.numpy().flatten()
         state.tables = buffer((4 * state.shared, state.labels, state.width), state.dtype, np.zeros)
         if state.shared:
             numba_sums.tabulate(array(scores.pairwise), state.tables)
-        magnitude = state.run(scores, numba_sums.forward, state.tags, state.tables, totals)
+        magnitude = state.run(
+            scores, numba_sums.forward(state.shared), state.tags, state.tables, totals
+        )
         return Forward(torch.from_numpy(totals[int(tags is not None)].copy()), magnitude, state)
 
     def backward(self, scores: Scores, state: Any, weights: Tensor, *, pairs: bool) -> Gradients:
         arguments = (state.tags, state.tables, state.spare)
-        return _back(scores, state, weights, pairs, numba_sums.backward, *arguments)
+        return _back(scores, state, weights, pairs, numba_sums.backward(state.shared), *arguments)
 
     def trace_back(self, scores: Scores, state: Any) -> Tensor:
         tags = np.empty(state.alphas.shape[:2], np.int64)

@@ -24,10 +24,14 @@ def _inlined_code() -> str:
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compiles on first use. Whatever is wrong with the cache on disk costs only a compilation."""
+    """Compiles on first use. Whatever is wrong with the cache on disk costs only a compilation.
+
+    A closure over a flag compiles that flag's branches alone, which shortens a first run.
+    """
     jit: Any = partial(numba.njit, function, nogil=True, **_OPTIONS)
     try:
-        function.__qualname__ += _inlined_code()
+        flags = [cell.cell_contents for cell in function.__closure__ or ()]
+        function.__qualname__ += "".join(map(str, flags)) + _inlined_code()
         compiled = jit(cache=True)
     except (OSError, RuntimeError):  # There are no sources, or no folder is writable.
         return jit()

@@ -1,6 +1,8 @@
 """The best, the k best and random paths, for the CPU."""
 
+from functools import cache
 from math import inf, nan
+from typing import Any
 
 from numpy import ndarray as Array
 
@@ -20,59 +22,64 @@ from workbench.crf.simd import (
 )
 
 
-@kernel
-def viterbi(
-    start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
-    alphas: Array, pointers: Array, scratch: Array,
-    shared: bool, totals: Array,
-) -> float:  # fmt: skip
+@cache
+def viterbi(shared: bool) -> Any:
     """Sums each best score into `totals`. Returns the largest magnitude of a live label's sum.
 
     Shared scores get no back-pointers: finding one a token later beats one a label now.
     """
-    order, length, labels = feed[0], len(unary) // max(1, len(lengths)), unary.shape[1]
-    magnitude, first, ready, broken = 0.0, start, start, False
-    if shared:  # A maximum would drop NaN.
-        for score in feed[2].flat:
-            broken |= not score < inf
-    for k in range(start, stop):
-        n = order[k]
-        b, t = divmod(n, length)
-        if t == 0:
-            first = k
-            for j in range(0, labels, LANES):
-                put(scratch[0], j, 0.0)
-        elif k >= ready:
-            edges, first, ready = edges_at(feed, k), k, k + 1
-            if shared:
-                ready = k + group_size(order, k, stop - k, 1, length)
-                w, x = alphas[n - 1], alphas[order[min(k + 1, ready - 1)] - 1]
-                y, z = alphas[order[min(k + 2, ready - 1)] - 1], alphas[order[ready - 1] - 1]
+
+    @kernel
+    def run(
+        start: int, stop: int, feed: Feed, unary: Array, lengths: Array,
+        alphas: Array, pointers: Array, scratch: Array,
+        totals: Array,
+    ) -> float:  # fmt: skip
+        order, length, labels = feed[0], len(unary) // max(1, len(lengths)), unary.shape[1]
+        magnitude, first, ready, broken = 0.0, start, start, False
+        if shared:  # A maximum would drop NaN.
+            for score in feed[2].flat:
+                broken |= not score < inf
+        for k in range(start, stop):
+            n = order[k]
+            b, t = divmod(n, length)
+            if t == 0:
+                first = k
                 for j in range(0, labels, LANES):
-                    p = q = r = s = full_like(unary, -inf)
-                    for i in range(labels):
-                        edge = load(edges[i], j, -inf)
-                        p, q = maximum(p, edge + w[i]), maximum(q, edge + x[i])
-                        r, s = maximum(r, edge + y[i]), maximum(s, edge + z[i])
-                    put(scratch[0], j, p)
-                    put(scratch[1], j, q)
-                    put(scratch[2], j, r)
-                    put(scratch[3], j, s)
-            else:
-                for j in range(0, labels, LANES):
-                    best = full_like(unary, -inf)
-                    label = pointer = check = full_like(unary, 0.0)
-                    for i in range(labels):
-                        prefetch(edges, (labels + j) * labels + i * LANES)
-                        term = load(edges[i], j, -inf) + alphas[n - 1, i]
-                        pointer = if_less(best, term, label, pointer)
-                        best, label, check = maximum(best, term), label + 1.0, check + term
-                    put(scratch[0], j, if_less(check, inf, best, nan))
-                    put(pointers[n], j, pointer)
-        peak, size = settle(scratch[k - first], unary[n], alphas[n])
-        magnitude = max(magnitude, size)
-        totals[b] += nan if broken and t else peak
-    return magnitude
+                    put(scratch[0], j, 0.0)
+            elif k >= ready:
+                edges, first, ready = feed[2][0] if shared else edges_at(feed, k), k, k + 1
+                if shared:
+                    ready = k + group_size(order, k, stop - k, 1, length)
+                    w, x = alphas[n - 1], alphas[order[min(k + 1, ready - 1)] - 1]
+                    y, z = alphas[order[min(k + 2, ready - 1)] - 1], alphas[order[ready - 1] - 1]
+                    for j in range(0, labels, LANES):
+                        p = q = r = s = full_like(unary, -inf)
+                        for i in range(labels):
+                            edge = load(edges[i], j, -inf)
+                            p, q = maximum(p, edge + w[i]), maximum(q, edge + x[i])
+                            r, s = maximum(r, edge + y[i]), maximum(s, edge + z[i])
+                        put(scratch[0], j, p)
+                        put(scratch[1], j, q)
+                        put(scratch[2], j, r)
+                        put(scratch[3], j, s)
+                else:
+                    for j in range(0, labels, LANES):
+                        best = full_like(unary, -inf)
+                        label = pointer = check = full_like(unary, 0.0)
+                        for i in range(labels):
+                            prefetch(edges, (labels + j) * labels + i * LANES)
+                            term = load(edges[i], j, -inf) + alphas[n - 1, i]
+                            pointer = if_less(best, term, label, pointer)
+                            best, label, check = maximum(best, term), label + 1.0, check + term
+                        put(scratch[0], j, if_less(check, inf, best, nan))
+                        put(pointers[n], j, pointer)
+            peak, size = settle(scratch[k - first], unary[n], alphas[n])
+            magnitude = max(magnitude, size)
+            totals[b] += nan if broken and t else peak
+        return magnitude
+
+    return run
 
 
 @kernel

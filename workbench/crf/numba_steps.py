@@ -77,10 +77,10 @@ def gradient_at(feed: Feed, k: int, d_pairwise: Array) -> Array:
 @inline
 def gather(feed: Feed, k: int, d_pairwise: Array) -> None:
     _, rows, _, legal, spread = feed
-    if len(d_pairwise) and d_pairwise[0].size < spread.shape[1] ** 2:
-        row, written = d_pairwise[rows[k], 0], spread[1].flat
+    if len(d_pairwise) and d_pairwise.shape[1] < spread.shape[1]:
+        row, written = rows[k], spread[1].flat
         for p in range(len(legal)):
-            row[p] = written[legal[p]]
+            d_pairwise[row, 0, p] = written[legal[p]]
 
 
 @inline

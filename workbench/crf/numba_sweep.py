@@ -67,7 +67,8 @@ class Sweep:
     case, so that each kernel compiles once a float type.
     """
 
-    def __init__(self, scores: Scores) -> None:
+    def __init__(self, scores: Scores, *, keep: bool) -> None:
+        """With `keep`, the way forward keeps its last few blocks for a way back."""
         assert scores.pairwise is not None
         batch, length, self.labels = scores.unary.shape
         self.dtype = np.dtype(f"f{scores.unary.element_size()}")
@@ -77,6 +78,7 @@ class Sweep:
         self.messages, self.spare = (memory[0, :-GROUP], memory[1, :-GROUP]), memory[2:]
         self.alphas, self.incomings = memory[:2, :-GROUP].reshape(2, batch, length, self.width)
         self.legal = legal_pairs(scores)
+        self.spared = KEPT if keep else 0
         self.kept: dict[int, np.ndarray] = {}
 
         self.order, self.rows = np.empty((2, batch * length), np.int64)
@@ -143,7 +145,7 @@ class Sweep:
         for start in range(0, len(linked), size)[:: -1 if back else 1]:
             at = places[start : start + size]
             given, block = tokens.index_select(0, at), self.kept.pop(start, None)
-            keep = not back and (len(linked) - start) * count <= KEPT
+            keep = not back and (len(linked) - start) * count <= self.spared
             if block is None:
                 block = buffer((len(at), count), self.dtype) if keep else room[: len(at)]
                 blocks.scores(given, torch.from_numpy(block))
