@@ -9,7 +9,10 @@ from workbench import CRF, CRFHead, Factored, InputError, LinearChain, export_on
 from workbench.potentials.table import POTENTIALS
 
 onnxruntime = pytest.importorskip("onnxruntime")
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::FutureWarning")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::FutureWarning", "error:forward fixes"),
+]
 
 LABELS = ["O", "B-X", "I-X", "E-X", "S-X"]
 SHAPES = [(1, 1), (3, 1), (1, 2), (5, 9), (2, 70)]
@@ -125,7 +128,7 @@ def test_a_fixed_size_is_named_and_names_stay_apart(tmp_path):
         def forward(self, scores):
             return {"scores": scores + torch.arange(int(scores.shape[1]))}
 
-    with pytest.warns(UserWarning, match="forward fixes scores"):
+    with pytest.warns(UserWarning, match="fixes a size of scores"):
         run = exported(Fixed(), (torch.zeros(1, 4),), tmp_path)
     assert run(scores=torch.ones(2, 4))["scores_out"].tolist() == [[1, 2, 3, 4]] * 2
 

@@ -38,9 +38,12 @@ def export_onnx(module: nn.Module, args: tuple[Any, ...], path: str | os.PathLik
     finally:
         for part, training in modes.items():
             part.training = training
+    ranges = program.exported_program.range_constraints
+    fixed = {str(size) for size, span in ranges.items() if span.lower == span.upper}
     for value in program.model.graph.inputs:
-        if any(isinstance(size, int) for size in value.shape[:2]):
-            warnings.warn(f"forward fixes {value.name} at shape {value.shape}.", stacklevel=2)
+        if any(isinstance(size, int) or str(size) in fixed for size in value.shape[:2]):
+            message = f"forward fixes a size of {value.name}, so the file may fail at others."
+            warnings.warn(message, stacklevel=2)
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     program.save(path)
 
