@@ -41,7 +41,7 @@ def export_onnx(module: nn.Module, args: tuple[Any, ...], path: str | os.PathLik
     ranges = program.exported_program.range_constraints
     fixed = {str(size) for size, span in ranges.items() if span.lower == span.upper}
     for value in program.model.graph.inputs:
-        if any(isinstance(size, int) or str(size) in fixed for size in value.shape[:2]):
+        if any(size.isdigit() or size in fixed for size in map(str, value.shape[:2])):
             message = f"forward fixes a size of {value.name}, so the file may fail at others."
             warnings.warn(message, stacklevel=2)
     Path(path).parent.mkdir(parents=True, exist_ok=True)
