@@ -9,7 +9,6 @@ import multiprocessing
 import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from time import perf_counter
 
 import numpy as np
 import torch
@@ -23,7 +22,7 @@ CASES = {
 }
 
 
-def measure(shape: tuple[int, int] | None) -> tuple[float, float]:
+def measure(shape: tuple[int, int] | None) -> float:
     torch.set_num_threads(1)
     corpus = "conll2002-es"
     if shape:
@@ -33,18 +32,14 @@ def measure(shape: tuple[int, int] | None) -> tuple[float, float]:
         ]
         sentences = [([f"w{i}" for i in row], [f"T{i}" for i in row]) for row in drawn]
         register_corpus(corpus, sentences, sentences[:64], task="xpos")
-    started = perf_counter()
     config = RunConfig(corpus=corpus, hidden_size=512, rank=128, batch_size=32, device="cpu")
     train(config.replace(epochs=1), progress=False)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak * (1 if sys.platform == "darwin" else 1024) / 1e9, perf_counter() - started
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 if __name__ == "__main__":
-    print("| Data | Peak memory (GB) | Seconds |\n|---|--:|--:|")
+    print("| Data | Peak memory (GB) |\n|---|--:|")
     for name, shape in CASES.items():
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            print(
-                "| {} | {:.2f} | {:.0f} |".format(name, *pool.submit(measure, shape).result()),
-                flush=True,
-            )
+            print(f"| {name} | {pool.submit(measure, shape).result():.2f} |", flush=True)
