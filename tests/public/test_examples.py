@@ -53,6 +53,4 @@ def test_a_pages_examples_run(page, folder, monkeypatch):
     (script := folder / "example.py").write_text("\n".join(runnable), encoding="utf-8")
     monkeypatch.chdir(folder)
     with patch.dict(POTENTIALS), patch.dict(ENCODERS), patch.dict(REGISTERED):
-        runpy.run_path(
-            str(script), run_name="__main__"
-        )  # a process would take seconds to start
+        runpy.run_path(str(script), run_name="__main__")  # a process would take seconds to start
