@@ -70,10 +70,17 @@ print(head.decode(torch.ones(2, 5, 4)).shape)
 
 
 @pytest.mark.parametrize(
-    ("name", "policy", "spins"),
-    [("train", None, "1000"), ("train", "ACTIVE", None), ("CRFHead", None, None)],
+    ("name", "load", "given", "expected"),
+    [
+        ("train", 0, {}, {"GOMP_SPINCOUNT": "10000", "KMP_BLOCKTIME": "1"}),
+        ("train", 50, {}, {"OMP_WAIT_POLICY": "PASSIVE"}),
+        ("train", 50, {"OMP_WAIT_POLICY": "ACTIVE"}, {"OMP_WAIT_POLICY": "ACTIVE"}),
+        ("CRFHead", 50, {}, {}),
+    ],
 )
-def test_only_a_tagger_shortens_the_threads_spin(name, policy, spins, monkeypatch):
-    monkeypatch.setattr(os, "environ", {"OMP_WAIT_POLICY": policy} if policy else {})
+def test_a_tagger_chooses_how_threads_wait(name, load, given, expected, monkeypatch):
+    getattr(workbench, name)  # its imports want the real environment
+    monkeypatch.setattr("psutil.cpu_percent", lambda interval: load)
+    monkeypatch.setattr(os, "environ", environment := dict(given))
     getattr(workbench, name)
-    assert os.environ.get("GOMP_SPINCOUNT") == spins
+    assert environment == expected

@@ -15,7 +15,7 @@ from typer import Argument, Option
 from workbench.data.formats.base import Reading
 from workbench.errors import InputError
 from workbench.files import atomic_path, write_text
-from workbench.threads import spin_briefly
+from workbench.threads import choose_spin
 
 app = typer.Typer(
     help="Study how a neural CRF should score label sequences; train and run taggers.",
@@ -268,7 +268,7 @@ def _import(modules: list[str] | None) -> None:
 
 
 def main() -> None:
-    spin_briefly()
+    choose_spin()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("workbench")

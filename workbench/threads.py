@@ -2,12 +2,18 @@
 
 import os
 
+_BUSY_PERCENT = 25
 
-def spin_briefly() -> None:
-    """By default they spin for milliseconds, so where cores are shared, training crawls.
+
+def choose_spin() -> None:
+    """Spinning makes training crawl where cores are shared, and sleeping slows an idle machine.
 
     OpenMP reads this when torch is imported. A user's own choice stands.
     """
-    if "OMP_WAIT_POLICY" not in os.environ:
-        os.environ.setdefault("GOMP_SPINCOUNT", "1000")  # GNU's, on Linux
-        os.environ.setdefault("KMP_BLOCKTIME", "1")  # LLVM's and Intel's, in milliseconds
+    if {"OMP_WAIT_POLICY", "GOMP_SPINCOUNT", "KMP_BLOCKTIME"}.isdisjoint(os.environ):
+        import psutil  # which a light install lacks
+
+        if psutil.cpu_percent(interval=0.05) > _BUSY_PERCENT:
+            os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+        else:  # Briefly, in case other work comes. The second is LLVM's, in milliseconds.
+            os.environ.update(GOMP_SPINCOUNT="10000", KMP_BLOCKTIME="1")

@@ -25,7 +25,10 @@ def agrees_with_float64(target, unary, pairwise, tags, lengths=None, tolerance=1
         close(exact.score(chain.viterbi().cpu()), exact.score(exact.viterbi()), 1e-7)
 
 
-@pytest.mark.parametrize("labels", [15, 16, 17, 45, 64, 65, 200, 256])
+@pytest.mark.parametrize(
+    "labels",
+    [15, 16, 17, 45, 64, 65, *(pytest.param(n, marks=pytest.mark.slow) for n in (200, 256))],
+)
 @pytest.mark.parametrize("options", [{}, {"scale": 25, "forbid": 0.7}], ids=["mild", "sparse"])
 def test_many_labels(target, kind, labels, options):
     if target.interpreted and labels not in (17, 65, 256):

@@ -177,6 +177,7 @@ def test_plain_papermill_runs_a_notebook_and_warns_of_an_unknown_parameter():
     assert Path("figures/quick/speed/times.tex").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", FOUND)
 def test_profiles_plan_offline_and_quick_is_the_notebooks_own(study, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))

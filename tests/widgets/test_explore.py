@@ -25,6 +25,7 @@ from workbench.widgets.results import (
 )
 from workbench.widgets.views import NO_OTHER, ErrorBrowser, ResultsBrowser
 
+pytestmark = pytest.mark.slow  # they share a store of trained runs
 OWN = "東京 <i>$\\x_$.txt"
 # Trained just enough to be right and wrong in many ways.
 BASE = RunConfig(**TINY, fraction=0.2, learning_rate=0.1, batch_size=8, dropout=0).replace(epochs=3)
