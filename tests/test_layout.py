@@ -72,7 +72,7 @@ print(head.decode(torch.ones(2, 5, 4)).shape)
 @pytest.mark.parametrize(
     ("name", "load", "given", "expected"),
     [
-        ("train", 0, {}, {"GOMP_SPINCOUNT": "10000", "KMP_BLOCKTIME": "1"}),
+        ("train", 0, {}, {}),
         ("train", 50, {}, {"OMP_WAIT_POLICY": "PASSIVE"}),
         ("train", 50, {"OMP_WAIT_POLICY": "ACTIVE"}, {"OMP_WAIT_POLICY": "ACTIVE"}),
         ("CRFHead", 50, {}, {}),

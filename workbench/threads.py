@@ -15,5 +15,3 @@ def choose_spin() -> None:
 
         if psutil.cpu_percent(interval=0.05) > _BUSY_PERCENT:
             os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
-        else:  # Briefly, in case other work comes. The second is LLVM's, in milliseconds.
-            os.environ.update(GOMP_SPINCOUNT="10000", KMP_BLOCKTIME="1")
