@@ -17,10 +17,13 @@ dependencies:
   - nbconvert>=7.16.5
   - numba>=0.61
   - numpy>=1.26
+  - openpyxl>=3.1
+  - optuna>=4.0
   - pandas>=2.2
   - papermill>=2.6
   - pooch>=1.9
   - psutil>=5.9.4
+  - pyarrow>=17
   - pydantic>=2.8
   - pytorch>=2.6
   - pyyaml>=6.0

@@ -32,6 +32,11 @@ class Sentence:
     labels: tuple[str, ...]
     pos: tuple[str, ...] | None = None
     passage: Passage | None = field(default=None, kw_only=True, compare=False, repr=False)
+    opens_document: bool = field(default=False, kw_only=True, compare=False, repr=False)
+    context: tuple[tuple[str, ...], tuple[str, ...]] = field(
+        default=((), ()), kw_only=True, compare=False, repr=False
+    )
+    """The words before and after it that a fine-tuned model may see."""
 
     def __post_init__(self) -> None:
         for name in ("words", "labels") if self.pos is None else ("words", "labels", "pos"):

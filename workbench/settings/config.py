@@ -1,12 +1,10 @@
 """The settings of one run."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     JsonValue,
@@ -23,17 +21,16 @@ from workbench.encoders.table import ENCODERS, INPUTS
 from workbench.errors import InputError, unknown_name
 from workbench.potentials.edge import EdgeEmbedding, EdgeEncoder
 from workbench.potentials.table import POTENTIALS
+from workbench.settings.data import ADDED_DATA_SETTINGS, DataSettings, NameOrPath
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.settings.parts import OPTIONS, Parts
 from workbench.settings.recipes import recipe_settings
 
-NameOrPath = Annotated[
-    str, BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)
-]
 Width = Annotated[int, Field(ge=2, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 ADDED_SETTINGS: dict[str, Any] = {
+    **ADDED_DATA_SETTINGS,
     "char_encoder": "lstm",
     "bert_projection": 0,
     "weight_decay": 0.0,
@@ -45,22 +42,6 @@ ADDED_SETTINGS: dict[str, Any] = {
     "precision": "float32",
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
-
-
-class DataSettings(BaseModel):
-    """Which corpus, and how to read it."""
-
-    corpus: NameOrPath = "demo"
-    task: str | None = None
-    dev_file: NameOrPath | None = None
-    test_file: NameOrPath | None = None
-    split: bool = False
-    format: str | None = None
-    encoding: str = "utf-8"
-    word_column: int | str | None = None
-    label_column: int | str | None = None
-    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
-    fraction: Annotated[float, Field(gt=0, le=1)] = 1.0
 
 
 class PartSettings(BaseModel):

@@ -1,0 +1,44 @@
+"""The `workbench` command. Each subcommand imports what it needs, so `--help` is instant."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from workbench.cli import data, studies, tagging, training
+from workbench.errors import InputError
+from workbench.threads import choose_spin
+
+app = typer.Typer(
+    help="Study how a neural CRF should score label sequences; train and run taggers.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+_OPEN_ENDED = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+app.command(context_settings=_OPEN_ENDED)(studies.study)
+app.command(context_settings=_OPEN_ENDED)(studies.lab)
+
+app.command()(training.train)
+
+app.command()(tagging.tag)
+app.command()(tagging.evaluate)
+
+app.command()(data.inspect)
+
+
+def main() -> None:
+    choose_spin()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    log = logging.getLogger("workbench")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="workbench")
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,84 @@
+"""The command that makes a tagger."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from workbench.cli.options import (
+    BackendName,
+    ColumnName,
+    Device,
+    Encoding,
+    FormatName,
+    Modules,
+    Task,
+    import_modules,
+    parsed_value,
+)
+from workbench.errors import InputError
+
+
+def train(
+    out: Annotated[Path, Option(help="The folder for the tagger and metrics.json.")],
+    corpus: Annotated[str | None, Option(help="A catalogue name, or a folder of splits.")] = None,
+    train_file: Annotated[Path | None, Option("--train", help="A labelled file.")] = None,
+    dev: Annotated[Path | None, Option(help="Default: a fixed tenth of train.")] = None,
+    test: Annotated[Path | None, Option(help="Scored once, at the end.")] = None,
+    split: Annotated[bool, Option("--split", help="Hold out a tenth for test too.")] = False,
+    task: Task = None,
+    potential: Annotated[str | None, Option(help="Such as vanilla or d-quadrilinear.")] = None,
+    encoder: Annotated[str | None, Option(help="Such as bilstm, transformer or lan.")] = None,
+    inputs: Annotated[str | None, Option(help="Such as word+char, or bert.")] = None,
+    vectors: Annotated[str | None, Option(help="Pretrained word vectors: a name or file.")] = None,
+    epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
+    seed: int | None = None,
+    changes: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a tagger in --out.")] = False,
+    format: FormatName = None,
+    encoding: Encoding = "utf-8",
+    word_column: ColumnName = None,
+    label_column: ColumnName = None,
+    modules: Modules = None,
+    device: Device = "auto",
+    backend: BackendName = "auto",
+) -> None:
+    """Train a tagger and save it."""
+    if (corpus is None) == (train_file is None):
+        raise InputError("Give either --corpus NAME or --train FILE.")
+    from workbench.settings.config import RunConfig
+    from workbench.tagging import saving
+    from workbench.training import run
+
+    import_modules(modules)
+    flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
+    flags |= {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
+    settings = dict(map(_setting, changes or ()))
+    for name in settings:
+        if flags.get(name) not in (None, False, "utf-8", "auto"):
+            raise InputError(f"{name} is given twice: by its own flag and by --set. Keep one.")
+    config = RunConfig(**flags | settings)
+    saving.require_free(out, overwrite)
+    saving.beside(out).require_own([saving.METRICS])
+    tagger, metrics, history, _ = run.train(config)
+    with saving.locked(out):
+        tagger.save(out, overwrite=overwrite)
+        text = json.dumps(metrics | {"history": history}, indent=2) + "\n"
+        saving.beside(out).write_text(saving.METRICS, text)
+    splits = [
+        f"{name} {metrics[name]:.2f}" for name in ("dev", "test") if metrics[name] is not None
+    ]
+    caveat = " (synthetic data: no evidence about real text)" if metrics["synthetic"] else ""
+    print(f"{metrics['metric'].capitalize()}: {', '.join(splits)}{caveat}")
+    print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
+    print(f"Tagger and metrics.json: {out}")
+
+
+def _setting(change: str) -> tuple[str, Any]:
+    key, equals, value = change.partition("=")
+    if not equals:
+        raise InputError(f"--set takes KEY=VALUE, got {change!r}.")
+    return key.strip().replace("-", "_"), parsed_value(value)
