@@ -1,4 +1,4 @@
-"""The trials on dev that chose the `fast` recipe. It adds to figures/recipe/trials.csv.
+"""The trials on dev that chose the recipes `fast` and `fair`. It adds to figures/recipe/trials.csv.
 
     python -m benchmarks.recipe [STAGE]...
 
@@ -34,7 +34,14 @@ SMALL_CORPORA: dict[str, Settings] = {
     "es-1000": {"corpus": "conll2002-es", "fraction": 1000 / 8323},
     "wnut-half": {"corpus": "wnut17", "fraction": 0.5},
 }
-CORPORA = SMALL_CORPORA | {"es": {"corpus": "conll2002-es"}}
+TENTHS: dict[str, Settings] = {
+    "es-tenth": {"corpus": "conll2002-es", "fraction": 0.1},
+    "chunking-tenth": {
+        **{"corpus": "conll2000", "task": "chunking", "fraction": 0.1},
+        **{"inputs": "word", "vectors": "glove.6B.50d"},
+    },
+}
+CORPORA = SMALL_CORPORA | TENTHS | {"es": {"corpus": "conll2002-es"}}
 SMALL = {"hidden_size": 200, "rank": 64, "epochs": 20}
 LEVELS = {
     "potential": ("vanilla", "d-quadrilinear"),
@@ -69,7 +76,19 @@ def confirming() -> Iterator[tuple[str, Settings]]:
             yield corpus, SMALL | {"potential": potential, "seed": 2} | change
 
 
-STAGES = {"screening": screening, "confirming": confirming}
+def starting() -> Iterator[tuple[str, Settings]]:
+    """The spread of the first scores, and the rates of the potential's own weights."""
+    changes: list[Settings] = [{"start_spread": spread} for spread in (0.0, 0.03, 0.1, 0.3)]
+    changes += [{"start_spread": 0.1, "potential_rate": 0.3}]
+    potentials = ("vanilla", "two-bilinear", "d-quadrilinear", "d-pentalinear")
+    for corpus, change, potential in product(TENTHS, changes, potentials):
+        settings = {"potential": potential, "epochs": 15, "seed": 2} | change
+        yield corpus, settings
+        if potential == "vanilla" and "potential_rate" not in change:
+            yield corpus, settings | {"transition_rate": 10}
+
+
+STAGES = {"screening": screening, "confirming": confirming, "starting": starting}
 
 
 class LastEpochTrainer(Trainer):

@@ -20,6 +20,12 @@ _signature = cache(inspect.signature)
 class Component(nn.Module):
     """A part of a tagger. A run gives it those of its settings that its constructor names."""
 
+    search_space: ClassVar[Mapping[str, Any]] = {}
+    """What `Study.tune` tries, by setting or option: a range (low, high), or a list of choices.
+
+    It adds to that of the base classes, from which None takes a name away.
+    """
+
     _positional: ClassVar[int] = 1  # how many of its first arguments are no options
     _offered: ClassVar[set[str] | None] = None  # the settings that it may name, if not all
 

@@ -17,6 +17,7 @@ from workbench.study.runner import notebook_folder
 RECORDED = Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines()
 # What the built-in components declare to the package, and the manual does not offer.
 INTERNAL = {"settings_read", "recipes", "refusal", "gives_logits", "is_model", "studied_without"}
+INTERNAL |= {"own_weights"}
 
 
 def _arguments(function):
@@ -39,7 +40,7 @@ def _described(name, value):
         yield name
     else:
         yield f"{name}{_arguments(value)}"
-    members = vars(value).keys() | ({"parameter_groups"} & set(dir(value)))
+    members = vars(value).keys() | ({"parameter_groups", "search_space"} & set(dir(value)))
     for member in sorted(members - {*getattr(value, "__match_args__", ()), *INTERNAL}):
         if not member.startswith(("_", "model_")):
             found = getattr(value, member)

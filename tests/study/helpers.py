@@ -45,7 +45,7 @@ def made_up(scores, **columns):
         **{"corpus": "mine", "task": "ner", "inputs": "word", "fraction": 1.0, "metric": "f1"},
         **{"encoder": "bilstm", "layers": 1, "hidden_size": 200, "recipe": "fast"},
         **{"synthetic": False, "catalogued": False, "vectors": None, "language": "en"},
-        **{"parameters": 1234, "dev": 50.0},
+        **{"parameters": 1234, "dev": 50.0, "seconds": 9.0},
     }
     return pd.DataFrame(
         usual | {"model": model, "seed": seed, "test": score} | columns

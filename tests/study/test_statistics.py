@@ -1,10 +1,12 @@
 import math
+from itertools import product
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from workbench.study.statistics import estimate, holm, paired_bootstrap
+from benchmarks.coverage import CASES, coverage
+from workbench.study.statistics import estimate, expected_best, holm, paired_bootstrap
 
 
 @pytest.mark.parametrize("sizes", [(2, 2), (3, 5), (10, 4)])
@@ -84,3 +86,16 @@ def test_the_bootstrap_seldom_parts_equal_taggers():
     generator, lengths = np.random.default_rng(0), np.full(100, 12)
     pairs = ([sentence_counts(generator, 0.9, lengths) for _ in range(2)] for _ in range(200))
     assert np.mean([paired_bootstrap(*pair, samples=200).p_value < 0.05 for pair in pairs]) < 0.08
+
+
+@pytest.mark.parametrize("case", ["seeds", "sentences"])
+def test_an_interval_covers_seeds_and_sentences(case):
+    found = coverage(5, *CASES[case], studies=300)
+    assert 0.92 < found["ours"][0] < 0.985
+    assert case == "seeds" or found["seeds alone"][0] < 0.92
+
+
+def test_the_expected_best_is_the_mean_over_every_draw():
+    scores = [3.0, 1.0, 7.0, 3.0]
+    means = [np.mean([max(draw) for draw in product(scores, repeat=n)]) for n in (1, 2, 3, 4)]
+    assert list(expected_best(scores)) == pytest.approx(means)

@@ -37,6 +37,18 @@ def paper_bert(language: str | None) -> str:
     return _PAPER_MODELS.get(language or "", "google-bert/bert-base-multilingual-cased")
 
 
+def is_at_hand(name: str) -> bool:
+    """Whether a model can be loaded with no download."""
+    if Path(name).is_dir():
+        return True
+    try:
+        from huggingface_hub import try_to_load_from_cache
+
+        return isinstance(try_to_load_from_cache(name, "config.json"), str)
+    except (ImportError, ValueError):
+        return False
+
+
 def bert_fingerprint(name: str) -> str:
     """A hub name stands for itself; a folder is known by its content."""
     if not Path(name).is_dir():

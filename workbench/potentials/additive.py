@@ -3,9 +3,13 @@
 h is an encoder state, t a label embedding and y_0 the label before the sentence.
 """
 
+from collections.abc import Iterable
+from typing import ClassVar
+
 import torch
 from torch import Tensor, nn
 
+from workbench.components import Settings
 from workbench.potentials.base import (
     ChainTerms,
     Potential,
@@ -36,6 +40,8 @@ class Softmax(Potential):
 class Vanilla(Potential):
     """s = phi[y_i-1, y_i] + h_i W[y_i] + b[y_i]"""
 
+    search_space: ClassVar = {"transition_rate": (1.0, 30.0)}
+
     def __init__(self, input_size: int, num_labels: int) -> None:
         super().__init__(input_size, num_labels)
         self.emission = nn.Linear(input_size, num_labels)
@@ -44,9 +50,18 @@ class Vanilla(Potential):
     def forward(self, states: Tensor, lengths: Tensor) -> ChainTerms:
         return _with_transitions(self.emission(states), self.transitions)
 
+    @classmethod
+    def settings_read(cls, settings: Settings) -> set[str]:
+        return super().settings_read(settings) | {"transition_rate"}
+
+    def parameter_groups(self) -> dict[float | str, Iterable[nn.Parameter]]:
+        return super().parameter_groups() | {"transition_rate": [self.transitions]}
+
 
 class TwoBilinear(Potential):
     """s = t[y_i-1] W_t t[y_i] + h_i W_h t[y_i]"""
+
+    search_space: ClassVar = {"label_size": (16, 200)}
 
     def __init__(
         self,

@@ -51,6 +51,8 @@ class Potential(Component):
     needs_encoder: ClassVar[bool] = True
     """If false, no encoder is built, and `states` are the input embeddings."""
 
+    search_space: ClassVar = {"start_spread": (0.02, 0.5), "potential_rate": (0.3, 3.0)}
+
     _positional = 2
     _offered: ClassVar = {*OWN_SETTINGS, "hidden_size", "dropout"}
 
@@ -67,7 +69,18 @@ class Potential(Component):
     @classmethod
     def settings_read(cls, settings: Settings) -> set[str]:
         hides_words = {"word_dropout"} if "word_ids" in cls.needs else set()
-        return super().settings_read(settings) | hides_words
+        return super().settings_read(settings) | hides_words | {"potential_rate", "start_spread"}
+
+    def own_weights(self) -> list[nn.Parameter]:
+        """All but those of the embedding tables and encoders that it holds."""
+        held = (
+            module
+            for module in self.modules()
+            if (isinstance(module, Component) and not isinstance(module, Potential))
+            or (isinstance(module, nn.Embedding) and module.sparse)
+        )
+        others = {weight for module in held for weight in module.parameters()}
+        return [weight for weight in self.parameters() if weight not in others]
 
 
 def weight(*shape: int, scale: float = PAPER_SCALE) -> nn.Parameter:

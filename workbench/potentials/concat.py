@@ -1,6 +1,6 @@
 """The concatenation baselines: a one-layer MLP over words and labels (Hu et al. 2020, A.4)."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from torch import Tensor, nn
 
@@ -11,6 +11,8 @@ from workbench.potentials.joint import JointPotential
 
 class Concat1Word(JointPotential):
     """s = v . tanh(W [h_i; t[y_i-1]; t[y_i]] + b), with `rank` hidden units"""
+
+    search_space: ClassVar = {"rank": (32, 200)}
 
     def __init__(
         self, input_size: int, num_labels: int, *, rank: int = 128, **options: Any

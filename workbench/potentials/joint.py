@@ -1,5 +1,7 @@
 """The frame of potentials that score words and both labels in one function."""
 
+from typing import ClassVar
+
 from torch import Tensor, nn
 
 from workbench.crf.edges import Factored, Pairwise
@@ -11,6 +13,8 @@ class JointPotential(Potential):
 
     Words and label pairs are each described once, and only the chain meets them all.
     """
+
+    search_space: ClassVar = {"label_size": (16, 200)}
 
     def __init__(
         self, input_size: int, num_labels: int, *, label_size: int = 20, emission: bool = False

@@ -3,7 +3,7 @@
 Each is one matrix product of per-token features with a table of label pairs.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -14,6 +14,8 @@ from workbench.potentials.joint import JointPotential
 
 class Trilinear(JointPotential):
     """s = sum_abc U[a, b, c] h_i[a] t[y_i-1][b] t[y_i][c]"""
+
+    search_space: ClassVar = {"label_size": (10, 50)}  # its weights grow with the square
 
     def __init__(
         self, input_size: int, num_labels: int, *, init_scale: float | None = None, **options: Any
@@ -31,6 +33,8 @@ class Trilinear(JointPotential):
 
 class DTrilinear(JointPotential):
     """s = sum(t[y_i-1] U_t1 * t[y_i] U_t2 * h_i U_h)"""
+
+    search_space: ClassVar = {"rank": (48, 400)}
 
     def __init__(
         self,

@@ -61,12 +61,15 @@ class Executor(ExitStack):
         self._running: dict[Future[Outcome], tuple[Job, Corpus, workers.Worker]] = {}
         self._ended: deque[Ended] = deque()
         self._trained = 0
+        self.expected = 0
+        """How many more runs will be submitted, for the progress bar."""
 
     def submit(self, config: RunConfig) -> str:
         """Queue a run, and return its key. If it is in the queue already, it is not added."""
         row, resolved, corpus, code, _, obstacle = self.planner.plan(config)
         if corpus is None or code is None:
             raise obstacle or AssertionError
+        self.expected = max(0, self.expected - 1)
         job = Job(row, resolved, code, self.store, self.keep_weights)
         if record := job.record():
             self._ended.append(Ended(record))
@@ -123,6 +126,6 @@ class Executor(ExitStack):
         for file in self.store.progress_folder.glob("*"):
             with suppress(KeyError, OSError):  # it is another study's, or has just ended
                 done += file.stat().st_size / self._unfinished[file.name].row["epochs"]
-        self._bar.total = self._trained + len(self._unfinished)
+        self._bar.total = self._trained + len(self._unfinished) + self.expected
         if done > self._bar.n:
             self._bar.update(min(done, self._bar.total) - self._bar.n)

@@ -93,6 +93,7 @@ def _parts(thing: Any, home: str) -> list[Any] | None:
                 (name, member)
                 for name, member in sorted(vars(thing).items())
                 if not name.startswith(("__", "_abc_")) or isinstance(member, FunctionType)
+                if name != "search_space"  # it chooses runs, and changes none
             ]
             return [*thing.__bases__, *members]
         case FunctionType() if is_users(thing.__globals__.get("__name__"), home):

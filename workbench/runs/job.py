@@ -108,13 +108,20 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
 
     checkpoint = job.folder / "checkpoint"
     try:
-        result = fit(job.config, corpus, progress=False, checkpoint=checkpoint, on_epoch=mark)
+        result = fit(
+            job.config,
+            corpus,
+            progress=False,
+            checkpoint=checkpoint,
+            on_epoch=mark,
+            on_test=not job.row.get("dev_only"),
+        )
     finally:
         job.progress_file.unlink(missing_ok=True)
     if job.keep_weights:
         result.tagger.save(job.folder / "tagger", overwrite=True)
     predictions = None
-    if corpus.test:
+    if result.predictions:
         counts = sentence_counts(corpus.test, result.predictions, spans=corpus.scheme is not None)
         predictions = {"labels": result.predictions, "counts": counts.tolist()}
     row = {

@@ -17,6 +17,9 @@ from workbench.settings.parts import Parts, model_name
 from workbench.tagging.tagset import TagSet, seen_labels
 from workbench.training.resolve import corpus_for, resolve
 
+DEV_ONLY = "dev only"
+"""The `conditions` of a search's trials, which never score test."""
+
 
 class Planned(NamedTuple):
     """`row` is what is known before training. A run with no `corpus` has an `obstacle`."""
@@ -73,6 +76,8 @@ class Planner:
             "synthetic": corpus.synthetic,
             "catalogued": bool(corpus.credit),
         }
+        if self.conditions == DEV_ONLY:
+            row["dev_only"] = True
         unedited = contents | self._unrecorded(config, corpus) | {"code_hash": None}
         stale = [run_key(settings, unedited | past) for past in ({}, {"unseen_labels": None})]
         return Planned(row, _anchored(config), corpus, code, stale)

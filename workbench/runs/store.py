@@ -19,6 +19,7 @@ import pandas as pd
 from workbench.errors import InputError
 from workbench.files import write_text
 from workbench.settings.config import ALWAYS_RECORDED, DEFAULTS
+from workbench.training.checks import converged
 
 FORMAT_VERSION = 1
 LEADING = (
@@ -110,8 +111,12 @@ def _are_predictions(content: Any) -> bool:
 
 
 def run_table(records: Iterable[Record]) -> pd.DataFrame:
-    runs = pd.DataFrame([record.run for record in records])
-    front = [*LEADING, *SCORES, "key"]
+    """Convergence is judged here, so that runs of any age come under one rule."""
+    runs = pd.DataFrame(
+        {"tuned": False} | run | ({"converged": converged(run, curve)} if curve else {})
+        for run, curve in records
+    )
+    front = [*LEADING, *SCORES, "key", "tuned", "converged", "learned"]
     return runs.reindex(columns=[*front, *(name for name in runs if name not in front)])
 
 

@@ -28,6 +28,7 @@ from workbench.settings.recipes import recipe_settings
 
 Width = Annotated[int, Field(ge=2, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
+STOPPING_SCHEDULES = ("plateau", "until-flat")
 
 ADDED_SETTINGS: dict[str, Any] = {
     **ADDED_DATA_SETTINGS,
@@ -40,6 +41,10 @@ ADDED_SETTINGS: dict[str, Any] = {
     "bert_pooling": "first",
     "encoder_options": {},
     "precision": "float32",
+    "potential_rate": 1.0,
+    "transition_rate": 1.0,
+    "start_spread": 0.0,
+    "margin_warm_up": 0.0,
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
@@ -70,6 +75,9 @@ class PartSettings(BaseModel):
     edge_embedding: EdgeEmbedding = "concat"
     edge_encoder: EdgeEncoder = "bilstm"
     potential_options: dict[str, JsonValue] = {}
+    start_spread: NonNegativeFloat = 0.0
+    potential_rate: PositiveFloat = 1.0
+    transition_rate: PositiveFloat = 1.0
 
 
 class RunConfig(PartSettings, DataSettings):
@@ -82,13 +90,14 @@ class RunConfig(PartSettings, DataSettings):
 
     recipe: str = "fast"
     criterion: Literal["likelihood", "margin"] = "likelihood"
+    margin_warm_up: Share = 0.2
     scheme: Literal["bioes", "iob2"] = "bioes"
     constraints: Literal["none", "decode", "train"] = "decode"
     optimizer: Literal["adam", "sgd", "adagrad"] = "adam"
     learning_rate: PositiveFloat = 0.005
     table_rate: PositiveFloat = 5.0
     momentum: Share = 0.0
-    schedule: Literal["linear", "plateau", "inverse", "constant"] = "linear"
+    schedule: Literal["linear", "plateau", "inverse", "constant", "until-flat"] = "linear"
     patience: PositiveInt = 10
     rate_decay: NonNegativeFloat = 0.035
     epochs: PositiveInt | None = None
@@ -147,8 +156,10 @@ class RunConfig(PartSettings, DataSettings):
             raise InputError(f"{self.potential!r} is an encoder: give it as encoder, or --encoder.")
         for reason in Parts.of(dict(self)).refusals(dict(self), DEFAULTS):
             raise InputError(reason)
-        if self.averaging and self.schedule == "plateau":
-            raise InputError("averaging covers the last epochs, which plateau may stop short of.")
+        if self.averaging and self.schedule in STOPPING_SCHEDULES:
+            raise InputError(
+                f"averaging covers the last epochs, which {self.schedule} may stop short of."
+            )
         if self.momentum and self.optimizer != "sgd":
             raise InputError(f"momentum is for optimizer='sgd', not {self.optimizer!r}.")
 
@@ -168,7 +179,8 @@ def recorded(config: RunConfig) -> dict[str, Any]:
     applies = {
         "table_rate": config.optimizer == "adam",
         "momentum": config.optimizer == "sgd",
-        "patience": config.schedule == "plateau",
+        "margin_warm_up": config.criterion == "margin",
+        "patience": config.schedule in STOPPING_SCHEDULES,
         "rate_decay": config.schedule == "inverse",
     }
     settings |= dict.fromkeys([*ignored, *(name for name in applies if not applies[name])])

@@ -11,12 +11,14 @@ _AS_IN_BOTH_PAPERS: dict[str, Any] = {
     "char_hidden_size": 50,
     "bert_projection": 0,
     "batch_size": 32,
+    "margin_warm_up": 0.0,
     "word_dropout": 0.0,
     "weight_decay": 0.0,
 }
 
 RECIPES: dict[str, dict[str, Any]] = {
     "fast": {},
+    "fair": {"start_spread": 0.1, "transition_rate": 10.0},
     # Hu et al. (2020), Table 5; what the paper leaves out follows its authors' code.
     "potentials-paper": {
         **_AS_IN_BOTH_PAPERS,
@@ -63,7 +65,7 @@ def recipe_settings(settings: Settings) -> dict[str, Any]:
         RECIPES[recipe]
         | _BY_OPTIMIZER.get(str(settings["optimizer"]), {})
         | encoder.recipes.get("all", {})
-        | encoder.recipes.get(recipe, {})
+        | encoder.recipes.get("fast" if recipe == "fair" else recipe, {})
         | _BY_RECIPE_AND_TASK.get((recipe, str(settings["task"])), {})
     )
 

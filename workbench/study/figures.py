@@ -1,8 +1,6 @@
 """Figures from a table of runs. Each function returns a matplotlib figure and saves nothing."""
 
-import math
-import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,87 +10,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from workbench.encoders.table import ENCODERS
-from workbench.potentials.table import POTENTIALS
 from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS
-from workbench.settings.parts import encoder_models
-from workbench.study.claims import AVERAGE, Measured, gap, measure
-from workbench.study.runs import SYNTHETIC, evidence, setting_text, with_datasets, with_variants
+from workbench.study.claims import gap
+from workbench.study.measuring import AVERAGE, Measured, measure
+from workbench.study.qualifiers import caveats, synthetic_note
+from workbench.study.runs import evidence, setting_text, with_datasets, with_variants
+from workbench.study.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
 
-STYLE: dict[Any, Any] = {
-    "font.size": 9,
-    "axes.titlesize": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "0.9",
-    "legend.frameon": False,
-    "pdf.fonttype": 42,
-    "text.parse_math": False,
-}
-# From Okabe and Ito's and Paul Tol's colour-blind-safe palettes. Markers repeat the distinction.
-_COLOURS = """CC6677 DDCC77 661100 888888 000000 56B4E9 009E73 E69F00 0072B2 D55E00 CC79A7 999933
-882255 44AA99 332288"""
-_LOOKS = zip((f"#{colour}" for colour in _COLOURS.split()), "H8*vo<>P^spXDhd", strict=True)
-_BUILT_IN = [name for name in encoder_models() if name in ENCODERS.built_in]
-LOOKS = dict(zip([*_BUILT_IN, *POTENTIALS.built_in], _LOOKS, strict=False))
-SPARE_COLOURS = ("#117733", "#AA4499", "#6699CC", "#997700")
 MOST_PANELS = 6
-LEGEND_INCHES = 1.3  # the width that a figure sets aside for it
 KEY = "Mean and 95% interval, in points; a dot is a seed"
-
-
-Look = dict[str, Any]
-
-
-def looks(models: Iterable[str]) -> dict[str, Look]:
-    """A built-in model looks the same in every figure. Any other gets what the rest left free."""
-    names = sorted(set(models))
-    found = {model: LOOKS[model] for model in names if model in LOOKS}
-    colours = [*SPARE_COLOURS, *(colour for colour, _ in reversed(LOOKS.values()))]
-    markers = [marker for _, marker in LOOKS.values()]
-    for model in (model for model in names if model not in LOOKS):
-        used = [part for pair in found.values() for part in pair]
-        found[model] = min(colours, key=used.count), min(markers, key=used.count)
-    return {model: {"color": one[0], "marker": one[1]} for model, one in found.items()}
-
-
-def _panels(
-    runs: pd.DataFrame, count: int, height: float, **share: Any
-) -> tuple[Figure, list[Axes]]:
-    columns = min(count, 2 if count == 4 else 3)
-    rows = math.ceil(count / columns)
-    size = (2.6 + 2.6 * columns, 0.7 + height * rows)
-    figure = Figure(figsize=size, dpi=110, layout="constrained")
-    axes = list(figure.subplots(rows, columns, squeeze=False, **share).flat)
-    for unused in axes[count:]:
-        unused.remove()
-    if runs["synthetic"].any():
-        figure.suptitle(SYNTHETIC, fontsize=8, color="0.35")
-    return figure, axes[:count]
-
-
-def _legend(figure: Figure) -> None:
-    entries: dict[str, Any] = {}
-    for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries.update(zip(labels, handles, strict=True))
-    labels = [textwrap.fill(label, 40) for label in entries]
-    outside: Any = "outside right center"  # which matplotlib's types leave out
-    legend = figure.legend(entries.values(), labels, loc=outside)
-    # The figure grows to hold it, or it would squeeze the axes and run off the page.
-    width, height = (side / figure.dpi for side in legend.get_window_extent().size)
-    figure.set_figwidth(figure.get_figwidth() + max(0, width - LEGEND_INCHES))
-    figure.set_figheight(max(figure.get_figheight(), height + 0.3))
-
-
-def _title(dataset: object) -> str:
-    return textwrap.fill(str(dataset), 36)
-
-
-def _metric(runs: pd.DataFrame) -> str:
-    return " or ".join({"f1": "F1"}.get(name, name) for name in runs["metric"].unique())
 
 
 def _gaps(
@@ -137,16 +64,16 @@ def difference_plot(runs: pd.DataFrame, baseline: str = "vanilla") -> Figure | N
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
     look = looks(runs["model"])
-    figure, all_axes = _panels(runs, len(panels), 0.6 + 0.3 * len(models), sharey=True)
+    figure, all_axes = panels_for(caveats(runs), len(panels), 0.6 + 0.3 * len(models), sharey=True)
     for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
         axes.axvline(0, color=look[baseline]["color"], lw=0.8)
         for (model, _), one in gaps.items():
             _draw_gap(axes, one, models.index(model), upright=False, **look[model])
         axes.set_yticks(range(len(models)), models)
-        axes.set(title=_title(scope), ylim=(len(models) - 0.4, -0.6))
+        axes.set(title=wrapped(scope), ylim=(len(models) - 0.4, -0.6))
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axes.grid(axis="x")
-    figure.supxlabel(f"Test {_metric(runs)} minus that of {baseline}\n{KEY}", fontsize=9)
+    figure.supxlabel(f"Test {metric_name(runs)} minus that of {baseline}\n{KEY}", fontsize=9)
     return figure
 
 
@@ -163,7 +90,7 @@ def trend_plot(
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
     look = looks(runs["model"])
-    figure, all_axes = _panels(runs, len(panels), 2.6)
+    figure, all_axes = panels_for(caveats(runs), len(panels), 2.6)
     for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
         axes.axhline(0, color=look[baseline]["color"], lw=0.8, label=baseline)
         for rank, model in enumerate(models):
@@ -177,11 +104,11 @@ def trend_plot(
             f"{100 * v:g}%" if setting == "fraction" else setting_text(v) or "none" for v in values
         ]
         axes.set_xticks(range(len(values)), ticks)
-        axes.set(title=_title(scope), xlabel=label, xlim=(-0.5, len(values) - 0.5))
+        axes.set(title=wrapped(scope), xlabel=label, xlim=(-0.5, len(values) - 0.5))
         axes.grid(axis="y")
-    figure.supylabel(f"Test {_metric(runs)} minus that of {baseline}", fontsize=9)
+    figure.supylabel(f"Test {metric_name(runs)} minus that of {baseline}", fontsize=9)
     figure.supxlabel(KEY, fontsize=9)
-    _legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -192,14 +119,16 @@ def time_plot(runs: pd.DataFrame, times: dict[str, str]) -> Figure:
     models, look = list(runs["model"].unique()), looks(runs["model"])
     datasets = runs.groupby("dataset", sort=False)
     cases = [(str(name), members, column) for name, members in datasets for column in times]
-    figure, all_axes = _panels(runs, len(cases), 0.6 + 0.3 * len(models), sharey=True)
+    figure, all_axes = panels_for(
+        synthetic_note(runs), len(cases), 0.6 + 0.3 * len(models), sharey=True
+    )
     for axes, (name, members, column) in zip(all_axes, cases, strict=True):
         for model, cell in members.groupby("model"):
             place, colour = models.index(model), look[str(model)]["color"]
             axes.barh(place, cell[column].mean(), 0.7, color=colour)
             axes.plot(cell[column], [place] * len(cell), "o", ms=3.5, mfc="white", mec="black")
         axes.set_yticks(range(len(models)), models)
-        axes.set(title=_title(name), xlabel=times[column], ylim=(len(models) - 0.4, -0.6))
+        axes.set(title=wrapped(name), xlabel=times[column], ylim=(len(models) - 0.4, -0.6))
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.grid(axis="x")
     figure.supxlabel("Mean over seeds; a dot is a seed", fontsize=9)
@@ -213,7 +142,7 @@ def search_plot(searches: dict[str, pd.DataFrame]) -> Figure | None:
         return None
     everything = pd.concat(searches.values())
     look = looks(everything["model"])
-    figure, all_axes = _panels(everything, len(searches), 2.3)
+    figure, all_axes = panels_for(synthetic_note(everything), len(searches), 2.3)
     for axes, (setting, runs) in zip(all_axes, searches.items(), strict=True):
         values = sorted(runs[setting].unique())
         for model, members in runs.groupby("model", sort=False):
@@ -224,8 +153,8 @@ def search_plot(searches: dict[str, pd.DataFrame]) -> Figure | None:
         axes.set_xticks(range(len(values)), map(setting_text, values))
         axes.set(xlabel=setting, xlim=(-0.3, len(values) - 0.7))
         axes.grid(axis="y")
-    figure.supylabel(f"Dev {_metric(everything)}; a dot is a seed", fontsize=9)
-    _legend(figure)
+    figure.supylabel(f"Dev {metric_name(everything)}; a dot is a seed", fontsize=9)
+    add_legend(figure)
     return figure
 
 
@@ -235,7 +164,7 @@ def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
     runs = with_variants(runs)
     datasets = runs.groupby("dataset", sort=False)
     look = looks(runs["model"])
-    figure, all_axes = _panels(runs, len(datasets), 2.6)
+    figure, all_axes = panels_for(caveats(runs), len(datasets), 2.6)
     for axes, (name, members) in zip(all_axes, datasets, strict=True):
         points = curves[["key", "epoch", "dev"]].merge(members[["key", "model"]])
         for model, cell in points.groupby("model", sort=False):
@@ -246,9 +175,9 @@ def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
         # The first epochs would squeeze the differences that matter into a sliver.
         late = points[points["epoch"] > points["epoch"].max() / 4]["dev"]
         margin = 0.1 * (late.max() - late.min()) + 0.1
-        axes.set(title=_title(name), xlabel="Epoch", ylabel=f"Dev {_metric(members)}")
+        axes.set(title=wrapped(name), xlabel="Epoch", ylabel=f"Dev {metric_name(members)}")
         axes.set_ylim(late.min() - margin, min(points["dev"].max() + margin, 100))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y")
-    _legend(figure)
+    add_legend(figure)
     return figure

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import pandas as pd
 from tabulate import tabulate
@@ -64,7 +64,7 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
     write_text(path, quoted.to_csv(index=False, lineterminator="\n"))
 
 
-def read_csv(path: Path, *, text: Sequence[str]) -> pd.DataFrame:
+def read_csv(path: Path | BinaryIO, *, text: Sequence[str]) -> pd.DataFrame:
     """Read what `write_csv` wrote. The columns in `text` stay text, whatever they look like."""
     frame = pd.read_csv(path, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""])
     return frame.replace(f"^'({FORMULA})", r"\1", regex=True)

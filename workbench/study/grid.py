@@ -1,21 +1,17 @@
 """From a grid of settings, or from a notebook's parameters, to the config of each run."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from workbench.components import Settings
 from workbench.encoders.table import ENCODERS
 from workbench.errors import InputError
-from workbench.potentials.base import OWN_SETTINGS
 from workbench.settings.config import DEFAULTS, RunConfig
-from workbench.settings.parts import OPTIONS, Parts, model_name, model_settings
+from workbench.settings.parts import OPTIONS, Parts, model_settings
 from workbench.settings.recipes import recipe_settings
-from workbench.study.parameters import Parameters, corpus_entries, listed, mapping, read_tuned
+from workbench.study.parameters import Parameters, corpus_entries, listed
 
-log = logging.getLogger("workbench")
 Grids = Sequence[Mapping[str, Any]]
 Given = tuple[str, str | None]  # a setting, and the option if it holds options
 
@@ -51,12 +47,13 @@ def _completed(given: Settings) -> dict[str, Any]:
 
 
 def grid_configs(parameters: Parameters, grids: Grids) -> list[RunConfig]:
-    return [_for_demo(config) for config in suited_configs(_wanted(parameters, grids or [{}]))]
+    configs = suited_configs(_wanted(parameters, grids or [{}]))
+    return [_for_demo(config, bool(parameters.trials or parameters.tuned)) for config in configs]
 
 
-def _for_demo(config: RunConfig) -> RunConfig:
+def _for_demo(config: RunConfig, tuned: bool) -> RunConfig:
     """A small, short run is enough for the built-in corpus. No other corpus is cut down."""
-    if (config.corpus, config.recipe) != ("demo", "fast"):
+    if config.corpus != "demo" or config.recipe not in ("fast", "fair"):
         return config
     epochs = (5 if "features" in config.inputs else 10) / max(config.fraction, 0.1) ** 0.5
     small = {
@@ -64,28 +61,26 @@ def _for_demo(config: RunConfig) -> RunConfig:
         **{"batch_size": 32, "dropout": 0.33, "word_dropout": 0.25, "learning_rate": 0.02},
         **ENCODERS[config.encoder].recipes.get("demo", {}),
     }
-    return config.replace(**{name: small[name] for name in small.keys() - config.model_fields_set})
+    kept = config.model_fields_set | ({"learning_rate", "dropout"} if tuned else set())
+    return config.replace(**{name: small[name] for name in small.keys() - kept})
 
 
 def _wanted(parameters: Parameters, grids: Grids) -> Iterator[dict[str, Any]]:
     """The settings of every run: each grid's axes, crossed with the corpora, inputs and seeds.
 
-    Later ones win: the notebook's plain parameters, a corpus's own entry, `settings`, `tuned`,
-    and the axes. A grid may have `corpora` of its own, and its axis `model` is as in `model_name`.
+    Later ones win: the notebook's plain parameters, a corpus's own entry, `settings`, and
+    the axes. A grid may have `corpora` of its own, and its axis `model` is as in `model_name`.
     """
     swept = set.intersection(*(set(grid) for grid in grids)) | {"corpus", "seed"}
     swept |= {"potential" for grid in grids if "model" in grid}
     if clash := sorted(swept & parameters.settings.keys()):
         raise InputError(f"This study varies {clash[0]} itself, so settings may not hold it.")
     plain = parameters.model_dump(include=DEFAULTS.keys() - {"inputs"})
-    tuned = read_tuned(parameters.tuned)
     for grid in grids:
         axes = {name: listed(name, values) for name, values in grid.items() if name != "corpora"}
         entries = corpus_entries(grid.get("corpora", parameters.corpora))
         for entry, inputs in product(entries, parameters.inputs):
             base = plain | {"inputs": inputs} | entry | parameters.settings
-            if tuned and all(winner["corpus"] != _name(base) for winner in tuned):
-                log.warning("The tuned settings have nothing for %s.", _name(base))
             # Seed by seed, so that a study cut short has whole seeds, and timings share any drift.
             for seed, *values in product(parameters.seeds, *axes.values()):
                 cell = {"seed": seed} | dict(zip(axes, values, strict=True))
@@ -93,30 +88,4 @@ def _wanted(parameters: Parameters, grids: Grids) -> Iterator[dict[str, Any]]:
                 settings = _completed(base | cell)
                 skipped = ENCODERS[settings["encoder"]].studied_without
                 if "model" not in grid or not any(k in str(settings["inputs"]) for k in skipped):
-                    yield base | _winner(tuned, settings) | cell
-
-
-def _name(settings: Settings) -> str:
-    return Path(str(settings["corpus"])).absolute().name
-
-
-def _winner(tuned: list[dict[str, Any]], run: Settings) -> dict[str, Any]:
-    """The settings tuned for this corpus, task and model: with these inputs, if there are any."""
-    found = [
-        winner
-        for winner in tuned
-        if (winner["corpus"], winner["model"]) == (_name(run), model_name(run))
-        and run["task"] in (None, winner["task"])
-    ]
-    if len({winner["task"] for winner in found}) > 1:
-        raise InputError(f"{run['corpus']} was tuned for several tasks. Name one, as corpus:task.")
-    if not found:
-        return {}
-    winner = min(found, key=lambda winner: winner.get("inputs") != run["inputs"])
-    settings = mapping("tuned", winner["settings"])
-    # A learning rate does not carry over to another recipe or encoder; a potential's sizes do.
-    alike = winner.get("recipe") == run["recipe"] and winner.get("encoder") in (
-        run["encoder"],
-        None,
-    )
-    return {name: settings[name] for name in settings if alike or name in OWN_SETTINGS}
+                    yield base | cell

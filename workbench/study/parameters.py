@@ -5,10 +5,10 @@ import os
 import re
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from workbench.data.catalogue import CATALOGUE
 from workbench.errors import InputError
@@ -41,11 +41,17 @@ def listed(name: str, value: Any) -> list[Any]:
 
 
 def mapping(name: str, value: Any) -> dict[str, Any]:
+    if name == "settings" and isinstance(value, str | Path) and _names_a_file(str(value)):
+        return read_mapping(Path(located(Path(value).expanduser())))
     value = _parsed(name, value) if isinstance(value, str) else value
     if not isinstance(value, dict | None):
         raise InputError(f"{name} must look like {{epochs: 10, dropout: 0.3}}, not {value!r}.")
     given = (value or {}).items()
     return {str(k): located(one) if k in _FILE_SETTINGS and one else one for k, one in given}
+
+
+def _names_a_file(text: str) -> bool:
+    return _exists(text) or (text.lower().endswith((".yaml", ".yml")) and ": " not in text)
 
 
 def located(name: Any) -> str:
@@ -111,18 +117,6 @@ def corpus_entries(corpora: Any) -> list[dict[str, Any]]:
     return entries
 
 
-def read_tuned(tuned: Any) -> list[dict[str, Any]]:
-    """The winners of the tuning study: its file's path, or the list in that file."""
-    if isinstance(tuned, str | Path):
-        tuned = read_mapping(Path(tuned)).get("tuned", "")
-    fields = {"corpus", "task", "model", "settings"}
-    if not isinstance(tuned, list | None) or any(
-        not isinstance(winner, dict) or not fields <= winner.keys() for winner in tuned or []
-    ):
-        raise InputError("tuned must be the tuned.yaml that the tuning study writes.")
-    return tuned or []
-
-
 def _exists(path: str) -> bool:
     return os.path.exists(path)  # noqa: PTH110 (Path.exists raises on a long name)
 
@@ -145,9 +139,18 @@ class Parameters(BaseModel):
     split: Any = None
     settings: Annotated[Any, BeforeValidator(partial(mapping, "settings"))] = None
     tuned: Any = None
+    trials: Annotated[int, Field(ge=0), BeforeValidator(lambda trials: trials or 0)] = 0
+    space: Annotated[Any, BeforeValidator(partial(mapping, "space"))] = None
+    match: Any = None
+    controls: Any = None
     out: Folder = None
     store: Folder = None
     jobs: Any = None
     scheduler: str | None = None
     resume: Folder = None
     redraw: Folder = None
+
+    @model_validator(mode="after")
+    def _winners_among_settings(self) -> Self:
+        self.tuned = self.settings.pop("tuned", self.tuned)
+        return self

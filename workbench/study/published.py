@@ -5,6 +5,7 @@ and Tu (2020), "An Investigation of Potential Function Designs for Neural CRF", 
 Ma and Sun (2016), "A New Recurrent Neural CRF for Learning Non-linear Edge Features".
 """
 
+import math
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ import pandas as pd
 from workbench.data.vectors import paper_vectors
 from workbench.encoders.table import ENCODERS
 from workbench.settings.config import RunConfig
+from workbench.study.claims import Contrast, Selection
 
 CREDIT = {"potential-functions": "Hu et al. (2020)", "edge-features": "Ma and Sun (2016)"}
 RECIPE = {"potential-functions": "potentials-paper", "edge-features": "edges-paper"}
@@ -59,6 +61,39 @@ def published_score(runs: pd.DataFrame) -> Published | None:
         & (scores["layers"].isna() | (scores["layers"] == run["layers"]))
     ]
     return Published(*found.iloc[0][["mean", "sd"]]) if len(found) else None
+
+
+def published_effect(contrast: Contrast, runs: pd.DataFrame) -> float:
+    """The contrast in the papers' averages over languages; NaN if they do not report it.
+
+    Each dataset takes the papers' figure for its task and inputs, or else the nearest there are.
+    """
+    if contrast.size is not None or contrast.value != "test":
+        return math.nan if contrast.size is None else contrast.size
+    terms = [weight * _averages(selection) for weight, selection in contrast.terms]
+    effects = pd.concat(terms, axis="columns").dropna().sum(axis="columns")
+    if effects.empty:
+        return math.nan
+    sizes = []
+    for run in runs.drop_duplicates("dataset").to_dict("records"):
+        nearness = [
+            2 * (task == run["task"]) + (own == run["inputs"]) for task, own in effects.index
+        ]
+        sizes.append(effects[[near == max(nearness) for near in nearness]].mean())
+    return float(sum(sizes) / len(sizes))
+
+
+def _averages(selection: Selection) -> pd.Series:
+    """By task and inputs, the score of one model."""
+    scores = _scores()
+    scores = scores[(scores["corpus"] == "average") | (scores["paper"] == "edge-features")]
+    known = selection.keys() <= {"model", "encoder", "layers"}
+    scores = scores[(scores["model"] == selection.get("model")) & known]
+    if selection.get("encoder", "bilstm") != "bilstm":
+        scores = scores[scores["encoder"] == selection["encoder"]]
+    else:
+        scores = scores[scores["layers"].fillna(1) == selection.get("layers", 1)]
+    return scores.groupby(["task", "inputs"])["mean"].mean()
 
 
 def published_notes(runs: pd.DataFrame) -> list[str]:

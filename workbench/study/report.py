@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -16,25 +17,35 @@ from workbench.errors import InputError, unknown_name
 from workbench.progress import IN_A_TERMINAL
 from workbench.runs.store import curve_table, run_table
 from workbench.settings.config import DEFAULTS, RunConfig, explained
+from workbench.study import counts
+from workbench.study.breakdown import breakdown_table
 from workbench.study.claims import Claim
 from workbench.study.command import DryRun, default_out, is_dry_run
+from workbench.study.costs import budget_plot
 from workbench.study.exports import PAGE, exports, out_folder
-from workbench.study.figures import STYLE
-from workbench.study.formats import Table, write_csv
+from workbench.study.formats import Table, read_csv, write_csv
 from workbench.study.grid import grid_configs
-from workbench.study.parameters import Parameters
-from workbench.study.run_files import read_exports, write_exports
-from workbench.study.study import Study, TimedStudy
-from workbench.study.tables import plan_table
+from workbench.study.parameters import Parameters, listed
+from workbench.study.run_files import read_exports, read_trials, table_attrs, write_exports
+from workbench.study.study import Study
+from workbench.study.style import STYLE
+from workbench.study.timed import TimedStudy
 from workbench.study.verdicts import contrast_tables, verdict_table
+from workbench.study.winners import as_yaml, winner_table
 
 TABLE, FIGURE = ("csv", "md", "tex"), ("png", "pdf")
 VERDICTS = ("contrasts", "verdicts")
+TRIALS, SETTINGS = "trials.csv", "settings.yaml"
+_KEPT = (SETTINGS, "breakdown.csv")  # a redrawn study cannot make these again
 _IMPLIED_BY_GLOBALS = {"constraints": "none", "split": True}
 
 
 def _named(stems: Sequence[str], suffixes: Sequence[str]) -> list[str]:
     return [f"{stem}.{suffix}" for stem in stems for suffix in suffixes]
+
+
+# A notebook that passes its globals may use the newer names for variables of its own.
+_IN_GLOBALS = Parameters.model_fields.keys() - {"trials", "space", "match", "controls"}
 
 
 class RunsFailed(Exception):
@@ -62,13 +73,14 @@ class Report:
         for name in named.keys() - known:
             raise unknown_name("parameter", name, known)
         if parameters is not None:
-            found = {name: parameters[name] for name in known if name in parameters}
+            found = {name: parameters[name] for name in _IN_GLOBALS if name in parameters}
             named = found | _IMPLIED_BY_GLOBALS | named
         try:
             self.parameters = Parameters(**named)
         except ValidationError as error:
             raise explained(error, "parameter") from None
         self._files = [*_named([*tables, *VERDICTS], TABLE), *_named(figures, FIGURE), *files]
+        self._files += [*_named(["winners"], TABLE), *_named(["budget"], FIGURE), TRIALS, SETTINGS]
         self._exports = exports(self.out)
 
     @property
@@ -81,9 +93,16 @@ class Report:
             print("Redrawing from exported runs: nothing is trained.")
             return
         configs = grid_configs(self.parameters, grids)
-        store, resume = self.parameters.store or "runs", self.parameters.resume
-        self.study = (TimedStudy if timed else Study)(configs, store=store, resume=resume)
-        table = plan_table(self.study.plan())
+        given = self.parameters
+        self.study = (TimedStudy if timed else Study)(
+            configs,
+            store=given.store or "runs",
+            resume=given.resume,
+            settings=given.tuned,
+            match=given.match,
+            controls=given.controls,
+        )
+        table = self.study._outlook(given.trials, given.jobs, given.space)
         print(table._replace(notes=[_shared_settings(configs), *table.notes]).plain())
 
     def run(self) -> pd.DataFrame:
@@ -99,18 +118,28 @@ class Report:
                 folders[name].mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(f"{name} must be a folder that can be written: {error}") from error
-        self._exports.require_own(["runs.csv", "curves.csv", *self._files])
+        self._exports.require_own(["runs.csv", "curves.csv", counts.FILE, *self._files])
         self.notes = []
         if given.redraw:
             records = read_exports(given.redraw)
             runs, self.curves = run_table(records), curve_table(records)
+            runs.attrs = table_attrs(given.controls, None, given.redraw)
+            trials = read_trials(given.redraw)
+            self._earlier = {n: p.read_bytes() for n in _KEPT if (p := given.redraw / n).is_file()}
         else:
+            if given.trials:
+                self.study = self.study.tune(
+                    given.trials, jobs=given.jobs, space=given.space, scheduler=given.scheduler
+                )
+            trials, winners = self.study.trials, self.study._winners
+            self._earlier = {SETTINGS: as_yaml(winners).encode()} if winners else {}
             runs = self.study.run(jobs=given.jobs, scheduler=given.scheduler)
             self.curves = self.study.curves()
             if left_out := runs.attrs["left_out"]:
                 self.notes.append(f"Left out, for want of data: {', '.join(left_out)}.")
         self._clear()
         write_exports(self.out, runs, self.curves)
+        self._show_search(trials)
         self.failed, finished = runs[runs["error"].notna()], runs[runs["error"].isna()]
         if finished.empty:
             self._raise_failures()
@@ -152,11 +181,38 @@ class Report:
         png, width = (self.out / f"{name}.png").read_bytes(), round(110 * figure.get_figwidth())
         display(Image(png, width=width), metadata={"figure": f"{name}.png"})
 
+    def breakdown(self, pair: Any) -> None:
+        """Show where the first of two models wins. Each is a name, or settings."""
+        sides = [{"model": one} if isinstance(one, str) else one for one in listed("pair", pair)]
+        if len(sides) != 2:
+            raise InputError(f"pair takes two different models, not {pair!r}.")
+        tables = []
+        if data := self._earlier.get("breakdown.csv"):
+            rows = read_csv(BytesIO(data), text=["part", "qualifiers"])
+            tables.append(breakdown_table(rows))
+        elif self.parameters.redraw:
+            print("There is no breakdown to draw: exported runs have no predictions.")
+        else:
+            try:
+                tables.append(self.study.breakdown(*sides))
+            except InputError as error:
+                print(f"There is no breakdown: {error}")
+        self.table("breakdown", tables, terminal=False)
+
     def verdicts(self, runs: pd.DataFrame, *claims: Claim) -> None:
         """End the notebook: each claim's contrasts, the verdicts, and an error if a run failed."""
         self.table("contrasts", contrast_tables(runs, claims), terminal=False)
         self.table("verdicts", verdict_table(runs, claims))
         self._raise_failures()
+
+    def _show_search(self, trials: pd.DataFrame) -> None:
+        if winners := self._earlier.get(SETTINGS):
+            self._exports.write_text(SETTINGS, winners.decode())
+        if len(trials):
+            with self._exports.path(TRIALS) as path:
+                write_csv(path, trials)
+            self.table("winners", winner_table(trials))
+            self.figure("budget", budget_plot(trials))
 
     def _clear(self) -> None:
         """An earlier study's files must not pass for this one's."""

@@ -1,4 +1,4 @@
-"""`runs.csv` and `curves.csv`, which are enough to redraw a study or to go on with it."""
+"""The files that are enough to redraw a study, or to go on with it."""
 
 import ast
 from pathlib import Path
@@ -6,26 +6,66 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.errors import InputError
+from workbench.encoders.table import ENCODERS
+from workbench.errors import InputError, unknown_name
+from workbench.potentials.table import POTENTIALS
 from workbench.runs.store import IN_EVERY_RECORD, LEADING, Record
 from workbench.settings.parts import OPTIONS
+from workbench.study import counts
 from workbench.study.exports import exports
 from workbench.study.formats import read_csv, write_csv
+from workbench.study.qualifiers import CONTROLS
 
 TEXT = ("key", "data", "corpus", "task", "model", "potential", "vectors", "error")
 
 
 def write_exports(folder: Path, runs: pd.DataFrame, curves: pd.DataFrame) -> None:
+    if packed := counts.packed_counts(runs):
+        with exports(folder).path(counts.FILE) as path:
+            path.write_bytes(packed)
+    else:
+        exports(folder).remove([counts.FILE])
     names = runs[["key", "corpus", "task", "model", "seed", "synthetic"]]
     for name, table in {"curves.csv": names.merge(curves, on="key"), "runs.csv": runs}.items():
         with exports(folder).path(name) as path:
             write_csv(path, table)
 
 
+def table_attrs(controls: Any, store: Path | None, exported: str | Path | None) -> dict[Any, Any]:
+    """What a table of runs carries beside its columns: its controls, and where its counts are."""
+    pairs = CONTROLS if controls is None else controls
+    if not isinstance(pairs, list | tuple) or not all(
+        isinstance(pair, list | tuple) and len(pair) == len({*map(str, pair)}) == 2
+        for pair in pairs
+    ):
+        raise InputError(f"controls must look like [[two-bilinear, vanilla]], not {controls!r}.")
+    for name in {str(name) for pair in pairs for name in pair} - {*POTENTIALS, *ENCODERS}:
+        if store:  # a redrawn study needs no classes
+            raise unknown_name("model in controls", name, POTENTIALS)
+    places = [store, exported and _folder(exported).absolute() / counts.FILE]
+    return {"controls": [*map(list, pairs)], "counts": [str(place) for place in places if place]}
+
+
+def _folder(exported: str | Path) -> Path:
+    path = Path(exported).expanduser()
+    return path.parent if path.is_file() else path
+
+
+def read_trials(folder: str | Path) -> pd.DataFrame:
+    """A study's `trials.csv`; an empty table if it has none."""
+    if not (path := _folder(folder) / "trials.csv").exists():
+        return pd.DataFrame()
+    return _with_options(read_csv(path, text=TEXT))
+
+
+def _with_options(runs: pd.DataFrame) -> pd.DataFrame:
+    names = OPTIONS.keys() & set(runs)
+    return runs.assign(**{name: runs[name].fillna("{}").map(ast.literal_eval) for name in names})
+
+
 def read_exports(folder: str | Path) -> list[Record]:
     """The records of the finished runs in a study's `runs.csv` and `curves.csv`."""
-    folder = Path(folder).expanduser()
-    folder = folder.parent if folder.is_file() else folder
+    folder = _folder(folder)
     try:
         runs, curves = (read_csv(folder / name, text=TEXT) for name in ("runs.csv", "curves.csv"))
         if absent := [
@@ -34,9 +74,7 @@ def read_exports(folder: str | Path) -> list[Record]:
             raise ValueError(f"it has no column {absent[0]}")
         if not runs["key"].str.fullmatch("[0-9a-z]+", na=False).all():
             raise ValueError("the column key is damaged")
-        runs = runs[runs["error"].isna()]
-        for name in OPTIONS.keys() & set(runs):
-            runs = runs.assign(**{name: runs[name].fillna("{}").map(ast.literal_eval)})
+        runs = _with_options(runs[runs["error"].isna()])
         curves = curves.drop(columns=["corpus", "task", "model", "seed", "synthetic"])
         epochs: dict[str, list[dict[str, Any]]] = {key: [] for key in runs["key"]}
         for row in _rows(curves):

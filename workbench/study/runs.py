@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from workbench.errors import InputError
@@ -15,7 +16,7 @@ from workbench.settings.parts import OPTIONS
 SYNTHETIC = "Synthetic data: these results show the machinery and are no evidence."
 # What decides others comes first. The corpus and how it is read are in a dataset's name.
 _TELLING = dict.fromkeys(
-    ["recipe", "encoder", "optimizer", "vectors"]
+    ["tuned", "recipe", "encoder", "optimizer", "vectors"]
     + [
         name
         for name in SETTING_COLUMNS.values()
@@ -34,9 +35,10 @@ def setting_text(value: Any) -> str:
 def with_datasets(runs: pd.DataFrame, swept: Collection[str] = ()) -> pd.DataFrame:
     """Add the column `dataset`, which names what a run was trained on, but for what is `swept`.
 
-    Options become text, so that runs can be grouped by them.
+    Options become text, so that runs can be grouped by them. What the study chose for a model,
+    by tuning or matching, is blanked: it makes no variant of that model.
     """
-    names = []
+    names, runs = [], _without_chosen(runs)
     for run in runs[["corpus", "synthetic", "task", "fraction", "inputs"]].to_dict("records"):
         parts = {
             "corpus": f"{run['corpus']}{' (synthetic)' if run['synthetic'] else ''}",
@@ -47,6 +49,25 @@ def with_datasets(runs: pd.DataFrame, swept: Collection[str] = ()) -> pd.DataFra
         names.append("".join(parts[name] for name in parts if name not in swept).lstrip(", "))
     options = {name: runs[name].map(setting_text) for name in OPTIONS if name in runs}
     return runs.assign(dataset=pd.Series(names, index=runs.index, dtype=str), **options)
+
+
+def _without_chosen(runs: pd.DataFrame) -> pd.DataFrame:
+    if "chosen_settings" not in runs:
+        return runs
+    chosen = [setting_text(names).split() for names in runs["chosen_settings"]]
+    blanked: dict[str, Any] = {}
+    for name in {name.partition(".")[0] for names in chosen for name in names}:
+        if name in OPTIONS:
+            blanked[name] = [
+                {k: v for k, v in own.items() if f"{name}.{k}" not in names}
+                if isinstance(own, dict)
+                else own
+                for own, names in zip(runs[name], chosen, strict=True)
+            ]
+        else:
+            column = SETTING_COLUMNS[name]
+            blanked[column] = runs[column].where(np.array([name not in own for own in chosen]))
+    return runs.assign(**blanked)
 
 
 def varied(runs: pd.DataFrame, within: Sequence[str]) -> list[str]:

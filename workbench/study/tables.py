@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from workbench.study.claims import AVERAGE
 from workbench.study.formats import EACH_SEED, Table
+from workbench.study.measuring import AVERAGE
 from workbench.study.published import published_notes, published_score
+from workbench.study.qualifiers import caveats, shortcomings, synthetic_note
 from workbench.study.runs import (
-    SYNTHETIC,
     by_seed,
     evidence,
     seed_means,
@@ -25,10 +25,6 @@ _DATA = ("corpus", "task", "fraction")  # scores that differ in these are no riv
 
 def mean_sd(mean: float, sd: float, digits: int = 2) -> str:
     return " ± ".join(f"{number:.{digits}f}" for number in (mean, sd) if pd.notna(number))
-
-
-def caveats(runs: pd.DataFrame) -> list[str]:
-    return [SYNTHETIC] if runs["synthetic"].any() else []
 
 
 def score_table(
@@ -57,6 +53,7 @@ def score_table(
                     "dataset": dataset,
                     "synthetic": cell["synthetic"].any(),
                     "metric": cell["metric"].iloc[0],
+                    "qualifiers": ", ".join(shortcomings(cell)),
                     **dict(zip(rows, values, strict=True)),
                     "parameters": round(cell["parameters"].mean()),
                     **{name: cell[name].astype(float).mean() for name in ["dev", *extra]},
@@ -138,6 +135,7 @@ def _averages(runs: pd.DataFrame, rows: Sequence[str]) -> tuple[pd.DataFrame, li
                         "corpus": name.replace(f" {task}", ""),
                         "corpora": len(part),
                         "synthetic": within["synthetic"].any(),
+                        "qualifiers": ", ".join(shortcomings(within)),
                         "parameters": round(within["parameters"].mean()),
                         "test": means.mean(),
                         "sd": means.std(),
@@ -169,7 +167,10 @@ def corpus_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[
             averages = data[data["corpus"] == AVERAGE].set_index(["inputs", *rows], drop=False)
             beside = averages[["inputs", *rows]].map(setting_text).reset_index(drop=True)
             beside["mean parameters"] = [f"{count:,}" for count in averages["parameters"]]
-            notes = ["The sd of an average is that of the seeds' averages.", *caveats(data)]
+            notes = [
+                "The sd of an average is that of the seeds' averages.",
+                *caveats(evidence(runs)),
+            ]
             if averages["published"].notna().any():
                 beside["published average"] = [mean_sd(m, math.nan) for m in averages["published"]]
                 notes += published_notes(evidence(runs)[evidence(runs)["task"] == task])
@@ -184,7 +185,7 @@ def task_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[Ta
     names = data["task"] + ", " + data["inputs"] + " (" + data["corpora"].astype(str) + ")"
     if names.nunique() == 1:
         return []
-    notes = ["In brackets, the number of corpora averaged.", *caveats(data)]
+    notes = ["In brackets, the number of corpora averaged.", *caveats(evidence(runs))]
     return [_spread("Test scores by task and input", data, rows, names)._replace(notes=notes)]
 
 
@@ -204,7 +205,7 @@ def time_table(runs: pd.DataFrame, times: Mapping[str, str]) -> Table:
             for mean, sd, ratio in zip(data[column], data[f"{column}_sd"], ratios, strict=True)
         ]
     machines = runs["hardware"] + "; threads: " + runs["threads"].map(setting_text)
-    notes = ["Mean ± sd over seeds; in brackets, the ratio to vanilla.", *caveats(runs)]
+    notes = ["Mean ± sd over seeds; in brackets, the ratio to vanilla.", *synthetic_note(runs)]
     notes += [f"Timed on {machine}." for machine in machines.unique()]
     return name_datasets_once(Table("Times", text, data, notes))
 

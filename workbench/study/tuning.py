@@ -1,10 +1,9 @@
-"""Choosing settings on dev, and writing them down for the other studies."""
+"""The `tuning` study: a grid of settings, judged on dev."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
-import yaml
 
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.machine import MACHINE_SETTINGS
@@ -12,8 +11,10 @@ from workbench.study.claims import Contrast, effect
 from workbench.study.exports import exports
 from workbench.study.formats import EACH_SEED, Table
 from workbench.study.published import has_own_recipe
+from workbench.study.qualifiers import caveats
 from workbench.study.runs import along, setting_text, with_datasets
-from workbench.study.tables import caveats, mean_sd, name_datasets_once
+from workbench.study.tables import mean_sd, name_datasets_once
+from workbench.study.winners import as_yaml
 
 CELL = ["dataset", "corpus", "task", "inputs", "recipe", "encoder", "synthetic", "model"]
 
@@ -22,8 +23,8 @@ def searched_settings(runs: pd.DataFrame) -> list[str]:
     """The settings that take several values for one model on one dataset."""
     never = ("seed", *MACHINE_SETTINGS)
     names = [name for name in SETTING_COLUMNS.values() if name in runs and name not in never]
-    cells = with_datasets(runs)[["dataset", "model"]]
-    counts = runs[names].map(setting_text).groupby([cells["dataset"], cells["model"]]).nunique()
+    runs = with_datasets(runs)
+    counts = runs[names].map(setting_text).groupby([runs["dataset"], runs["model"]]).nunique()
     return [name for name in names if counts[name].max() > 1]
 
 
@@ -59,8 +60,7 @@ def write_winners(search: Table, searched: Sequence[str], path: Path) -> None:
         chosen = [name for name in searched if tried[name].nunique(dropna=False) > 1]
         settings = {name: best[at] for name, at in SETTING_COLUMNS.items() if at in chosen}
         winners.append({name: best[name] for name in CELL[1:]} | {"settings": settings})
-    text = yaml.safe_dump({"tuned": winners}, sort_keys=False, allow_unicode=True)
-    exports(path.parent).write_text(path.name, text)
+    exports(path.parent).write_text(path.name, as_yaml(winners))
 
 
 def one_at_a_time(runs: pd.DataFrame, searched: Sequence[str]) -> dict[str, pd.DataFrame]:

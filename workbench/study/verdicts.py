@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from workbench.study.claims import AVERAGE, Claim, contrast_rows, judge
+from workbench.study.claims import Claim
 from workbench.study.formats import Table
+from workbench.study.judging import SMALLER, contrast_rows, judge
+from workbench.study.measuring import AVERAGE
+from workbench.study.qualifiers import caveats, control_gaps, synthetic_note
 from workbench.study.runs import evidence, setting_text, with_datasets
 from workbench.study.statistics import MOST_SEEDS
-from workbench.study.tables import caveats, name_datasets_once
+from workbench.study.tables import name_datasets_once
 
 
 def difference_text(row: pd.Series) -> str:
@@ -26,6 +29,31 @@ def _verdict(verdict: str, seeds_needed: float) -> str:
     return f"{verdict}: needs {count} seeds"
 
 
+def _qualified(verdict: str, qualifiers: str) -> str:
+    return f"{verdict} ({qualifiers})" if qualifiers else verdict
+
+
+def _sizes(data: pd.DataFrame) -> pd.DataFrame:
+    """The columns that say how large each effect is; none that would be empty."""
+    columns = {
+        "published": ["" if pd.isna(size) else f"{size:+.2f}" for size in data["published"]],
+        "difference [95% interval]": [
+            "" if pd.isna(row["difference"]) else difference_text(row) for _, row in data.iterrows()
+        ],
+        "one run wins": ["" if pd.isna(chance) else f"{chance:.0f}%" for chance in data["chance"]],
+    }
+    return pd.DataFrame({name: own for name, own in columns.items() if any(own)}, data.index)
+
+
+def _notes(runs: pd.DataFrame, data: pd.DataFrame, claims: Sequence[Claim]) -> list[str]:
+    if all(c.value not in ("dev", "test") for claim in claims for c in claim.contrasts):
+        return synthetic_note(runs)
+    covered = data["covers_sentences"].dropna()
+    over = "seeds and test sentences" if covered.all() and len(covered) else "seeds alone"
+    over = over if covered.nunique() < 2 else "seeds, and in some rows test sentences"
+    return [f"Intervals cover {over}.", *caveats(runs)]
+
+
 def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
     """For each claim that the runs can test, every contrast on the average and on each dataset."""
     tables = []
@@ -39,44 +67,60 @@ def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
         )
         shown = data[data["scope"] != AVERAGE] if data["scope"].nunique() == 2 else data
         text = shown[["scope", "contrast", "claimed"]].rename(columns={"scope": "dataset"})
-        text["difference [95% interval]"] = shown.apply(difference_text, axis="columns")
+        text = text.join(_sizes(shown))
         text["t-test"] = shown["test"] + ", " + shown["seeds"].astype(str) + " seeds"
         text["Holm p"] = [f"{p:.2g}" if pd.notna(p) else "" for p in shown["p_holm"]]
-        text["verdict"] = shown["verdict"]
-        tables.append(name_datasets_once(Table(claim.text, text, data, caveats(runs))))
+        text["verdict"] = list(map(_qualified, shown["verdict"], shown["qualifiers"]))
+        tables.append(
+            name_datasets_once(Table(claim.text, text, data, _notes(runs, data, [claim])))
+        )
     return tables
 
 
 def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     """Each claim's verdict on the average over datasets, beside the contrast that decides it."""
     synthetic = bool(runs["synthetic"].all())
-    lines, text = [], []
+    numbers = ["contrast", "claimed", "published", "difference", "low", "high", "chance"]
+    numbers += ["seeds", "covers_sentences", "p_holm"]
+    lines = []
     for claim in claims:
-        verdict, needed, row = judge(claim, contrast_rows(runs, claim, most=1))
-        numbers = ["contrast", "claimed", "difference", "low", "high", "seeds", "p_holm"]
+        rows = contrast_rows(runs, claim, most=1)
+        verdict, needed, row = judge(claim, rows)
+        # One contrast sinks a claim, but they all take part in any other verdict.
+        deciding = [] if row is None else [row["qualifiers"]]
+        if deciding and verdict not in ("contradicted", SMALLER):
+            deciding = list(rows["qualifiers"])
+        doubts = dict.fromkeys(name for own in deciding if own for name in own.split(", "))
         lines.append(
             {
                 "claim": claim.text,
                 "verdict": verdict,
+                "qualifiers": ", ".join(doubts),
                 "seeds_needed": needed,
                 "synthetic": synthetic,
             }
             | (dict.fromkeys(numbers) if row is None else row[numbers].to_dict())
         )
-        text.append(
-            {
-                "claim": claim.text,
-                "verdict": _verdict(verdict, needed),
-                "deciding contrast": "" if row is None else row["contrast"],
-                "difference [95% interval]": "" if row is None else difference_text(row),
-            }
-        )
+    data = pd.DataFrame(
+        lines, columns=["claim", "verdict", "qualifiers", "seeds_needed", "synthetic", *numbers]
+    )
+    said = map(_verdict, data["verdict"], data["seeds_needed"])
+    text = data[["claim"]].assign(verdict=list(map(_qualified, said, data["qualifiers"])))
+    text["deciding contrast"] = data["contrast"].map(setting_text)
     datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()
-    notes = [f"From the runs on {'; '.join(datasets)}.", *caveats(evidence(runs))]
+    notes = [f"From the runs on {'; '.join(datasets)}.", *_notes(evidence(runs), data, claims)]
     for name in (name for name in ("constraints", "training_revision") if name in runs):
         values = " and ".join(sorted(runs[name].map(setting_text).unique()))
         notes[0] += f" {name.replace('_', ' ').capitalize()}: {values}."
-    verdicts = [line["verdict"] for line in lines]
+    verdicts = set(data["verdict"])
+    if data["published"].notna().any():
+        notes.append(
+            "Published: the paper's own effect, averaged over its corpora for these tasks."
+        )
+    if SMALLER in verdicts:
+        notes.append("Smaller than published: there may be a gain, but not one of that size.")
+    if data["covers_sentences"].any() and not control_gaps(runs):
+        notes.append("No control was run: add two-bilinear, which ought to tie with vanilla.")
     if "not resolved" in verdicts:
         notes.append(
             "The seeds needed are a guess: they take the difference and spread seen as true."
@@ -84,4 +128,4 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     if "not tested" in verdicts:
         notes.append("Not tested: this study lacks runs that the claim needs.")
     title = "Verdicts on synthetic data" if synthetic else "Verdicts"
-    return Table(title, pd.DataFrame(text), pd.DataFrame(lines), notes)
+    return Table(title, text.join(_sizes(data)), data, notes)

@@ -1,5 +1,6 @@
 """The optimisers and the schedules of the learning rate."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,9 +8,12 @@ import torch
 from torch import Tensor, nn, optim
 
 from workbench.components import Component
-from workbench.settings.config import RunConfig, recorded
+from workbench.settings.config import STOPPING_SCHEDULES, RunConfig, recorded
+from workbench.tagging.model import TaggingModel
 
 WARM_UP = 0.05
+COOLING = 0.5
+LEAST_GAIN = 0.1
 LOWEST_PLATEAU_RATE = 1e-4
 _BETAS = (0.9, 0.98)
 
@@ -20,6 +24,9 @@ def learning_rate(config: RunConfig, epochs_done: float, dev_scores: Sequence[fl
     if config.schedule == "linear":
         share = epochs_done / config.epochs
         return config.learning_rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
+    if config.schedule == "until-flat":
+        flat, end = _flat_and_end(config, dev_scores)
+        return config.learning_rate * min(1, epochs_done, (end - epochs_done) / (end - flat))
     if config.schedule == "inverse":
         return config.learning_rate / (1 + config.rate_decay * int(epochs_done))
     rate, best, stalled = config.learning_rate, -1.0, 0
@@ -30,22 +37,43 @@ def learning_rate(config: RunConfig, epochs_done: float, dev_scores: Sequence[fl
     return rate
 
 
+def _flat_and_end(config: RunConfig, dev_scores: Sequence[float]) -> tuple[int, int]:
+    """The epochs after which the rate starts to fall, and reaches zero."""
+    assert config.epochs is not None
+    latest = int(config.epochs / (1 + COOLING))
+    for done in range(config.patience + 1, min(len(dev_scores) + 1, latest)):
+        before, since = dev_scores[: done - config.patience], dev_scores[done - config.patience :]
+        if max(since[: config.patience]) < max(before) + LEAST_GAIN:
+            return done, min(config.epochs, done + math.ceil(COOLING * done))
+    return latest, config.epochs
+
+
 def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
+    if config.schedule == "until-flat":
+        return len(dev_scores) == _flat_and_end(config, dev_scores)[1]
     if len(dev_scores) == config.epochs:
         return True
     lowest = min(LOWEST_PLATEAU_RATE, config.learning_rate)
     return config.schedule == "plateau" and learning_rate(config, 0, dev_scores) < lowest
 
 
-def _speeds(model: nn.Module, config: RunConfig) -> dict[nn.Parameter, float]:
+def likely_epochs(config: RunConfig) -> float:
+    """A schedule that stops by itself tends to use about half of those that it may."""
+    return (config.epochs or 0) / (2 if config.schedule in STOPPING_SCHEDULES else 1)
+
+
+def _speeds(model: TaggingModel, config: RunConfig) -> dict[nn.Parameter, float]:
     """The multiples of the rate that the components ask for. The outermost has the last word."""
     settings = recorded(config)
-    return {
+    speeds = {
         parameter: (settings[speed] or 1) if isinstance(speed, str) else speed
         for part in reversed([m for m in model.modules() if isinstance(m, Component)])
         for speed, parameters in part.parameter_groups().items()
         for parameter in parameters
     }
+    for weight in model.potential.own_weights() if model.potential else ():
+        speeds[weight] = speeds.get(weight, 1) * config.potential_rate
+    return speeds
 
 
 class Optimiser:
@@ -54,7 +82,7 @@ class Optimiser:
     So a step does not grow with the vocabulary; the price is that decay and momentum skip them.
     """
 
-    def __init__(self, model: nn.Module, config: RunConfig) -> None:
+    def __init__(self, model: TaggingModel, config: RunConfig) -> None:
         self.clip, self.weight_decay = config.clip, config.weight_decay
         self.parameters = [p for p in model.parameters() if p.requires_grad]
         tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse}

@@ -16,6 +16,7 @@ from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_backend, choose_device
 from workbench.tagging.scoring import score
 from workbench.tagging.tagger import Tagger
+from workbench.training.checks import baseline_score, converged
 from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
@@ -41,7 +42,14 @@ def train(config: RunConfig, *, progress: bool = True) -> TrainResult:
     if not isinstance(config, RunConfig):
         raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
     corpus = corpus_for(config)
-    return fit(resolve(config, corpus), corpus, progress=progress)
+    result = fit(resolve(config, corpus), corpus, progress=progress)
+    if not result.metrics["learned"]:
+        log.warning(
+            "This tagger failed to learn: it scores {dev:.2f} on dev, and giving each word its "
+            "most frequent label scores {baseline:.2f}. Try more epochs, another learning_rate "
+            "or recipe=fair.".format(**result.metrics)
+        )
+    return result
 
 
 def fit(
@@ -51,6 +59,7 @@ def fit(
     progress: bool = True,
     checkpoint: Path | None = None,
     on_epoch: Callable[[dict[str, float]], None] | None = None,
+    on_test: bool = True,
 ) -> TrainResult:
     """`train`, for a resolved config. With a `checkpoint` file it can be killed and resumed."""
     device = choose_device(config.device)
@@ -75,24 +84,28 @@ def fit(
                     trainer.state.save(checkpoint)
                 if on_epoch:
                     on_epoch(row)
-        return scored(trainer, backend)
+        return scored(trainer, backend, on_test)
 
 
-def scored(trainer: Trainer, backend: str) -> TrainResult:
+def scored(trainer: Trainer, backend: str, on_test: bool = True) -> TrainResult:
     """Go back to the best epoch, and score it on test."""
     model, corpus, history = trainer.model, trainer.corpus, trainer.state.history
     best = max(reversed(history), key=lambda row: row["dev"])
     model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
-    encoded, started = model.encode(corpus.test), perf_counter()
+    encoded, started = model.encode(corpus.test if on_test else ()), perf_counter()
     predictions = trainer.predict(encoded)
     tag_seconds = perf_counter() - started
     test = score(corpus.test, predictions, spans=bool(corpus.scheme)) if predictions else [None] * 3
+    baseline = baseline_score(trainer.sentences, corpus)
     metrics = {
         "metric": "f1" if corpus.scheme else "accuracy",
         "dev": best["dev"],
         **dict(zip(("test", "precision", "recall"), test, strict=True)),
         "synthetic": corpus.synthetic,
         "best_epoch": best["epoch"],
+        "baseline": baseline,
+        "learned": best["dev"] >= baseline and best["dev"] > 0,
+        "converged": converged(dict(trainer.config), history),
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
         "train_sentences": len(trainer.train.lengths),
         "train_tokens": int(trainer.train.lengths.sum()),

@@ -20,6 +20,9 @@ from workbench.tagging.scoring import score
 from workbench.training.build import new_model, seed_epoch
 from workbench.training.checkpoint import TrainingState
 from workbench.training.optimising import Optimiser, learning_rate
+from workbench.training.spread import match_spread
+
+_SAMPLE = 16  # sentences, on which the starting scores are measured
 
 
 class Diverged(InputError):
@@ -31,12 +34,16 @@ class Trainer:
         self, config: RunConfig, corpus: Corpus, device: torch.device, progress: bool = False
     ) -> None:
         self.config, self.corpus, self.device = config, composed(corpus), device
-        sentences = subset(self.corpus.train, config.fraction, config.seed)
+        self.sentences = sentences = subset(self.corpus.train, config.fraction, config.seed)
         self.model, forgettable = new_model(config, self.corpus, sentences, device, progress)
         self.tagset = self.model.tagset
         self.state = TrainingState(self.model, Optimiser(self.model, config))
         self.train, self.dev = self.model.encode(sentences), self.model.encode(self.corpus.dev)
         self.train.add_column("tags", (i for s in sentences for i in self.tagset.encode(s.labels)))
+        if config.start_spread:
+            sample = self.train.lengths[:_SAMPLE]
+            indexes = length_batches(sample, _SAMPLE, len(self.tagset.chain_labels))[-1]
+            match_spread(self.model, self.train.batch(indexes, device), config.start_spread)
         # The unknown rows learn from strings like those they will meet: rare, with no vector.
         self.forgetting = {}
         for column, hidden in forgettable.items() if config.word_dropout else ():
@@ -44,10 +51,13 @@ class Trainer:
             chances = config.word_dropout / (config.word_dropout + torch.from_numpy(counts))
             self.forgetting[column] = (chances * hidden).to(device)
 
+    def batches(self, random: np.random.Generator | None) -> list[list[int]]:
+        num_labels = len(self.tagset.chain_labels)
+        return length_batches(self.train.lengths, self.config.batch_size, num_labels, random)
+
     def epoch(self, report: Callable[[float], object]) -> dict[str, float]:
         started, config, done = perf_counter(), self.config, len(self.state.history)
-        num_labels, random = len(self.tagset.chain_labels), seed_epoch(config.seed, done + 1)
-        batches = length_batches(self.train.lengths, config.batch_size, num_labels, random)
+        batches = self.batches(seed_epoch(config.seed, done + 1))
         dev_scores, total = self.state.dev_scores, 0.0
         for step, indexes in enumerate(batches):
             epochs_done = done + (step + 0.5) / len(batches)
@@ -79,12 +89,19 @@ class Trainer:
             chain, tags = self.model.train()(batch), batch["tags"]
         if self.config.constraints == "train":
             chain = self.tagset.constrain(chain)
-        margin = self.config.criterion == "margin"
-        loss = (chain.hinge_loss(tags) if margin else -chain.log_prob(tags)).mean()
+        loss = (chain.hinge_loss(tags) if self._by_margin else -chain.log_prob(tags)).mean()
         if not math.isfinite(value := loss.item()):
             raise self._diverged(f"the loss is {value}")
         self.state.optimiser.step(loss, rate)
         return value * len(indexes)
+
+    @property
+    def _by_margin(self) -> bool:
+        """While no label is likelier than not, equal scores have the least hinge loss, and a
+        product of weights that reaches them never leaves. So likelihood goes first."""
+        config = self.config
+        warm_up = math.ceil(config.margin_warm_up * (config.epochs or 0))
+        return config.criterion == "margin" and len(self.state.history) >= warm_up
 
     def dev_score(self) -> float:
         return score(self.corpus.dev, self.predict(self.dev), spans=bool(self.corpus.scheme)).value

@@ -13,11 +13,12 @@ from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.runs.store import Store
+from workbench.study.breakdown import RunRow
 from workbench.study.parameters import listed
 from workbench.widgets import markup
 from workbench.widgets.live import chips
 from workbench.widgets.markup import Page
-from workbench.widgets.mistakes import KINDS, Fate, Mistakes, RunRow, corpus_of, count_mistakes
+from workbench.widgets.mistakes import KINDS, Fate, Mistakes, corpus_of, count_mistakes
 
 MOST_CLASSES = 12
 ON_A_PAGE = 4
@@ -77,14 +78,18 @@ class Examiner:
         mistakes = {name: self._examine(run) for name, run in runs.items()}
         return Examined(self._corpora[next(iter(runs.values()))["data"]], mistakes)
 
+    def corpus(self, run: RunRow) -> Corpus:
+        if run["data"] not in self._corpora:
+            self._corpora[run["data"]] = corpus_of(run, self.folders)
+        return self._corpora[run["data"]]
+
     def _examine(self, run: RunRow) -> Mistakes:
         if run["test"] is None:
             raise InputError("This run has no test split, so there are no mistakes to show.")
-        if run["data"] not in self._corpora:
-            self._corpora[run["data"]] = corpus_of(run, self.folders)
+        corpus = self.corpus(run)
         if run["key"] not in self._mistakes:
             labels = self.store.predictions(run["key"])["labels"]
-            self._mistakes[run["key"]] = count_mistakes(run, self._corpora[run["data"]], labels)
+            self._mistakes[run["key"]] = count_mistakes(run, corpus, labels)
         return self._mistakes[run["key"]]
 
 

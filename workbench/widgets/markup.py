@@ -12,7 +12,7 @@ import numpy as np
 from markupsafe import Markup, escape
 from matplotlib.colors import to_hex
 
-from workbench.study.figures import LOOKS
+from workbench.study.style import LOOKS
 
 STYLE = Markup(f"<style>{Path(__file__).with_name('style.css').read_text()}</style>")
 _INLINE = dict(re.findall(r"(?m)^\.wb-(\w+) \{ (.*) \}$", STYLE))

@@ -2,25 +2,23 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.data.catalogue import CATALOGUE
-from workbench.data.corpus import Corpus, in_language, read_corpus, subset
+from workbench.data.corpus import Corpus, in_language, read_corpus
 from workbench.data.formats.base import Reading
 from workbench.data.schemes import SpanRange, to_spans
 from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.sources import availability
 from workbench.errors import InputError
+from workbench.study.breakdown import RunRow, known_words
 
 KINDS = ("correct", "wrong type", "wrong boundary", "wrong type and boundary", "missed", "spurious")
 WRONG_LABEL = "wrong label"
-
-RunRow = Mapping[Any, Any]
-"""A row of the table of runs, with None where it has no value."""
 
 
 class Fate(NamedTuple):
@@ -68,10 +66,7 @@ def corpus_of(run: RunRow, folders: Sequence[Path]) -> Corpus:
 
 
 def count_mistakes(run: RunRow, corpus: Corpus, predicted: Sequence[Sequence[str]]) -> Mistakes:
-    trained_on = subset(corpus.train, run["fraction"], run["seed"])
-    known = {word for sentence in trained_on for word in sentence.words}
-    if corpus.task == "segmentation":  # nearly every character is seen: what counts is the word
-        known = {"".join(s.words[a:b]) for s in trained_on for a, b, _ in to_spans(s.labels)}
+    known = known_words(run, corpus)
     found = Mistakes(predicted, {}, Counter(), Counter(), Counter())
     for index, (sentence, labels) in enumerate(zip(corpus.test, predicted, strict=True)):
         gold = sentence.labels

@@ -16,10 +16,11 @@ from matplotlib.figure import Figure
 from workbench.errors import InputError
 from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS, Record, Store, curve_table, run_table
-from workbench.study.figures import STYLE, curve_plot, looks
+from workbench.study.figures import curve_plot
 from workbench.study.run_files import read_exports
 from workbench.study.runner import notebook_folder
 from workbench.study.runs import setting_text, with_datasets
+from workbench.study.style import STYLE, looks
 from workbench.study.tables import score_table
 from workbench.widgets import markup
 from workbench.widgets.markup import Page
@@ -31,7 +32,7 @@ WIDER_BY_INCHES = 1.8  # than on paper
 _CJK_FONT = re.compile(r"SansCJK.*Regular|SourceHanSans|wqy-|Hiragino Sans|Arial Unicode|msyh\.")
 _NAMED_ELSEWHERE = {*PLACES, "task", "fraction", "inputs", "potential", "seed"}
 _SETTINGS = [name for name in SETTING_COLUMNS.values() if name not in _NAMED_ELSEWHERE]
-_SETTINGS += ["vectors", "bert", "code_hash", "training_revision"]
+_SETTINGS += ["vectors", "bert", "code_hash", "training_revision", "tuned"]
 log = logging.getLogger("workbench")
 
 
@@ -55,7 +56,7 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
         notebook_folder().resolve().parent / "figures",
     )
     stored = Store(str(store))
-    records = [(STORE, record) for record in stored.records()]
+    records = [(STORE, record) for record in stored.records() if not record.run.get("dev_only")]
     for root, prefix in {theirs: "shipped: ", own: ""}.items():
         # The largest study first, since a browser opens on the first.
         for file in sorted(root.glob("**/runs.csv"), key=lambda file: -file.stat().st_size):
@@ -65,8 +66,9 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
                     records += [(prefix + name, record) for record in read_exports(file)]
             except InputError as error:
                 log.warning("Left out: %s", error)
-    runs = run_table(Record(run | {"source": source}, []) for source, (run, _) in records)
+    runs = run_table(Record(run | {"source": source}, own) for source, (run, own) in records)
     if len(runs):
+        runs["tuned"] = runs["tuned"].where(runs["source"] != STORE)  # only a study knows
         runs = with_datasets(runs, swept=["inputs"]).sort_values("synthetic", kind="stable")
         shared_name = runs.groupby("dataset")["data"].transform("nunique") > 1
         runs.loc[shared_name, "dataset"] += " [" + runs["data"].str[:6] + "]"

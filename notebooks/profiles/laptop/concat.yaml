@@ -3,4 +3,5 @@ corpora: conll2000:chunking
 fraction: 0.1
 seeds: 5
 vectors: glove.6B.50d
+recipe: fast
 out: figures/laptop/concat

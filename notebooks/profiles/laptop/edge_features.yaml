@@ -8,4 +8,5 @@ corpora:
 seeds: 5
 vectors: glove.6B.50d
 settings: {word_size: 50}
+recipe: fast
 out: figures/laptop/edge_features

@@ -6,4 +6,5 @@ corpora:
   - {corpus: ud-en-ewt, task: upos, fraction: 0.1}
 seeds: 5
 vectors: glove.6B.50d
+recipe: fast
 out: figures/laptop/potentials

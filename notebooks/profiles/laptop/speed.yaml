@@ -4,4 +4,5 @@ fraction: 0.1
 seeds: 5
 vectors: glove.6B.50d
 settings: {epochs: 4}
+recipe: fast
 out: figures/laptop/speed

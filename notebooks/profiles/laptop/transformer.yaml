@@ -4,4 +4,5 @@ fraction: 0.1
 seeds: 5
 vectors: glove.6B.50d
 settings: {hidden_size: 200}  # the recipe would give a transformer 128
+recipe: fast
 out: figures/laptop/transformer

@@ -7,4 +7,5 @@ grids:
   - {model: [vanilla, d-quadrilinear], learning_rate: [0.0015, 0.005, 0.015]}
 seeds: 3
 vectors: glove.6B.50d
+recipe: fast
 out: figures/laptop/tuning

@@ -1,0 +1,115 @@
+"""What qualifies a verdict, what the papers' effects add to it, and where a model wins."""
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from seqeval.metrics import classification_report
+
+from tests.study.helpers import made_up, together
+from workbench import Study, load_corpus
+from workbench.study.claims import Claim, effect, gap, wider_gap
+from workbench.study.costs import cost_plot
+from workbench.study.figures import difference_plot
+from workbench.study.published import published_effect
+from workbench.study.runs import with_datasets
+from workbench.study.tables import score_table
+from workbench.study.verdicts import contrast_tables, verdict_table
+
+NOISE, OTHER = np.array([0.1, -0.1, 0.0, 0.05]), np.array([-0.05, 0.0, 0.1, -0.1])
+CLAIM = Claim("it wins", [gap("d-quadrilinear", "vanilla")])
+FAIR = {"tuned": True, "trials": 12, "converged": True, "learned": True}
+
+
+def study(lead, control=0.0, **columns):
+    return together(
+        made_up({"d-quadrilinear": 90 + lead + NOISE}, **FAIR | columns),
+        made_up({"vanilla": 90 + OTHER, "two-bilinear": 90 + control + NOISE}, **FAIR),
+    )
+
+
+def verdict(runs):
+    return verdict_table(runs, [CLAIM]).data.iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        (study(1), ""),
+        (study(1, tuned=False), "untuned"),
+        (study(1, trials=4), "unequally tuned"),
+        (study(1, converged=False, learned=False), "unconverged, failed to learn"),
+        (study(-1, control=1.45), "control failed"),
+        (study(0.3, control=0.4), "control failed"),
+    ],
+)
+def test_a_qualifier_is_in_every_table_figure_and_export(runs, expected):
+    assert verdict(runs)["qualifiers"] == expected
+    tables = [verdict_table(runs, [CLAIM]), *contrast_tables(runs, [CLAIM]), score_table(runs)]
+    texts = [text for table in tables for text in (table.plain(), table.markdown(), table.latex())]
+    texts += [Figure.get_suptitle(plot(runs)) for plot in (difference_plot, cost_plot)]
+    for text in texts:
+        text = " ".join(text.lower().split())
+        assert all(name in text for name in expected.split(", "))
+        assert expected or not any(name in text for name in ("tuned", "converged", "failed"))
+
+
+def test_only_what_bears_on_a_claim_qualifies_it():
+    assert verdict(study(2, control=0.4))["qualifiers"] == ""  # the paper's effect is 0.63
+    bystander = made_up({"softmax": 80 + NOISE}, **FAIR | {"tuned": False, "converged": False})
+    assert verdict(together(study(1), bystander))["qualifiers"] == ""
+
+
+@pytest.mark.parametrize(
+    ("lead", "expected"),
+    [(1, "supported"), (0.05, "smaller than published"), (-1, "contradicted")],
+)
+def test_a_gain_may_be_too_small_to_be_the_papers(lead, expected):
+    assert verdict(study(lead))["verdict"] == expected
+
+
+def test_noisy_runs_cannot_rule_out_the_papers_effect():
+    runs = made_up({"d-quadrilinear": 90 + 10 * NOISE, "vanilla": 90 + 10 * OTHER})
+    assert verdict(runs)["verdict"] == "not resolved"
+
+
+@pytest.mark.parametrize(
+    ("contrast", "columns", "expected"),
+    [
+        (gap("d-quadrilinear", "vanilla"), {}, 80.09 - 79.46),  # Table 8
+        (gap("d-quadrilinear", "vanilla"), {"inputs": "bert"}, 88.38 - 88.06),  # Table 1
+        (gap("d-quadrilinear", "vanilla", encoder="transformer"), {}, 79.56 - 78.25),
+        (wider_gap("d-quadrilinear", "d-trilinear", "layers", 1, 3), {}, 0.68 - 0.13),
+        (gap("edge-2", "vanilla"), {"task": "chunking"}, 94.80 - 94.29),
+        (effect("edge-1", "criterion", "likelihood", "margin"), {}, np.nan),
+        (gap("mine", "vanilla"), {}, np.nan),
+        (gap("mine", "vanilla").published(2), {}, 2),
+    ],
+)
+def test_the_papers_effects(contrast, columns, expected):
+    runs = with_datasets(made_up({"any": [1]}, **columns))
+    assert published_effect(contrast, runs) == pytest.approx(expected, abs=0.006, nan_ok=True)
+
+
+def test_the_chance_that_one_run_wins():
+    runs = made_up({"d-quadrilinear": [1, 3, 5], "vanilla": [2, 3, 4]})
+    assert verdict(runs)["chance"] == pytest.approx(100 * 4.5 / 9)
+    runs = made_up({"d-quadrilinear": [3, 4, 5], "vanilla": [2, 3, 4]}, fraction=0.5)
+    assert verdict(runs)["chance"] == 100
+
+
+def test_a_breakdown_agrees_with_seqeval_and_with_compare(config):
+    config = config.replace(epochs=6, learning_rate=0.05)
+    study = Study(config, potential=["vanilla", "softmax"], seed=[1, 2, 3])
+    runs, sides = study.run(progress=False), ({"potential": "vanilla"}, {"potential": "softmax"})
+    rows = study.breakdown(*sides).data.set_index(["by", "part"])
+    gold = [list(sentence.labels) for sentence in load_corpus("mine").test]
+    reports = [
+        classification_report(gold, study.predictions(key), output_dict=True, zero_division=0)
+        for key in runs[runs["model"] == "vanilla"]["key"]
+    ]
+    for label in ("PER", "LOC"):
+        theirs = 100 * np.mean([report[label]["f1-score"] for report in reports])
+        assert rows.loc[("label", label), "first_score"] == pytest.approx(theirs)
+    assert set(rows.groupby("by")["gold"].sum()) == {reports[0]["micro avg"]["support"]}
+    whole = rows.loc[("all", ""), ["difference", "low", "high"]]
+    assert list(whole) == pytest.approx(study.compare(*sides)[:3], abs=1e-4)

@@ -1,0 +1,118 @@
+"""What a search may try for a model: the ranges that its components declare, and the user's."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
+
+from workbench.components import option_names
+from workbench.errors import InputError, unknown_name
+from workbench.runs.keys import PLACES
+from workbench.settings.config import DEFAULTS, RunConfig, recorded
+from workbench.settings.parts import OPTIONS, Parts
+
+Space = dict[str, BaseDistribution]
+"""By setting; a component's own option is named as in `potential_options.tables`."""
+
+EDGE = 0.05  # of a range, at each end
+_RATES, _RATE_SPAN = ("learning_rate", "bert_rate"), 3
+_DROPOUT = (0.15, 0.65)
+_NOT_SEARCHED = {*PLACES, *OPTIONS, "task", "fraction", "inputs", "seed", "potential", "encoder"}
+
+
+def spaces(held: Mapping[RunConfig, Collection[str]], given: Mapping[str, Any]) -> list[Space]:
+    """For each config, all that is declared but not `held`, and all of `given` that it reads."""
+    found = [_space(config, own, given) for config, own in held.items()]
+    used = {name.rpartition(".")[2] for space in found for name in space}
+    for name in (name for name in given if name.rpartition(".")[2] not in used):
+        if name in _NOT_SEARCHED:
+            raise InputError(f"{name} cannot be searched. Make it an axis of the study.")
+        if given[name] is not None and name in DEFAULTS:
+            raise InputError(f"space has {name}, which no model of this study reads.")
+        if given[name] is not None:
+            raise unknown_name("setting or option in space", name, sorted({*used, *DEFAULTS}))
+    return found
+
+
+def _space(config: RunConfig, held: Collection[str], given: Mapping[str, Any]) -> Space:
+    settings = {**recorded(config), "epochs": 1}  # which may be waiting for the corpus
+    parts = Parts.of(dict(config))
+    declared: dict[str, Any] = {
+        name: (rate / _RATE_SPAN, rate * _RATE_SPAN)
+        for name in _RATES
+        if (rate := settings.get(name))
+    }
+    declared["dropout"] = _DROPOUT
+    read = Parts.settings_read(parts, dict(config))
+    for kind in parts.classes():
+        for base in reversed(kind.__mro__):
+            for name, values in vars(base).get("search_space", {}).items():
+                if name not in (*DEFAULTS, *option_names(kind)) and base is kind:
+                    raise InputError(
+                        f"{kind.__name__}.search_space has {name!r}, but no such option."
+                    )
+                declared[name] = values
+    ranges = {}
+    for name, values in (declared | dict(given)).items():
+        option = name.rpartition(".")[2]
+        owners = [o for o in OPTIONS if option in parts.options_taken(o) and option not in read]
+        place = f"{owners[-1]}.{option}" if owners else name
+        applies = owners or name in read or settings.get(name) is not None
+        is_free = name in given or place not in held
+        if applies and is_free and values is not None and name not in _NOT_SEARCHED:
+            ranges[place] = _distribution(name, values)
+    return ranges
+
+
+def _distribution(name: str, values: Any) -> BaseDistribution:
+    if isinstance(values, dict) and values.keys() == {"low", "high"}:  # YAML has no tuples
+        values = values["low"], values["high"]
+    if isinstance(values, list | range) and len(values):
+        return CategoricalDistribution(list(values))
+    numbers = isinstance(values, tuple) and all(type(value) in (int, float) for value in values)
+    if not (numbers and len(values) == 2 and -math.inf < values[0] < values[1] < math.inf):
+        raise InputError(
+            f"The space of {name} must be a list of choices, a range (low, high) or None, "
+            f"not {values!r}. In YAML a range is {{low: 0.1, high: 0.5}}."
+        )
+    low, high = values
+    log = low > 0 and high >= 5 * low
+    whole = type(low) is type(high) is int and type(DEFAULTS.get(name)) is not float
+    return IntDistribution(low, high, log) if whole else FloatDistribution(low, high, log)
+
+
+def at_edge(space: Space, values: Mapping[str, Any]) -> list[str]:
+    """The settings for which a better value may lie outside the range."""
+    return [name for name in values if not EDGE < _position(space[name], values[name]) < 1 - EDGE]
+
+
+def _position(range_: Any, value: Any) -> float:
+    if isinstance(range_, CategoricalDistribution):
+        choices: Sequence[Any] = range_.choices
+        ordered = len(choices) > 2 and all(type(choice) in (int, float) for choice in choices)
+        return 0 if ordered and not min(choices) < value < max(choices) else 0.5
+    if not range_.low < value < range_.high:
+        return 0
+    scale: Any = math.log if range_.log else float
+    return (scale(value) - scale(range_.low)) / (scale(range_.high) - scale(range_.low))
+
+
+def with_values(config: RunConfig, values: Mapping[str, Any]) -> RunConfig:
+    changes: dict[str, Any] = {}
+    for name, value in values.items():
+        options, _, option = name.rpartition(".")
+        if options in OPTIONS:
+            value = changes.get(options, getattr(config, options)) | {option: value}
+        changes[options if options in OPTIONS else name] = value
+    return config.replace(**changes)
+
+
+def given_names(config: RunConfig) -> set[str]:
+    options = (f"{name}.{option}" for name in OPTIONS for option in getattr(config, name))
+    return {*config.model_fields_set, *options}

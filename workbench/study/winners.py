@@ -1,0 +1,177 @@
+"""The settings that a search chose: as YAML, as a table, and applied to another study's runs."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from workbench.errors import InputError
+from workbench.potentials.base import OWN_SETTINGS
+from workbench.runs.store import SETTING_COLUMNS
+from workbench.settings.config import DEFAULTS, RunConfig, recorded
+from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.parts import model_name
+from workbench.study.formats import Table
+from workbench.study.parameters import mapping, read_mapping
+from workbench.study.qualifiers import synthetic_note
+from workbench.study.runs import setting_text, with_variants
+from workbench.study.search import Chosen, Search
+from workbench.study.space import with_values
+from workbench.study.tables import name_datasets_once
+
+FORMAT_VERSION = 1
+Winner = dict[str, Any]
+_NAMES = ("corpus", "task", "model", "inputs", "recipe", "encoder", "synthetic")
+_ALWAYS_TELLING = ("fraction", "layers", "criterion", "vectors", "bert")
+log = logging.getLogger("workbench")
+
+
+def winners_of(searches: Sequence[Search]) -> Iterator[Winner]:
+    swept = swept_names(search.config for search in searches)
+    for search in searches:
+        best, settings = search.best, recorded(search.config)
+        telling = dict.fromkeys([*_ALWAYS_TELLING, *sorted(swept[_model(search.config)])])
+        [row] = (row for row in search.rows() if row["best"])
+        yield {name: best.run[name] for name in _NAMES} | {
+            "at": {
+                name: settings[name] for name in telling if name not in (*_NAMES, *search.space)
+            },
+            "trials": search.budget,
+            "dev": round(best.dev, 2),
+            "searched": list(search.space),
+            "at_edge": row["at_edge"].split(),
+            "settings": best.values,
+        }
+
+
+def newest_winners(winners: Iterable[Winner]) -> list[Winner]:
+    return list({repr([w.get(name) for name in (*_NAMES, "at")]): w for w in winners}.values())
+
+
+def _model(config: RunConfig) -> tuple[str, str | None, str]:
+    return config.corpus, config.task, model_name(dict(config))
+
+
+def swept_names(configs: Iterable[RunConfig]) -> dict[Any, set[str]]:
+    """For each model on each corpus, the settings in which its runs differ."""
+    firsts: dict[Any, RunConfig] = {}
+    swept: dict[Any, set[str]] = {}
+    for config in configs:
+        first = firsts.setdefault(model := _model(config), config)
+        differing = {name for name, value in config if value != getattr(first, name)}
+        swept.setdefault(model, set()).update(differing - {"seed", *MACHINE_SETTINGS})
+    return swept
+
+
+def as_yaml(winners: Sequence[Winner]) -> str:
+    """It is also a papermill parameter file, whose one parameter is `tuned`."""
+    versioned = [{**winner, "format_version": FORMAT_VERSION} for winner in winners]
+    return yaml.safe_dump({"tuned": versioned}, sort_keys=False, allow_unicode=True)
+
+
+def read_winners(source: Any) -> list[Winner]:
+    """From a file's path, or the list in that file."""
+    if isinstance(source, str | Path):
+        source = read_mapping(Path(source)).get("tuned", "")
+    kinds = {
+        "settings": dict | None,
+        "at": dict,
+        "trials": int,
+        "searched": list,
+        "format_version": int,
+    }
+    for winner in source if isinstance(source, list) else [source] * (source is not None):
+        if not (
+            isinstance(winner, dict)
+            and {"corpus", "task", "model", "settings"} <= winner.keys()
+            and all(isinstance(winner[name], kinds[name]) for name in kinds.keys() & winner.keys())
+            and DEFAULTS.keys() >= winner.get("at", {}).keys()
+        ):
+            raise InputError(
+                "Tuned settings must be a settings.yaml or tuned.yaml that a study wrote."
+            )
+        if winner.get("format_version", 1) > FORMAT_VERSION:
+            raise InputError("These settings were written by a newer crf-workbench. Upgrade it.")
+    return source or []
+
+
+def with_winners(
+    configs: Sequence[RunConfig], winners: Sequence[Winner]
+) -> dict[RunConfig, Chosen]:
+    """Each config under its model's winner, which changes no setting that the study sweeps."""
+    if not winners:
+        return dict.fromkeys(configs, Chosen())
+    swept, tuned = swept_names(configs), {}
+    for name in sorted({_corpus(config) for config in configs} - {w["corpus"] for w in winners}):
+        log.warning("The tuned settings have nothing for %s.", name)
+    for config in configs:
+        winner, exact = _nearest(winners, config)
+        # A learning rate does not carry over to another recipe or encoder; a potential's sizes do.
+        encoders = (config.encoder, None)
+        alike = winner.get("recipe") == config.recipe and winner.get("encoder") in encoders
+        values = {
+            name: value
+            for name, value in mapping("tuned", winner.get("settings")).items()
+            if (alike or name in OWN_SETTINGS) and name not in swept[_model(config)]
+        }
+        names = {*values, *(winner.get("searched", ()) if alike else ())} - swept[_model(config)]
+        trials = winner.get("trials", 0) if alike and exact else 0
+        order = list(dict.fromkeys([*winner.get("searched", ()), *values]))
+        tuned[with_values(config, values)] = Chosen(tuple(n for n in order if n in names), trials)
+    return tuned
+
+
+def _corpus(config: RunConfig) -> str:
+    return Path(config.corpus).absolute().name
+
+
+def _nearest(winners: Sequence[Winner], config: RunConfig) -> tuple[Winner, bool]:
+    """The winner for this corpus, task and model, and whether it was tuned at these settings."""
+    found = [
+        winner
+        for winner in winners
+        if (winner["corpus"], winner["model"]) == (_corpus(config), model_name(dict(config)))
+        and config.task in (None, winner["task"])
+    ]
+    if len({winner["task"] for winner in found}) > 1:
+        raise InputError(f"{config.corpus} was tuned for several tasks. Name one, as corpus:task.")
+    settings = recorded(config)
+
+    def distance(winner: Winner) -> list[int]:
+        named = [winner.get(name) != settings[name] for name in ("inputs", "recipe", "encoder")]
+        return [*named, sum(settings[name] != at for name, at in winner.get("at", {}).items())]
+
+    winner = min(found, key=distance, default={})
+    return winner, not any(distance(winner))
+
+
+def winner_table(trials: pd.DataFrame) -> Table:
+    """Each model's best trial, beside its first, which had the settings as given."""
+    named = with_variants(trials)
+    cells = named.groupby(["dataset", "model"], sort=False)["dev"]
+    data = named[["dataset", "synthetic", "model", "dev", "at_edge"]].assign(
+        trials=cells.transform("size"),
+        as_given=cells.transform(lambda dev: dev.iloc[0]),
+        settings=[_chosen_text(row) for row in trials.to_dict("records")],
+    )[trials["best"].astype(bool)]
+    text = data[["dataset", "model", "trials"]].map(setting_text)
+    text["dev as given"] = data["as_given"].map("{:.2f}".format)
+    text["best dev"] = data["dev"].map("{:.2f}".format)
+    text["settings"] = data["settings"]
+    text["at an edge"] = data["at_edge"].map(setting_text).str.replace(" ", ", ")
+    notes = ["The best of many trials is too hopeful: the test scores come from fresh seeds."]
+    if text["at an edge"].any():
+        notes.append("At an edge: a better value may lie outside the range. Widen it with `space`.")
+    return name_datasets_once(Table("Tuned settings", text, data, [*notes, *synthetic_note(data)]))
+
+
+def _chosen_text(row: Mapping[Any, Any]) -> str:
+    if not row["trial"]:
+        return "as given"
+    values = {}
+    for options, _, name in (name.rpartition(".") for name in row["chosen_settings"].split()):
+        values[name] = row[options][name] if options else row[SETTING_COLUMNS[name]]
+    return ", ".join(f"{name}={setting_text(value)}" for name, value in values.items())

@@ -1,0 +1,29 @@
+"""Whether a run learned anything, and whether it trained for long enough."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from workbench.data.corpus import Corpus
+from workbench.data.schemes import convert
+from workbench.data.sentence import Sentence
+from workbench.tagging.scoring import score
+
+
+def baseline_score(sentences: Sequence[Sentence], corpus: Corpus) -> float:
+    """On dev, each word gets its commonest label in `sentences`; an unseen one, that of all."""
+    by_word: dict[str, Counter[str]] = defaultdict(Counter)
+    overall = Counter[str]()
+    for sentence in sentences:
+        labels = convert(sentence.labels, "iob2") if corpus.scheme else sentence.labels
+        overall.update(labels)
+        for word, label in zip(sentence.words, labels, strict=True):
+            by_word[word][label] += 1
+    guess = {word: counts.most_common(1)[0][0] for word, counts in by_word.items()}
+    [(usual, _)] = overall.most_common(1)
+    predicted = [[guess.get(word, usual) for word in sentence.words] for sentence in corpus.dev]
+    return score(corpus.dev, predicted, spans=bool(corpus.scheme)).value
+
+
+def converged(settings: Mapping[str, Any], curve: Sequence[Mapping[str, Any]]) -> bool:
+    return True

@@ -1,0 +1,74 @@
+"""A fair start: whatever its form, a potential's first scores are scaled to one spread."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from workbench.encoders.batches import Batch
+from workbench.tagging.model import TaggingModel
+
+_ROUNDS = 4  # one is exact for a multilinear form; a tanh takes more
+_NO_EFFECT = 0.01
+
+
+@torch.no_grad()
+def match_spread(model: TaggingModel, batch: Batch, spread: float) -> None:
+    """Scale the weights that read words until the scores vary by `spread` from word to word.
+
+    Those that score labels alone, such as transitions, are only ever shrunk to it.
+    """
+    if model.potential is None or batch["lengths"].max() < 3:
+        return
+    weights = [w for w in model.potential.own_weights() if w.requires_grad]
+
+    def by_word() -> float:
+        return spreads(model, batch)[0]
+
+    def by_label() -> float:
+        return spreads(model, batch)[1]
+
+    reading = {w for w in weights if _degree(by_word, [w]) > _NO_EFFECT}
+    _scale_to(spread, by_word, [w for w in weights if w in reading])
+    if by_label() > spread:
+        _scale_to(spread, by_label, [w for w in weights if w not in reading], rounds=1)
+
+
+def spreads(model: TaggingModel, batch: Batch) -> tuple[float, float]:
+    """The standard deviation of the scores over words, and that of their means over labels."""
+    chain = model.eval()(batch)
+    position = torch.arange(1, chain.unary.shape[1], device=chain.unary.device)
+    inside = position < batch["lengths"][:, None]  # the first word also has the start's scores
+    scores: Tensor = chain.unary[:, 1:][inside][:, None]
+    if (pairwise := chain.pairwise) is not None:
+        scores = scores + (pairwise[inside] if pairwise.dim() == 4 else pairwise)
+    scores = scores.flatten(1)[:, scores.flatten(1).isfinite().all(dim=0)].double()
+    return scores.var(dim=0).mean().sqrt().item(), scores.mean(dim=0).std(correction=0).item()
+
+
+def _degree(measure: Callable[[], float], weights: Sequence[nn.Parameter]) -> float:
+    """The power of the weights' scale with which the measure grows."""
+    whole = measure()
+    for weight in weights:
+        weight.div_(2)
+    half = measure()
+    for weight in weights:
+        weight.mul_(2)
+    return math.log2(whole / half) if whole > 0 and half > 0 else 0.0
+
+
+def _scale_to(
+    target: float,
+    measure: Callable[[], float],
+    weights: Sequence[nn.Parameter],
+    rounds: int = _ROUNDS,
+) -> None:
+    for _ in range(rounds):
+        if (degree := _degree(measure, weights)) < _NO_EFFECT:
+            return
+        factor = (target / measure()) ** (1 / max(1, degree))
+        for weight in weights:
+            weight.mul_(factor)
+        if abs(math.log(factor)) < _NO_EFFECT:
+            return
