@@ -75,5 +75,6 @@ def test_a_group_of_weights_learns_at_its_multiple_of_the_rate(optimizer):
 
     model = Grouped()
     model.slow, model.fast = (torch.nn.Parameter(torch.zeros(1)) for _ in range(2))
-    Optimiser(model, RunConfig(optimizer=optimizer)).step(-model.slow - model.fast, 0.1)
+    (-model.slow - model.fast).backward()
+    Optimiser(model, RunConfig(optimizer=optimizer)).step(0.1)
     assert [model.slow.item(), model.fast.item()] == pytest.approx([0.1, 1])

@@ -122,7 +122,8 @@ def test_weight_decay_is_adamws():
     optimiser = Optimiser(ours, RunConfig(weight_decay=0.3, clip=1e9))
     oracle = torch.optim.AdamW(theirs.parameters(), 0.1, betas=(0.9, 0.98), weight_decay=0.3)
     for batch in torch.linspace(-1, 2, 24).view(4, 2, 3):
-        optimiser.step(ours(batch).square().sum(), 0.1)
+        ours(batch).square().sum().backward()
+        optimiser.step(0.1)
         theirs(batch).square().sum().backward()
         oracle.step()
         oracle.zero_grad()
@@ -134,7 +135,8 @@ def test_a_table_learns_at_its_multiple_of_the_rate(table_rate, moved):
     table = torch.nn.Embedding.from_pretrained(torch.zeros(2, 1), freeze=False, sparse=True)
     model = Encoder()
     model.table = table
-    Optimiser(model, RunConfig(table_rate=table_rate)).step(table(torch.tensor([1])).sum(), 0.1)
+    table(torch.tensor([1])).sum().backward()
+    Optimiser(model, RunConfig(table_rate=table_rate)).step(0.1)
     # Adam's first step is as long as the rate, whatever the gradient.
     assert table.weight.abs().flatten().tolist() == pytest.approx([0, moved], abs=1e-3)
 

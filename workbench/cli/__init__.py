@@ -22,6 +22,7 @@ _OPEN_ENDED = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command(context_settings=_OPEN_ENDED)(studies.study)
 app.command(context_settings=_OPEN_ENDED)(studies.lab)
 
+app.command()(training.export)
 app.command()(training.train)
 
 app.command()(tagging.tag)

@@ -1,10 +1,10 @@
-"""The command that makes a tagger."""
+"""The commands that make a tagger, and ship one."""
 
 import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from workbench.cli.options import (
     BackendName,
@@ -12,6 +12,7 @@ from workbench.cli.options import (
     Device,
     Encoding,
     FormatName,
+    Model,
     Modules,
     Task,
     import_modules,
@@ -32,6 +33,9 @@ def train(
     encoder: Annotated[str | None, Option(help="Such as bilstm, transformer or lan.")] = None,
     inputs: Annotated[str | None, Option(help="Such as word+char, or bert.")] = None,
     vectors: Annotated[str | None, Option(help="Pretrained word vectors: a name or file.")] = None,
+    fine_tune: Annotated[
+        str | None, Option(metavar="MODEL", help="Train a Hugging Face model, by name or folder.")
+    ] = None,
     epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
     seed: int | None = None,
     changes: Annotated[
@@ -56,6 +60,7 @@ def train(
     import_modules(modules)
     flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
     flags |= {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
+    flags |= {"recipe": "fine-tune", "bert": fine_tune} if fine_tune else {}
     settings = dict(map(_setting, changes or ()))
     for name in settings:
         if flags.get(name) not in (None, False, "utf-8", "auto"):
@@ -63,11 +68,13 @@ def train(
     config = RunConfig(**flags | settings)
     saving.require_free(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
-    tagger, metrics, history, _ = run.train(config)
+    tagger, metrics, history, _ = run.train_resumably(config, out if config.bert_rate else None)
     with saving.locked(out):
         tagger.save(out, overwrite=overwrite)
         text = json.dumps(metrics | {"history": history}, indent=2) + "\n"
         saving.beside(out).write_text(saving.METRICS, text)
+        for checkpoint in out.glob(f"{run.CHECKPOINT}*"):
+            checkpoint.unlink()
     splits = [
         f"{name} {metrics[name]:.2f}" for name in ("dev", "test") if metrics[name] is not None
     ]
@@ -75,6 +82,19 @@ def train(
     print(f"{metrics['metric'].capitalize()}: {', '.join(splits)}{caveat}")
     print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
     print(f"Tagger and metrics.json: {out}")
+
+
+def export(
+    model: Model,
+    out: Annotated[Path, Argument(metavar="OUT", help="A new folder.")],
+    modules: Modules = None,
+) -> None:
+    """Write a fine-tuned tagger as ONNX, with its tokeniser and labels."""
+    from workbench.tagging import export, saving
+
+    import_modules(modules)
+    export.export(saving.read(model, "cpu", "auto")[0], out)
+    print(f"model.onnx, tokenizer.json and labels.json: {out}")
 
 
 def _setting(change: str) -> tuple[str, Any]:

@@ -10,6 +10,9 @@ from torch import Tensor
 from workbench.data.sentence import Sentence
 from workbench.encoders.lexicon import COLUMNS, OUTSIDE, Lexicon
 
+PASS_SIZE = 1024
+"""Padded pieces in one pass. For their gradient, a base-sized model keeps up to 1.5 MB of each."""
+
 Batch = dict[str, Tensor]
 """"lengths" [batch]; each column's ids [batch, length], OUTSIDE in padding; what inputs add."""
 
@@ -34,6 +37,9 @@ class EncodedSentences:
         self.lengths = np.array([len(sentence.words) for sentence in sentences], dtype=np.int64)
         self.starts = self.lengths.cumsum() - self.lengths
         self.collators = list(collators)
+        sized = [c.sizes for c in self.collators if hasattr(c, "sizes")]
+        self.sizes: np.ndarray = sized[0] if sized else self.lengths
+        """What each sentence costs to read: its words, or its pieces if a collator counts them."""
         self.columns: dict[str, np.ndarray] = {}
         for column in lexicon.vocabularies:
             if COLUMNS[column].one_a_token:
@@ -43,6 +49,13 @@ class EncodedSentences:
     def add_column(self, name: str, ids: Iterable[int]) -> None:
         """One id a token. The array ends with the value that padding points at."""
         self.columns[name] = np.array([*ids, OUTSIDE], dtype=np.int64)
+
+    def passes(self, indexes: list[int]) -> list[list[int]]:
+        """A batch, in parts that a fine-tuned model can read at once."""
+        if self.sizes is self.lengths:
+            return [indexes]
+        each = max(1, PASS_SIZE // self.sizes[indexes].max())
+        return [part.tolist() for part in np.array_split(indexes, -(-len(indexes) // each))]
 
     def batch(self, indexes: list[int], device: torch.device) -> Batch:
         lengths = self.lengths[indexes]

@@ -1,8 +1,12 @@
-"""Frozen BERT features: the last four layers, joined, at a word's first piece or over all."""
+"""A Hugging Face encoder: how it loads and cuts words, and its frozen features.
+
+Those are the last four layers, joined, at a word's first piece or over all its pieces.
+"""
 
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -19,6 +23,7 @@ from workbench.progress import progress_bar
 
 LAYERS = 4
 MAX_PIECES = 512
+_WEIGHTS = "model.safetensors"
 _FEATURES_REVISION = 1  # raise it when a change alters the features, to retire cached files
 
 _PAPER_MODELS = {
@@ -37,14 +42,14 @@ def paper_bert(language: str | None) -> str:
     return _PAPER_MODELS.get(language or "", "google-bert/bert-base-multilingual-cased")
 
 
-def is_at_hand(name: str) -> bool:
+def is_at_hand(name: str, file: str = "config.json") -> bool:
     """Whether a model can be loaded with no download."""
     if Path(name).is_dir():
         return True
     try:
         from huggingface_hub import try_to_load_from_cache
 
-        return isinstance(try_to_load_from_cache(name, "config.json"), str)
+        return isinstance(try_to_load_from_cache(name, file), str)
     except (ImportError, ValueError):
         return False
 
@@ -73,9 +78,38 @@ class _Window(NamedTuple):
 
 def window_starts(first_pieces: np.ndarray, total: int, width: int) -> np.ndarray:
     """For each word, where its window opens: windows overlap by half, and the word is central."""
-    stride = max(1, width // 2)
-    centred = np.round((first_pieces - (width - 1) / 2) / stride).astype(np.int64) * stride
+    centred = window_numbers(first_pieces, width).astype(np.int64) * max(1, width // 2)
     return centred.clip(0, max(0, total - width))
+
+
+def window_numbers(first_pieces: Any, width: int) -> Any:
+    """The same as a count of half windows, unclipped, for an array or a tensor."""
+    return ((first_pieces - (width - 1) / 2) / max(1, width // 2)).round()
+
+
+class Frame(NamedTuple):
+    """The special pieces around a window, and how many others it holds."""
+
+    opening: list[int]
+    closing: list[int]
+    padding: int
+    width: int
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Without the library's bars, and its reports of a pretraining head that we have no use for."""
+    from transformers.utils import logging
+
+    level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if bars:
+            logging.enable_progress_bar()
 
 
 def _positions(model: Any) -> int:
@@ -88,34 +122,76 @@ def _positions(model: Any) -> int:
 
 
 class Bert:
-    """A Hugging Face encoder, by name or folder. It is loaded only when features are computed."""
+    """A Hugging Face encoder, by name or folder. Each part is loaded when it is first needed."""
 
     def __init__(self, name: str, device: torch.device, pooling: Pooling = "first") -> None:
         self.name, self.device, self.pooling = name, device, pooling
 
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
+    def _load(self, part: str, **options: Any) -> Any:
         try:
-            from transformers import AutoModel, AutoTokenizer
+            import transformers
         except ImportError:
             raise InputError("BERT input needs transformers: pip install transformers") from None
         try:
-            tokenizer = AutoTokenizer.from_pretrained(self.name, add_prefix_space=True)
-            return tokenizer, AutoModel.from_pretrained(self.name).float().to(self.device).eval()
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"Cannot load the BERT model {self.name!r}; give a Hugging Face name or a folder. "
-                f"{str(error).splitlines()[0]}"
-            ) from error
+            # A download keeps its progress bar.
+            with quietly() if is_at_hand(self.name, _WEIGHTS) else nullcontext():
+                return getattr(transformers, part).from_pretrained(self.name, **options)
+        except Exception as error:  # each library below has errors of its own
+            cure = "The folder must hold a model and its tokeniser, as save_pretrained writes them."
+            if not Path(self.name).is_dir():
+                cure = (
+                    "Give a Hugging Face name or a folder. With no network, run "
+                    f"`hf download {self.name} --local-dir FOLDER` elsewhere, and give that folder."
+                )
+            cause = next(iter(str(error).splitlines()), type(error).__name__)
+            raise InputError(f"Cannot load the BERT model {self.name!r}. {cure} {cause}") from error
+
+    @cached_property
+    def config(self) -> Any:
+        return self._load("AutoConfig")
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        return self._load("AutoTokenizer", add_prefix_space=True)
+
+    @cached_property
+    def model(self) -> Any:
+        return self._load("AutoModel").float().to(self.device).eval()
+
+    @cached_property
+    def frame(self) -> Frame:
+        tokenizer = self.tokenizer
+        marked = tokenizer(tokenizer.unk_token)["input_ids"]
+        middle = marked.index(tokenizer.unk_token_id)
+        opening, closing = marked[:middle], marked[middle + 1 :]
+        longest = min(MAX_PIECES, tokenizer.model_max_length, _positions(self.model))
+        return Frame(
+            opening, closing, tokenizer.pad_token_id or 0, longest - len(opening + closing)
+        )
+
+    def pieces(self, words: Iterable[str]) -> dict[str, list[int]]:
+        """Each word's pieces. One that has none, such as a joiner, gets the unknown piece."""
+        if not (distinct := list(set(words))):
+            return {}
+        encoded = self.tokenizer(
+            [[word] for word in distinct],
+            is_split_into_words=True,
+            add_special_tokens=False,
+            split_special_tokens=True,  # a word "[SEP]" is text
+            verbose=False,
+        )
+        unknown = [self.tokenizer.unk_token_id]
+        return {w: ids or unknown for w, ids in zip(distinct, encoded["input_ids"], strict=True)}
 
     @property
     def size(self) -> int:
-        config = self._loaded[1].config
+        config = self.model.config
         return int(config.hidden_size * min(LAYERS, config.num_hidden_layers + 1))
 
     def save(self, folder: Path) -> None:
-        for part in self._loaded:
-            part.save_pretrained(folder)
+        with quietly():
+            for part in (self.tokenizer, self.model):
+                part.save_pretrained(folder)
 
     def features(self, sentences: Iterable[Words]) -> WordVectors:
         """Features of a few sentences, in memory."""
@@ -146,22 +222,8 @@ class Bert:
             del matrix
 
     def _windows(self, sentences: Sequence[Words]) -> Iterator[_Window]:
-        tokenizer, model = self._loaded
-        words = list({word for sentence in sentences for word in sentence})
-        encoded = tokenizer(
-            [[word] for word in words],
-            is_split_into_words=True,
-            add_special_tokens=False,
-            split_special_tokens=True,  # a word "[SEP]" is text
-            verbose=False,
-        )
-        unknown = [tokenizer.unk_token_id]
-        split = {w: ids or unknown for w, ids in zip(words, encoded["input_ids"], strict=True)}
-        marked = tokenizer(tokenizer.unk_token)["input_ids"]
-        middle = marked.index(tokenizer.unk_token_id)
-        opening, closing = marked[:middle], marked[middle + 1 :]
-        longest = min(MAX_PIECES, tokenizer.model_max_length, _positions(model))
-        width = longest - len(opening + closing)
+        split = self.pieces(word for sentence in sentences for word in sentence)
+        opening, closing, _, width = self.frame
         row = 0
         for sentence in sentences:
             pieces = [piece for word in sentence for piece in split[word]]
@@ -178,15 +240,14 @@ class Bert:
 
     @torch.no_grad()
     def _fill(self, matrix: np.ndarray, sentences: Sequence[Words], progress: bool) -> None:
-        tokenizer, model = self._loaded
         windows = list(self._windows(sentences))
         lengths = [len(window.pieces) for window in windows]
         with progress_bar(total=len(matrix), desc="BERT", unit="word", disable=not progress) as bar:
             for indexes in length_batches(lengths, batch_size=16, num_labels=1):
                 rows = [torch.tensor(windows[index].pieces) for index in indexes]
                 pieces = torch.nn.utils.rnn.pad_sequence(rows, True, -1).to(self.device)
-                output = model(
-                    input_ids=pieces.masked_fill(pieces < 0, tokenizer.pad_token_id or 0),
+                output = self.model(
+                    input_ids=pieces.masked_fill(pieces < 0, self.frame.padding),
                     attention_mask=(pieces >= 0).long(),
                     output_hidden_states=True,
                 )

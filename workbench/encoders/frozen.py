@@ -16,6 +16,7 @@ from workbench.encoders.batches import Batch, BatchRows, Collate
 from workbench.encoders.bert import Bert, paper_bert
 from workbench.encoders.dropout import Dropout
 from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.tuned import TunedInput
 
 _PROJECTION_RATE = 0.1
 """Adam moves thousands of weights into each output at once, so their sum is scaled down."""
@@ -37,6 +38,10 @@ class BertInput(Input):
         if self.narrow is None:
             return batch["bert"].float()
         return _PROJECTION_RATE * self.narrow(self.dropout(batch["bert"].float()))
+
+    @classmethod
+    def variant(cls, settings: Settings) -> type[Input]:
+        return TunedInput if settings.get("bert_rate") else cls
 
     @classmethod
     def settings_read(cls, settings: Settings) -> set[str]:

@@ -25,6 +25,7 @@ ENCODERS = Registry(
         "rnn": "recurrent:RNN",
         "transformer": "transformer:Transformer",
         "lan": "lan:LabelAttentionNetwork",
+        "none": "none:NoEncoder",
     },
 )
 

@@ -116,6 +116,9 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
             on_epoch=mark,
             on_test=not job.row.get("dev_only"),
         )
+    except Diverged:
+        checkpoint.unlink(missing_ok=True)  # it can only diverge again, and may be gigabytes
+        raise
     finally:
         job.progress_file.unlink(missing_ok=True)
     if job.keep_weights:

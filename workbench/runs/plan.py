@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workbench.data.corpus import Corpus, composed, subset
+from workbench.data.corpus import Corpus, all_sentences, composed, subset
 from workbench.data.locate import MissingData
 from workbench.data.sources import availability
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
-from workbench.encoders.bert import bert_fingerprint
+from workbench.encoders.bert import bert_fingerprint, is_at_hand, paper_bert
 from workbench.runs.fingerprint import Code, code_of
-from workbench.runs.keys import SOURCE, run_key
+from workbench.runs.keys import SOURCE, digest, run_key
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.config import RunConfig, recorded
 from workbench.settings.parts import Parts, model_name
@@ -53,6 +53,10 @@ class Planner:
         try:
             source = tuple(getattr(config, name) for name in ("task", *SOURCE))
             corpus = self._once(source, lambda: self._corpus(config))
+            if config.bert_rate == "auto" and not self.download:
+                name = config.bert or paper_bert(corpus.language)
+                if not is_at_hand(name):
+                    raise NeedsDownload(name)
             unseeded = config.model_copy(update={"seed": 0})
             resolved = self._once(unseeded, lambda: resolve(unseeded, corpus))
             config = resolved.model_copy(update={"seed": config.seed})
@@ -88,6 +92,7 @@ class Planner:
         part = (data, corpus.scheme, config.scheme, config.fraction, seed)
         return {
             "conditions": self.conditions,
+            "documents": config.context and self._once(("opens", data), lambda: _opens(corpus)),
             "composed": self._once(("composed", data), lambda: composed(corpus) is not corpus),
             "unseen_labels": self._once(part, lambda: _unseen_labels(config, corpus)),
         }
@@ -124,6 +129,10 @@ class Planner:
 
 def _columns(settings: dict[str, Any]) -> dict[str, Any]:
     return {SETTING_COLUMNS[name]: value for name, value in settings.items()}
+
+
+def _opens(corpus: Corpus) -> str:
+    return digest([sentence.opens_document for sentence in all_sentences(corpus)])
 
 
 def _unseen_labels(config: RunConfig, corpus: Corpus) -> list[str]:

@@ -45,6 +45,9 @@ ADDED_SETTINGS: dict[str, Any] = {
     "transition_rate": 1.0,
     "start_spread": 0.0,
     "margin_warm_up": 0.0,
+    "bert_rate": 0.0,
+    "bert_layers": None,
+    "context": 0,
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
@@ -62,6 +65,9 @@ class PartSettings(BaseModel):
     feature_size: PositiveInt = 25
     bert_pooling: Pooling = "first"
     bert_projection: Annotated[int, Field(ge=0, le=8192)] = 256
+    bert_rate: Annotated[float, Field(ge=0, le=0.1)] | Literal["auto"] = 0.0
+    bert_layers: PositiveInt | None = None
+    context: Annotated[int, Field(ge=0, le=1000)] = 0
 
     encoder: str = "bilstm"
     layers: PositiveInt = 1

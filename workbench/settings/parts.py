@@ -16,6 +16,9 @@ SWITCHES = {
     "edge_embedding": "edge embedding, which only the edge models have",
     "vectors": "word input",
     "bert": "bert input",
+    "bert_rate": "bert input",
+    "bert_layers": "fine-tuned model",
+    "context": "fine-tuned model",
 }
 """What each of these settings is for. A size that a tagger lacks is ignored, but these are not."""
 
@@ -73,7 +76,7 @@ class Parts(NamedTuple):
         if self.encoder and (why := self.encoder.refusal(encoder_settings(settings))):
             yield f"{encoder} {why}."
         for name in sorted(self.idle_switches(settings)):
-            if settings[name] not in (defaults[name], "paper"):
+            if settings[name] not in (defaults[name], "paper", "auto"):
                 lacks = f"{potential} on inputs={settings['inputs']!r} has no {SWITCHES[name]}"
                 yield f"{name}={settings[name]!r} would do nothing: {lacks}."
         for options, role in OPTIONS.items():

@@ -19,6 +19,11 @@ _AS_IN_BOTH_PAPERS: dict[str, Any] = {
 RECIPES: dict[str, dict[str, Any]] = {
     "fast": {},
     "fair": {"start_spread": 0.1, "transition_rate": 10.0},
+    "fine-tune": {
+        **{"inputs": "bert", "bert_rate": "auto", "encoder": "none", "potential": "vanilla"},
+        **{"learning_rate": 0.002, "transition_rate": 10.0, "start_spread": 0.1},
+        **{"dropout": 0.1, "weight_decay": 0.01, "precision": "auto"},
+    },
     # Hu et al. (2020), Table 5; what the paper leaves out follows its authors' code.
     "potentials-paper": {
         **_AS_IN_BOTH_PAPERS,
@@ -70,6 +75,7 @@ def recipe_settings(settings: Settings) -> dict[str, Any]:
     )
 
 
-def default_epochs(tokens: int) -> int:
+def default_epochs(tokens: int, fine_tuned: bool = False) -> int:
     """Small corpora need more passes, and can afford them."""
-    return min(30, max(5, round(15 * (200_000 / tokens) ** 0.5)))
+    passes = (200_000 / tokens) ** 0.5
+    return min(20, max(3, round(3 * passes))) if fine_tuned else min(30, max(5, round(15 * passes)))

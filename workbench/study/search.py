@@ -130,7 +130,8 @@ def searches_for(
             cells[config] = by_key.setdefault(key or cell, cell)
             held.setdefault(cells[config], given_names(config) - {*chosen.names})
     searches = {}
-    for cell, own in zip(held, spaces(held, space or {}) if held else (), strict=True):
+    resolved = [(planner.plan(cell).config, names) for cell, names in held.items()]
+    for cell, own in zip(held, spaces(resolved, space or {}) if held else (), strict=True):
         if not own:
             raise InputError(f"Nothing is left to search for {model_name(dict(cell))}: give space.")
         searches[cell] = Search(cell, own, budget)

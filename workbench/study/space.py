@@ -1,7 +1,7 @@
 """What a search may try for a model: the ranges that its components declare, and the user's."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from optuna.distributions import (
@@ -22,13 +22,14 @@ Space = dict[str, BaseDistribution]
 
 EDGE = 0.05  # of a range, at each end
 _RATES, _RATE_SPAN = ("learning_rate", "bert_rate"), 3
-_DROPOUT = (0.15, 0.65)
 _NOT_SEARCHED = {*PLACES, *OPTIONS, "task", "fraction", "inputs", "seed", "potential", "encoder"}
 
 
-def spaces(held: Mapping[RunConfig, Collection[str]], given: Mapping[str, Any]) -> list[Space]:
+def spaces(
+    held: Iterable[tuple[RunConfig, Collection[str]]], given: Mapping[str, Any]
+) -> list[Space]:
     """For each config, all that is declared but not `held`, and all of `given` that it reads."""
-    found = [_space(config, own, given) for config, own in held.items()]
+    found = [_space(config, own, given) for config, own in held]
     used = {name.rpartition(".")[2] for space in found for name in space}
     for name in (name for name in given if name.rpartition(".")[2] not in used):
         if name in _NOT_SEARCHED:
@@ -46,9 +47,9 @@ def _space(config: RunConfig, held: Collection[str], given: Mapping[str, Any]) -
     declared: dict[str, Any] = {
         name: (rate / _RATE_SPAN, rate * _RATE_SPAN)
         for name in _RATES
-        if (rate := settings.get(name))
+        if isinstance(rate := settings.get(name), float) and rate
     }
-    declared["dropout"] = _DROPOUT
+    declared["dropout"] = (0.0, 0.3) if config.bert_rate else (0.15, 0.65)
     read = Parts.settings_read(parts, dict(config))
     for kind in parts.classes():
         for base in reversed(kind.__mro__):

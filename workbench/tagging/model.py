@@ -51,12 +51,19 @@ class TaggingModel(nn.Module):
             self.potential = build(potential, states, labels, own=config.potential_options, **sizes)
 
     def forward(self, batch: Batch) -> LinearChain:
+        return self.chain(batch, *self.read(batch))
+
+    def read(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The embeddings and the states."""
         parts = [self.input_dropout(embed(batch)) for embed in self.inputs.values()]
         lengths, embeddings = batch["lengths"], self.dropout(torch.cat(parts, dim=-1))
-        states = embeddings if self.encoder is None else self.encoder(embeddings, lengths)
+        return embeddings, embeddings if self.encoder is None else self.encoder(embeddings, lengths)
+
+    def chain(self, batch: Batch, embeddings: Tensor, states: Tensor) -> LinearChain:
+        lengths = batch["lengths"]
         if self.potential is None:
             return LinearChain(states, None, lengths, backend=self.config.backend)
-        if self.encoder is not None:
+        if states is not embeddings:
             states = self.dropout(states)
         extras = {
             need: self._trained_ids(batch, column) if (column := NEEDS[need].column) else embeddings
@@ -77,13 +84,15 @@ class TaggingModel(nn.Module):
         device = next(self.eval().parameters()).device
         constrained = constrained and self.config.constraints != "none"
         labels = len(self.tagset.chain_labels)
-        for indexes in length_batches(sentences.lengths, _BATCH_SIZE, labels):
+        batches = length_batches(sentences.sizes, _BATCH_SIZE, labels)
+        for indexes in (part for batch in batches for part in sentences.passes(batch)):
             chain = self(sentences.batch(indexes, device))
             yield indexes, self.tagset.constrain(chain) if constrained else chain
 
-    def weights(self) -> dict[str, Tensor]:
-        """A copy on the CPU, which later steps leave alone."""
-        return {name: w.to("cpu", copy=True).contiguous() for name, w in self.state_dict().items()}
+    def weights(self, but: tuple[str, ...] = ()) -> dict[str, Tensor]:
+        """A copy on the CPU, which later steps leave alone, `but` for those with such a prefix."""
+        named = ((name, w) for name, w in self.state_dict().items() if not name.startswith(but))
+        return {name: w.to("cpu", copy=True).contiguous() for name, w in named}
 
     def _trained_ids(self, batch: Batch, column: str) -> Tensor:
         return batch[column].masked_fill(batch[column] >= self.lexicon.rows(column), UNKNOWN)

@@ -30,6 +30,7 @@ from workbench.tagging.tagset import TagSet
 FORMAT_VERSION = 1
 MANIFEST = "tagger.json"
 METRICS = "metrics.json"
+_IN_BERT_FOLDER = ("inputs.bert.model.",)
 _PART = re.compile(r"weights-[0-9a-f]{12}\.safetensors|bert-[0-9a-f]{12}")
 
 
@@ -100,10 +101,14 @@ def write(
         vocabularies=lexicon.vocabularies,
         pretrained_words=lexicon.pretrained_words,
     )
-    tensors = model.weights() | {"pretrained_vectors": lexicon.pretrained_vectors}
+    tensors = model.weights(but=_IN_BERT_FOLDER) | {
+        "pretrained_vectors": lexicon.pretrained_vectors
+    }
+    # Another machine could fetch neither a folder nor a fine-tuned model by its name.
+    travels = lexicon.bert and (model.config.bert_rate or Path(lexicon.bert.name).is_dir())
     with locked(folder):
         require_free(folder, overwrite)  # another save may have come first
-        _write(folder, manifest, tensors, lexicon.bert)
+        _write(folder, manifest, tensors, lexicon.bert if travels else None)
 
 
 def _write(folder: Path, manifest: Manifest, tensors: dict[str, Tensor], bert: Bert | None) -> None:
@@ -113,7 +118,7 @@ def _write(folder: Path, manifest: Manifest, tensors: dict[str, Tensor], bert: B
     manifest.weights_sha256 = hashlib.sha256(weights).hexdigest()
     with atomic_path(folder / manifest.weights_file) as partial:
         partial.write_bytes(weights)
-    if bert and Path(bert.name).is_dir():  # another machine could not fetch it by name
+    if bert:
         with naming(folder), TemporaryDirectory(dir=folder, prefix=PARTIAL) as scratch:
             bert.save(copy := Path(scratch, "bert"))
             manifest.bert_folder = f"bert-{bert_fingerprint(str(copy))[:12]}"
@@ -156,8 +161,11 @@ def read(folder: Path, device: str, backend: str) -> tuple[TaggingModel, str | N
         tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
         with torch.random.fork_rng([]):
             model = TaggingModel(config, lexicon, tagset)
-        model.load_state_dict(tensors)
+        tuned = {n: w for n, w in model.state_dict().items() if n.startswith(_IN_BERT_FOLDER)}
+        model.load_state_dict(tensors | tuned)
     except (InputError, KeyError, TypeError, RuntimeError) as error:
+        if isinstance(error.__context__, ImportError):
+            raise
         raise damaged(folder, f"its weights do not fit {MANIFEST}{''.join(own)}") from error
     return model.to(chosen).requires_grad_(False), saved.language, saved.synthetic
 

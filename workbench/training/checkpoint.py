@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import save_file
 from torch import Tensor
 
 from workbench.files import atomic_path
@@ -49,11 +49,12 @@ class TrainingState:
         """Of epochs that tie on dev the last wins: it has trained longest."""
         self.history.append(row)
         if row["dev"] == max(self.dev_scores):
+            self.best_weights.clear()  # first, or a large model is in memory once more
             self.best_weights = self.model.weights()
 
     def save(self, path: Path) -> None:
         parts = {
-            "model": self.model.weights(),
+            "model": {name: w.cpu() for name, w in self.model.state_dict().items()},
             "optimiser": self.optimiser.state(),
             "best": self.best_weights,
             "average": self.average,
@@ -64,7 +65,7 @@ class TrainingState:
             for name, tensor in named.items()
         }
         with atomic_path(path) as partial:
-            partial.write_bytes(save(tensors, {"history": json.dumps(self.history)}))
+            _write(tensors, partial, {"history": json.dumps(self.history)})
 
     def resume(self, path: Path) -> None:
         """Take up a checkpoint. With none, or a damaged one, the run starts from the beginning."""
@@ -80,3 +81,11 @@ class TrainingState:
         self.model.load_state_dict(parts["model"])
         self.optimiser.restore(parts["optimiser"])
         self.history, self.best_weights, self.average = history, parts["best"], parts["average"]
+
+
+def _write(tensors: dict[str, Tensor], path: Path, metadata: dict[str, str]) -> None:
+    """Straight to the file: a fine-tuned model's checkpoint is gigabytes."""
+    try:
+        save_file(tensors, path, metadata)
+    except SafetensorError as error:
+        raise OSError(f"Cannot write a checkpoint in {path.parent}: {error}") from error

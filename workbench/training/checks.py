@@ -1,13 +1,14 @@
-"""Whether a run learned anything, and whether it trained for long enough."""
+"""What is checked of every run: that it learned, converged and gives well-formed spans."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from workbench.data.corpus import Corpus
-from workbench.data.schemes import convert
+from workbench.data.schemes import convert, from_spans
 from workbench.data.sentence import Sentence
 from workbench.tagging.scoring import score
+from workbench.tagging.tagset import TagSet
 
 
 def baseline_score(sentences: Sequence[Sentence], corpus: Corpus) -> float:
@@ -23,6 +24,17 @@ def baseline_score(sentences: Sequence[Sentence], corpus: Corpus) -> float:
     [(usual, _)] = overall.most_common(1)
     predicted = [[guess.get(word, usual) for word in sentence.words] for sentence in corpus.dev]
     return score(corpus.dev, predicted, spans=bool(corpus.scheme)).value
+
+
+def ill_formed_spans(tagset: TagSet, paths: Iterable[list[int]]) -> int:
+    """The spans that are scored only because they are read leniently."""
+    count = 0
+    for path in paths:
+        spans = tagset.spans(path)
+        proper = from_spans(spans, len(path), str(tagset.chain_scheme))
+        given = [tagset.chain_labels[index] for index in path]
+        count += sum(given[start:end] != proper[start:end] for start, end, _ in spans)
+    return count
 
 
 def converged(settings: Mapping[str, Any], curve: Sequence[Mapping[str, Any]]) -> bool:

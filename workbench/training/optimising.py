@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn, optim
 
 from workbench.components import Component
+from workbench.potentials.base import Potential
 from workbench.settings.config import STOPPING_SCHEDULES, RunConfig, recorded
-from workbench.tagging.model import TaggingModel
 
 WARM_UP = 0.05
 COOLING = 0.5
@@ -62,7 +62,7 @@ def likely_epochs(config: RunConfig) -> float:
     return (config.epochs or 0) / (2 if config.schedule in STOPPING_SCHEDULES else 1)
 
 
-def _speeds(model: TaggingModel, config: RunConfig) -> dict[nn.Parameter, float]:
+def _speeds(model: nn.Module, config: RunConfig) -> dict[nn.Parameter, float]:
     """The multiples of the rate that the components ask for. The outermost has the last word."""
     settings = recorded(config)
     speeds = {
@@ -71,7 +71,7 @@ def _speeds(model: TaggingModel, config: RunConfig) -> dict[nn.Parameter, float]
         for speed, parameters in part.parameter_groups().items()
         for parameter in parameters
     }
-    for weight in model.potential.own_weights() if model.potential else ():
+    for weight in {w for m in model.modules() if isinstance(m, Potential) for w in m.own_weights()}:
         speeds[weight] = speeds.get(weight, 1) * config.potential_rate
     return speeds
 
@@ -82,7 +82,7 @@ class Optimiser:
     So a step does not grow with the vocabulary; the price is that decay and momentum skip them.
     """
 
-    def __init__(self, model: TaggingModel, config: RunConfig) -> None:
+    def __init__(self, model: nn.Module, config: RunConfig) -> None:
         self.clip, self.weight_decay = config.clip, config.weight_decay
         self.parameters = [p for p in model.parameters() if p.requires_grad]
         tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse}
@@ -113,8 +113,7 @@ class Optimiser:
                 optim.Adagrad(sparse, initial_accumulator_value=0.1),
             ]
 
-    def step(self, loss: Tensor, rate: float) -> None:
-        loss.backward()
+    def step(self, rate: float) -> None:
         gradients = []
         for parameter in self.parameters:
             if parameter.grad is not None and parameter.grad.is_sparse:

@@ -47,7 +47,7 @@ def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
     return config.replace(
         **changes,
         task=corpus.task,
-        epochs=config.epochs or default_epochs(max(1, round(tokens))),
+        epochs=config.epochs or default_epochs(max(1, round(tokens)), bool(config.bert_rate)),
         init_scale=config.init_scale or scale or PAPER_SCALE,
         constraints=config.constraints if corpus.scheme else "none",
     )

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_backend, choose_device
 from workbench.tagging.scoring import score
 from workbench.tagging.tagger import Tagger
-from workbench.training.checks import baseline_score, converged
+from workbench.training.checks import baseline_score, converged, ill_formed_spans
 from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
@@ -24,6 +25,7 @@ from workbench.training.trainer import Trainer
 TRAINING_REVISION = 2
 """Part of every run's key. Raise it when a change outside the components alters a run's result."""
 
+CHECKPOINT = ".checkpoint-"
 log = logging.getLogger("workbench")
 
 
@@ -41,8 +43,15 @@ def train(config: RunConfig, *, progress: bool = True) -> TrainResult:
     """Train one tagger, keep its best epoch on dev, and score that once on test."""
     if not isinstance(config, RunConfig):
         raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
-    corpus = corpus_for(config)
-    result = fit(resolve(config, corpus), corpus, progress=progress)
+    return train_resumably(config, None, progress)
+
+
+def train_resumably(config: RunConfig, folder: Path | None, progress: bool = True) -> TrainResult:
+    """`train`. With a `folder`, the same call goes on from the last epoch that it kept there."""
+    config = resolve(config, corpus := corpus_for(config))
+    identity = f"{config.model_dump_json()}{corpus.fingerprint}".encode()
+    checkpoint = folder and folder / f"{CHECKPOINT}{sha256(identity).hexdigest()[:12]}"
+    result = fit(config, corpus, progress=progress, checkpoint=checkpoint)
     if not result.metrics["learned"]:
         log.warning(
             "This tagger failed to learn: it scores {dev:.2f} on dev, and giving each word its "
@@ -92,8 +101,11 @@ def scored(trainer: Trainer, backend: str, on_test: bool = True) -> TrainResult:
     model, corpus, history = trainer.model, trainer.corpus, trainer.state.history
     best = max(reversed(history), key=lambda row: row["dev"])
     model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
-    encoded, started = model.encode(corpus.test if on_test else ()), perf_counter()
-    predictions = trainer.predict(encoded)
+    encoded, started = (
+        model.encode(trainer.in_context(corpus.test if on_test else ())),
+        perf_counter(),
+    )
+    predictions = trainer.labels(paths := trainer.decode(encoded))
     tag_seconds = perf_counter() - started
     test = score(corpus.test, predictions, spans=bool(corpus.scheme)) if predictions else [None] * 3
     baseline = baseline_score(trainer.sentences, corpus)
@@ -101,6 +113,7 @@ def scored(trainer: Trainer, backend: str, on_test: bool = True) -> TrainResult:
         "metric": "f1" if corpus.scheme else "accuracy",
         "dev": best["dev"],
         **dict(zip(("test", "precision", "recall"), test, strict=True)),
+        "ill_formed": ill_formed_spans(model.tagset, paths) if paths and corpus.scheme else None,
         "synthetic": corpus.synthetic,
         "best_epoch": best["epoch"],
         "baseline": baseline,

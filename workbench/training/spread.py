@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor, nn
 
+from workbench.crf.chain import LinearChain
 from workbench.encoders.batches import Batch
 from workbench.tagging.model import TaggingModel
 
@@ -22,12 +23,15 @@ def match_spread(model: TaggingModel, batch: Batch, spread: float) -> None:
     if model.potential is None or batch["lengths"].max() < 3:
         return
     weights = [w for w in model.potential.own_weights() if w.requires_grad]
+    embeddings, states = model.eval().read(batch)
 
     def by_word() -> float:
-        return spreads(model, batch)[0]
+        scores = _scores(model.chain(batch, embeddings, states), batch["lengths"])
+        return scores.var(dim=0).mean().sqrt().item()
 
     def by_label() -> float:
-        return spreads(model, batch)[1]
+        scores = _scores(model.chain(batch, embeddings, states), batch["lengths"])
+        return scores.mean(dim=0).std(correction=0).item()
 
     reading = {w for w in weights if _degree(by_word, [w]) > _NO_EFFECT}
     _scale_to(spread, by_word, [w for w in weights if w in reading])
@@ -35,16 +39,14 @@ def match_spread(model: TaggingModel, batch: Batch, spread: float) -> None:
         _scale_to(spread, by_label, [w for w in weights if w not in reading], rounds=1)
 
 
-def spreads(model: TaggingModel, batch: Batch) -> tuple[float, float]:
-    """The standard deviation of the scores over words, and that of their means over labels."""
-    chain = model.eval()(batch)
-    position = torch.arange(1, chain.unary.shape[1], device=chain.unary.device)
-    inside = position < batch["lengths"][:, None]  # the first word also has the start's scores
-    scores: Tensor = chain.unary[:, 1:][inside][:, None]
+def _scores(chain: LinearChain, lengths: Tensor) -> Tensor:
+    """[words, pairs of labels], but for the first words, which also have the start's scores."""
+    inside = torch.arange(1, chain.unary.shape[1], device=lengths.device) < lengths[:, None]
+    scores = chain.unary[:, 1:][inside][:, None]
     if (pairwise := chain.pairwise) is not None:
         scores = scores + (pairwise[inside] if pairwise.dim() == 4 else pairwise)
-    scores = scores.flatten(1)[:, scores.flatten(1).isfinite().all(dim=0)].double()
-    return scores.var(dim=0).mean().sqrt().item(), scores.mean(dim=0).std(correction=0).item()
+    scores = scores.flatten(1)
+    return scores[:, scores.isfinite().all(dim=0)].double()
 
 
 def _degree(measure: Callable[[], float], weights: Sequence[nn.Parameter]) -> float:

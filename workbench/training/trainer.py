@@ -1,16 +1,19 @@
 """A model in training, with its data: one step, and one epoch."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from time import perf_counter
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from workbench.data.batching import length_batches
+from workbench.data.context import with_context
 from workbench.data.corpus import Corpus, composed, subset
 from workbench.data.schemes import from_spans
+from workbench.data.sentence import Sentence
 from workbench.encoders.batches import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
@@ -34,15 +37,19 @@ class Trainer:
         self, config: RunConfig, corpus: Corpus, device: torch.device, progress: bool = False
     ) -> None:
         self.config, self.corpus, self.device = config, composed(corpus), device
-        self.sentences = sentences = subset(self.corpus.train, config.fraction, config.seed)
+        in_context = self.in_context(self.corpus.train)
+        self.sentences = sentences = subset(in_context, config.fraction, config.seed)
         self.model, forgettable = new_model(config, self.corpus, sentences, device, progress)
         self.tagset = self.model.tagset
         self.state = TrainingState(self.model, Optimiser(self.model, config))
-        self.train, self.dev = self.model.encode(sentences), self.model.encode(self.corpus.dev)
+        self.train = self.model.encode(sentences)
+        self.dev = self.model.encode(self.in_context(self.corpus.dev))
         self.train.add_column("tags", (i for s in sentences for i in self.tagset.encode(s.labels)))
         if config.start_spread:
-            sample = self.train.lengths[:_SAMPLE]
-            indexes = length_batches(sample, _SAMPLE, len(self.tagset.chain_labels))[-1]
+            sample = length_batches(
+                self.train.sizes[:_SAMPLE], _SAMPLE, len(self.tagset.chain_labels)
+            )
+            indexes = self.train.passes(max(sample, key=len))[-1]
             match_spread(self.model, self.train.batch(indexes, device), config.start_spread)
         # The unknown rows learn from strings like those they will meet: rare, with no vector.
         self.forgetting = {}
@@ -51,9 +58,12 @@ class Trainer:
             chances = config.word_dropout / (config.word_dropout + torch.from_numpy(counts))
             self.forgetting[column] = (chances * hidden).to(device)
 
+    def in_context(self, split: Sequence[Sentence]) -> list[Sentence]:
+        return list(with_context(split, self.config.context))
+
     def batches(self, random: np.random.Generator | None) -> list[list[int]]:
         num_labels = len(self.tagset.chain_labels)
-        return length_batches(self.train.lengths, self.config.batch_size, num_labels, random)
+        return length_batches(self.train.sizes, self.config.batch_size, num_labels, random)
 
     def epoch(self, report: Callable[[float], object]) -> dict[str, float]:
         started, config, done = perf_counter(), self.config, len(self.state.history)
@@ -80,6 +90,17 @@ class Trainer:
 
     def step(self, indexes: list[int], rate: float) -> float:
         """Learn from one batch, and return its summed loss."""
+        total = 0.0
+        for part in self.train.passes(indexes):
+            loss = self._loss(part)
+            if not math.isfinite(value := loss.item()):
+                raise self._diverged(f"the loss is {value}")
+            (loss * (len(part) / len(indexes))).backward()
+            total += value * len(part)
+        self.state.optimiser.step(rate)
+        return total
+
+    def _loss(self, indexes: list[int]) -> Tensor:
         batch = self.train.batch(indexes, self.device)
         for column, chances in self.forgetting.items():
             chance = chances[batch[column]]
@@ -89,11 +110,7 @@ class Trainer:
             chain, tags = self.model.train()(batch), batch["tags"]
         if self.config.constraints == "train":
             chain = self.tagset.constrain(chain)
-        loss = (chain.hinge_loss(tags) if self._by_margin else -chain.log_prob(tags)).mean()
-        if not math.isfinite(value := loss.item()):
-            raise self._diverged(f"the loss is {value}")
-        self.state.optimiser.step(loss, rate)
-        return value * len(indexes)
+        return (chain.hinge_loss(tags) if self._by_margin else -chain.log_prob(tags)).mean()
 
     @property
     def _by_margin(self) -> bool:
@@ -104,17 +121,22 @@ class Trainer:
         return config.criterion == "margin" and len(self.state.history) >= warm_up
 
     def dev_score(self) -> float:
-        return score(self.corpus.dev, self.predict(self.dev), spans=bool(self.corpus.scheme)).value
+        return score(
+            self.corpus.dev, self.labels(self.decode(self.dev)), spans=bool(self.corpus.scheme)
+        ).value
 
     @torch.no_grad()
-    def predict(self, split: EncodedSentences) -> list[list[str]]:
-        """Each sentence's labels, in the corpus's scheme."""
+    def decode(self, split: EncodedSentences) -> list[list[int]]:
         if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
             raise self._diverged("a weight is not finite")
         paths: list[list[int]] = [[] for _ in split.lengths]
         for indexes, chain in self.model.chains(split):
             for index, path in zip(indexes, chain.viterbi().tolist(), strict=True):
                 paths[index] = path[: split.lengths[index]]
+        return paths
+
+    def labels(self, paths: list[list[int]]) -> list[list[str]]:
+        """In the corpus's scheme, and well formed."""
         if scheme := self.corpus.scheme:
             return [from_spans(self.tagset.spans(path), len(path), scheme) for path in paths]
         return [[self.tagset.shown[index] for index in path] for path in paths]
@@ -122,5 +144,5 @@ class Trainer:
     def _diverged(self, sign: str) -> Diverged:
         return Diverged(
             f"Training diverged in epoch {len(self.state.history) + 1}: {sign}. "
-            "Lower learning_rate or init_scale."
+            f"Lower learning_rate or {'bert_rate' if self.config.bert_rate else 'init_scale'}."
         )

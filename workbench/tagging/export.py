@@ -1,0 +1,66 @@
+"""A fine-tuned tagger as ONNX, with all that onnxruntime and tokenizers need to run it."""
+
+import json
+import logging
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+from torch import Tensor, nn
+
+from workbench.crf.chain import LinearChain
+from workbench.errors import InputError
+from workbench.files import PARTIAL, naming
+from workbench.potentials.base import NEEDS
+from workbench.potentials.export import export_onnx
+from workbench.tagging.model import TaggingModel
+
+
+class _FromPieces(nn.Module):
+    def __init__(self, model: TaggingModel) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, pieces: Tensor, bounds: Tensor) -> dict[str, LinearChain]:
+        lengths = (bounds >= 0).sum(dim=1) - 1
+        chain = self.model({"pieces": pieces, "bounds": bounds, "lengths": lengths})
+        constrained = self.model.config.constraints != "none"
+        return {"labels": self.model.tagset.constrain(chain) if constrained else chain}
+
+
+def export(model: TaggingModel, out: Path) -> None:
+    """`out` appears whole or not at all, and must be new or empty."""
+    config, bert = model.config, model.lexicon.bert
+    needs = model.potential.needs if model.potential else ()
+    if not (bert and config.bert_rate):
+        raise InputError("Only a tagger trained with --fine-tune can be exported.")
+    if config.inputs != "bert" or any(NEEDS[need].column for need in needs):
+        raise InputError(
+            f"This tagger ({config.potential} on {config.inputs}) also looks words up in tables "
+            "of its own, which an export cannot. Train one on inputs=bert, with no edge model."
+        )
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} exists. Choose a new folder.")
+    out.absolute().parent.mkdir(parents=True, exist_ok=True)
+    # Several windows, so that the graph is not written for just one.
+    pieces = torch.full((3, 2 * bert.frame.width + 5), bert.tokenizer.unk_token_id)
+    bounds = torch.arange(6).repeat(3, 1)
+    about = {
+        "labels": model.tagset.shown,
+        "unknown_piece": bert.tokenizer.unk_token_id,
+        "context": config.context,
+    }
+    with naming(out), TemporaryDirectory(dir=out.absolute().parent, prefix=PARTIAL) as scratch:
+        folder = Path(scratch, "export")
+        logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it misses torchvision aloud
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            export_onnx(_FromPieces(model), (pieces, bounds), folder / "model.onnx")
+        tokenizer = bert.tokenizer.backend_tokenizer
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.save(str(folder / "tokenizer.json"))
+        (folder / "labels.json").write_text(json.dumps(about, indent=2) + "\n")
+        if out.exists():
+            out.rmdir()
+        folder.rename(out)
