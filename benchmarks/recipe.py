@@ -81,6 +81,7 @@ def starting() -> Iterator[tuple[str, Settings]]:
     changes: list[Settings] = [{"start_spread": spread} for spread in (0.0, 0.03, 0.1, 0.3)]
     changes += [{"start_spread": 0.1, "potential_rate": 0.3}]
     potentials = ("vanilla", "two-bilinear", "d-quadrilinear", "d-pentalinear")
+    changes += [{"start_spread": 1.0}]
     for corpus, change, potential in product(TENTHS, changes, potentials):
         settings = {"potential": potential, "epochs": 15, "seed": 2} | change
         yield corpus, settings

@@ -51,7 +51,7 @@ class Potential(Component):
     needs_encoder: ClassVar[bool] = True
     """If false, no encoder is built, and `states` are the input embeddings."""
 
-    search_space: ClassVar = {"start_spread": (0.02, 0.5), "potential_rate": (0.3, 3.0)}
+    search_space: ClassVar = {"start_spread": (0.05, 1.0), "potential_rate": (0.3, 3.0)}
 
     _positional = 2
     _offered: ClassVar = {*OWN_SETTINGS, "hidden_size", "dropout"}

@@ -18,7 +18,7 @@ _AS_IN_BOTH_PAPERS: dict[str, Any] = {
 
 RECIPES: dict[str, dict[str, Any]] = {
     "fast": {},
-    "fair": {"start_spread": 0.1, "transition_rate": 10.0},
+    "fair": {"start_spread": 0.3, "transition_rate": 10.0, "patience": 5},
     "fine-tune": {
         **{"inputs": "bert", "bert_rate": "auto", "encoder": "none", "potential": "vanilla"},
         **{"learning_rate": 0.002, "transition_rate": 10.0, "start_spread": 0.1},
