@@ -213,7 +213,7 @@ def spans(*label):
         ("a.jsonl", jsonl({"tokens": "a b", "tags": "O O"}), {}, "line 1: .* Give a list"),
         ("a.jsonl", jsonl({"tokens": ["\ud83d"], "tags": ["O"]}), {}, "line 1: .*broken text"),
         ("a.jsonl", jsonl({"tokens": ["a"], "y": ["O"]}), {}, "--label-column"),
-        ("a.json", '[{"tokens": ["a"], "tags": ["O"]}]', {}, "a JSON array"),
+        ("a.json", '[{"tokens": ["a"], "tags": ["O"]}, {"t', {}, "record 2: not JSON"),
         ("a.jsonl", '\n{"tokens": \n', {}, "line 2: not JSON"),
         ("a.jsonl", spans([0, 3, "X"], [2, 7, "Y"]), {}, "overlap"),
         ("a.jsonl", spans([0, 8, "X"]), {}, "not a span of these 7 characters"),

@@ -28,6 +28,7 @@ app.command()(tagging.tag)
 app.command()(tagging.evaluate)
 
 app.command()(data.inspect)
+app.command()(data.convert)
 
 
 def main() -> None:

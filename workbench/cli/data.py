@@ -6,7 +6,17 @@ from typing import Annotated
 
 from typer import Argument
 
-from workbench.cli.options import AsJson, ColumnName, Encoding, FormatName, Task
+from workbench.cli.options import (
+    AsJson,
+    ColumnName,
+    Encoding,
+    FormatName,
+    OffsetUnit,
+    Overlaps,
+    SplitDigits,
+    Task,
+    To,
+)
 from workbench.data.formats.base import Reading
 
 
@@ -18,9 +28,38 @@ def inspect(
     encoding: Encoding = "utf-8",
     word_column: ColumnName = None,
     label_column: ColumnName = None,
+    overlaps: Overlaps = None,
+    offsets: OffsetUnit = None,
+    split_digits: SplitDigits = False,
 ) -> None:
     """Show what the reader understands of labelled files."""
     from workbench.data.summary import summarise, summary_text
 
     found = summarise(files, Reading.among(locals()))
     print(json.dumps(found, indent=2, ensure_ascii=False) if as_json else summary_text(found))
+
+
+def convert(
+    file: Annotated[Path, Argument(metavar="FILE", help="A labelled file or folder.")],
+    out: Annotated[Path, Argument(metavar="OUT", help="A file, -, or for brat a new folder.")],
+    to: To = None,
+    task: Task = None,
+    format: FormatName = None,
+    encoding: Encoding = "utf-8",
+    word_column: ColumnName = None,
+    label_column: ColumnName = None,
+    overlaps: Overlaps = None,
+    offsets: OffsetUnit = None,
+    split_digits: SplitDigits = False,
+) -> None:
+    """Write labelled data in another format: that of --to, or of OUT's suffix."""
+    from workbench.data.readers import files_of, read_split
+    from workbench.data.writers import format_for, refuse_to_replace, write_sentences
+    from workbench.progress import progress_bar
+
+    reading = Reading.among(locals() | {"scheme": "iob2"})  # the widest limit: nothing is trained
+    refuse_to_replace(files_of(file, reading), out)
+    to = format_for(out, to)
+    sentences = read_split(file, reading).sentences
+    with progress_bar(iterable=sentences, unit=" sentences", delay=2, leave=False) as counted:
+        write_sentences(counted, out, to)

@@ -13,6 +13,13 @@ Task = Annotated[str | None, Option(help="ner, chunking, np-chunking, upos, xpos
 FormatName = Annotated[str | None, Option(help="Such as conll or jsonl. Default: recognised.")]
 Encoding = Annotated[str, Option(help="The input's text encoding.")]
 ColumnName = Annotated[str | None, Option(help="0-based, negative from the end, or a header name.")]
+Overlaps = Annotated[str | None, Option(help="longest: keep the longest of spans that overlap.")]
+OffsetUnit = Annotated[
+    str | None,
+    Option(help="What offsets count: characters, utf-16, no-cr, utf-16-no-cr, inclusive."),
+]
+SplitDigits = Annotated[bool, Option("--split-digits", help="Cut raw text such as 10IU in two.")]
+To = Annotated[str | None, Option(help="conll, jsonl, doccano, label-studio or brat.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or a card such as cuda:1.")]
 BackendName = Annotated[str, Option(help="The CRF's back end: auto, torch, numba or triton.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

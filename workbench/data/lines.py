@@ -12,25 +12,43 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from workbench.data.sentence import MAX_LINE_CHARACTERS
+from workbench.data.sentence import MAX_JSON_CHARACTERS, MAX_LINE_CHARACTERS
 from workbench.errors import InputError
 
 Line = tuple[int, str]  # its number, from 1, and its text with the line end
 T = TypeVar("T")
 
 SAMPLE_LINES = 1000  # how much of a file decides its layout; the rest is streamed
+WHOLE_JSON = re.compile(r'\ufeff?\s*(\[\s*[{\]]|\[\s*\[\s*"|\{\s*"(rasa_nlu_data|classes)")')
+"""How a file opens that is one JSON value. Tools often write all of it on one line."""
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _ENCODING_CURE = "Save the file as UTF-8, or give its --encoding, such as cp1252 or utf-16."
 
 
+class RecordNumber(int):
+    """Stands for a line's number where lines tell nothing: in Parquet, or JSON on one line."""
+
+
+def place(number: int) -> str:
+    return f"{'record' if isinstance(number, RecordNumber) else 'line'} {number}"
+
+
 class LineError(InputError):
-    """A fault on one line. `open_text` adds the file's name."""
+    """A fault on one line. `located` adds the file's name."""
 
     def __init__(self, number: int, message: str) -> None:
         super().__init__(number, message)
 
     def __str__(self) -> str:
-        return "line {}: {}".format(*self.args)
+        return f"{place(self.args[0])}: {self.args[1]}"
+
+
+@contextmanager
+def located(name: object) -> Iterator[None]:
+    try:
+        yield
+    except LineError as error:
+        raise InputError(f"{name}, {error}") from None
 
 
 def shown(text: object) -> str:
@@ -52,14 +70,17 @@ def numbered(lines: Iterable[str]) -> Iterator[Line]:
 
 
 def _checked(file: IO[str], name: str, encoding: str, strict: bool) -> Iterator[str]:
-    lines = iter(partial(file.readline, MAX_LINE_CHARACTERS + 2), "")
+    lines, limit = iter(partial(file.readline, MAX_LINE_CHARACTERS + 2), ""), MAX_LINE_CHARACTERS
     try:
         for number, line in enumerate(lines, 1):
+            if len(line) > limit and number == 1 and WHOLE_JSON.match(line):
+                limit = MAX_JSON_CHARACTERS
+                line += "" if line[-1] in "\r\n" else file.readline(limit)
             if strict and ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
                 raise LineError(number, f"this is not {encoding} text. {_ENCODING_CURE}")
-            if len(line) > MAX_LINE_CHARACTERS and len(line.rstrip("\r\n")) > MAX_LINE_CHARACTERS:
-                limit = f"{MAX_LINE_CHARACTERS:,} characters"
-                raise LineError(number, f"longer than the limit of {limit}. Break it up.")
+            if len(line) > limit and len(line.rstrip("\r\n")) > limit:
+                cure = "Break it up."
+                raise LineError(number, f"longer than the limit of {limit:,} characters. {cure}")
             yield line
     except UnicodeError:
         raise InputError(f"{name} is not {encoding} text. {_ENCODING_CURE}") from None
@@ -77,7 +98,9 @@ def open_text(
         try:
             raw: Any = sys.stdin.buffer if str(path) == "-" else None
             raw = raw or stack.enter_context(Path(path).expanduser().open("rb"))
-            if name.lower().endswith(".gz"):
+            if not hasattr(raw, "peek"):
+                stack.callback((raw := io.BufferedReader(raw)).detach)
+            if name.lower().endswith(".gz") or raw.peek(2)[:2] in (b"\x1f", b"\x1f\x8b"):
                 raw = stack.enter_context(gzip.open(raw))
             # Undecodable bytes are let through so that the error can give their line.
             errors = "surrogateescape" if strict else "replace"
@@ -87,7 +110,5 @@ def open_text(
         except OSError as error:
             raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
         stack.callback(file.detach)
-        try:
+        with located(name):
             yield _checked(file, name, encoding, strict)
-        except LineError as error:
-            raise InputError(f"{name}, {error}") from None

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from workbench.data.schemes import SpanRange, from_spans, to_spans
+from workbench.data.schemes import UNKNOWN_LABEL, SpanRange, from_spans, to_spans
 from workbench.data.sentence import Passage, Sentence
 from workbench.data.text import Token, tokenise
 
@@ -42,7 +43,7 @@ def labelled(
         yield Sentence(
             tuple(token.text for token in tokens),
             tuple(from_spans(reached, len(tokens), scheme)),
-            passage=Passage(whole.text, start, end, offsets, tuple(unreachable)),
+            passage=Passage(whole.text, start, end, offsets, tuple(unreachable), whole.tokenised),
         )
 
 
@@ -53,47 +54,76 @@ def retokenised(
     task: str | None = None,
     *,
     at_spans: bool = False,
+    split_digits: bool = False,
 ) -> tuple[Sentence, ...]:
     """Sentences that came from raw text, cut again as a tagger of this language and task would.
 
     A span that ends inside a token or crosses a sentence's end is then `unreachable`, unless
-    `at_spans` cuts for it. Sentences that came as tokens stay as they are.
+    `at_spans` cuts for it. Sentences that came as tokens, or have unknown labels, stay as they are.
     """
     if scheme is None:
         return tuple(sentences)
     found: list[Sentence] = []
-    for stretch in _stretches(sentences):
-        passages = [passage for sentence in stretch if (passage := _passage(sentence))]
-        if not passages:
+    for stretch in stretches(sentences):
+        first, last = passage_of(stretch[0]), stretch[-1].passage
+        if (
+            not (first and last)
+            or first.tokenised
+            or any(UNKNOWN_LABEL in s.labels for s in stretch)
+        ):
             found += stretch
             continue
-        whole = Passage(passages[0].text, passages[0].start, passages[-1].end)
-        spans = [span for passage in passages for span in passage.unreachable]
-        for sentence, (*_, offsets, _) in zip(stretch, passages, strict=True):
-            for start, end, kind in to_spans(sentence.labels):
-                spans.append(SpanRange(offsets[start][0], offsets[end - 1][1], kind))
-        spans.sort()
-        lines, characters = [whole.text[whole.start : whole.end]], task == "segmentation"
-        tokens = list(tokenise(lines, language=language, characters=characters, offset=whole.start))
-        found += labelled(whole, cut_at_spans(tokens, spans) if at_spans else tokens, spans, scheme)
+        whole, spans = Passage(first.text, first.start, last.end), character_spans(stretch)
+        tokens = list(
+            tokenise(
+                [whole.text[whole.start : whole.end]],
+                language=language,
+                characters=task == "segmentation",
+                split_digits=split_digits,
+                offset=whole.start,
+            )
+        )
+        cut = labelled(whole, cut_at_spans(tokens, spans) if at_spans else tokens, spans, scheme)
+        for index, sentence in enumerate(cut):
+            old = stretch[min(index, len(stretch) - 1)]
+            opens = old.opens_document and not index
+            found.append(replace(sentence, opens_document=opens, context=old.context, id=old.id))
     return tuple(found)
 
 
-def _passage(sentence: Sentence) -> Passage | None:
+def character_spans(sentences: Iterable[Sentence]) -> list[SpanRange]:
+    """In order, all the spans of sentences of one text, the unreachable ones too."""
+    spans: list[SpanRange] = []
+    for sentence in sentences:
+        if passage := sentence.passage:
+            spans += passage.unreachable
+            for start, end, kind in to_spans(sentence.labels):
+                spans.append(
+                    SpanRange(passage.offsets[start][0], passage.offsets[end - 1][1], kind)
+                )
+    return sorted(spans)
+
+
+def passage_of(sentence: Sentence) -> Passage | None:
     """A sentence whose words were changed after reading no longer stands for its text."""
     passage = sentence.passage
     quoted = passage and tuple(passage.text[start:end] for start, end in passage.offsets)
     return passage if quoted == sentence.words else None
 
 
-def _stretches(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
-    """Runs of sentences that follow each other in one text."""
-    stretches: list[list[Sentence]] = []
+def stretches(sentences: Iterable[Sentence], lines: int = 1) -> Iterator[list[Sentence]]:
+    """Runs of sentences that follow each other in one text, or of up to `lines` with no text."""
+    run: list[Sentence] = []
     before = None
     for sentence in sentences:
-        passage = _passage(sentence)
-        if not (before and passage and (before.end, before.text) == (passage.start, passage.text)):
-            stretches.append([])
-        stretches[-1].append(sentence)
+        passage = passage_of(sentence)
+        if before and passage:
+            follows = (before.end, before.text) == (passage.start, passage.text)
+        else:
+            follows = not (before or passage or sentence.opens_document) and len(run) < lines
+        if run and not (follows and run[-1].id == sentence.id):
+            yield run
+            run = []
+        run.append(sentence)
         before = passage
-    return stretches
+    yield from [run] if run else []

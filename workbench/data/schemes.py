@@ -14,11 +14,13 @@ from workbench.errors import unknown_name
 
 # The letter of a span's first, middle, last and only token.
 SCHEMES = {"iob1": "IIII", "iob2": "BIIB", "bioes": "BIES", "bilou": "BILU", "bmes": "BMES"}
-_ROLES = {"M": "I", "L": "E", "U": "S"}
+_ROLES = {"M": "I", "L": "E", "U": "S", "?": "O"}
 # A type opens with a letter or digit, so POS tags such as `S--` are not span tags.
 _TYPED_TAG = re.compile(r"([BIESMLU])[-_](\w.*)", re.IGNORECASE)
 _SPECIAL = re.compile(r"<.*>|\[.*\]|_*pad_*", re.IGNORECASE)
-_STRAY = "?"
+_STRAY = "!"
+UNKNOWN_LABEL = "?"
+"""The label of a word that nobody has labelled. It is in no span, and is no stray."""
 
 
 class SpanRange(NamedTuple):
@@ -43,7 +45,7 @@ class _Tag(NamedTuple):
 def _parse(label: str) -> _Tag:
     if match := _TYPED_TAG.fullmatch(label):
         letter, kind = match[1].upper(), match[2]
-    elif len(label) == 1 and label.upper() in "BIESMLUO":
+    elif len(label) == 1 and label.upper() in "BIESMLUO?":
         letter, kind = label.upper(), ""
     else:
         return _Tag(_STRAY, "O", "")
@@ -51,7 +53,7 @@ def _parse(label: str) -> _Tag:
 
 
 def is_stray(label: str) -> bool:
-    """Whether `label` is neither `O` nor a span tag."""
+    """Whether `label` is not `O`, `?` or a span tag."""
     return _parse(label).letter == _STRAY
 
 
@@ -94,8 +96,31 @@ def from_spans(spans: Iterable[tuple[int, int, str]], length: int, scheme: str) 
 
 
 def convert(labels: Sequence[str], scheme: str) -> list[str]:
-    """Rewrite tags in `scheme`, repairing ill-formed spans and turning stray tags into `O`."""
-    return from_spans(to_spans(labels), len(labels), scheme)
+    """Rewrite tags in `scheme`, repairing ill-formed spans and turning stray tags into `O`.
+
+    Unknown labels stay, and a span that may run on into one is left open at that end.
+    """
+    if UNKNOWN_LABEL not in labels:
+        return from_spans(to_spans(labels), len(labels), scheme)
+    tags = from_spans(to_spans(labels), len(labels), scheme)
+    first, middle, last, _ = tuple(_letters(scheme))
+    for start, end, _ in to_spans(labels):
+        before, after = open_ends(labels, start, end)
+        letters = [tag[0] for tag in tags[start:end]]
+        if after and scheme != "iob1":
+            letters[-1] = middle if letters[1:] else first
+        if before:
+            letters[0] = middle if letters[1:] or after else last
+        tags[start:end] = [letter + tags[start][1:] for letter in letters]
+    return [old if old == UNKNOWN_LABEL else new for old, new in zip(labels, tags, strict=True)]
+
+
+def open_ends(labels: Sequence[str], start: int, end: int) -> tuple[bool, bool]:
+    """Whether the span's tags let it run on into an unknown word before it, and after it."""
+    return (
+        UNKNOWN_LABEL in labels[max(0, start - 1) : start] and _parse(labels[start]).role in "IE",
+        UNKNOWN_LABEL in labels[end : end + 1] and _parse(labels[end - 1]).role in "BI",
+    )
 
 
 def _moves(labels: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -121,15 +146,15 @@ def _may_follow(previous: _Tag, tag: _Tag, scheme: str | None) -> bool:
 @lru_cache(maxsize=8192)
 def _is_proper(move: tuple[str, str], scheme: str) -> bool:
     previous, tag = map(_parse, move)
-    return tag.letter in _letters(scheme) + "BO?" and _may_follow(previous, tag, scheme)
+    follows = UNKNOWN_LABEL in move or _may_follow(previous, tag, scheme)
+    return follows and tag.letter in _letters(scheme) + "BO" + _STRAY + UNKNOWN_LABEL
 
 
 def ill_formed_spans(labels: Sequence[str], scheme: str) -> list[SpanRange]:
     """The spans of `to_spans` that `scheme` would have tagged otherwise."""
     if all(map(_is_proper, _moves(labels), repeat(scheme))):
         return []
-    spans = to_spans(labels)
-    proper = from_spans(spans, len(labels), scheme)
+    spans, proper = to_spans(labels), convert(labels, scheme)
     return [
         span
         for span in spans
@@ -145,15 +170,16 @@ def strict_spans(labels: Sequence[str], scheme: str) -> list[SpanRange]:
 
 def are_span_tags(counts: Counter[str]) -> bool:
     """Whether labels with these counts mark spans, give or take a few strays."""
-    tags = [(_parse(label), count) for label, count in counts.items()]
+    tags = [(_parse(label), count) for label, count in counts.items() if label != UNKNOWN_LABEL]
+    total = sum(count for _, count in tags)
     strays = sum(count for tag, count in tags if tag.letter == _STRAY)
     typed = sum(count for tag, count in tags if tag.type)
     if typed:
-        return strays < typed and strays <= 0.2 * counts.total()
+        return strays < typed and strays <= 0.2 * total
     # Bare letters are also POS tags in several treebanks, so they get less benefit of the doubt.
     letters = {tag.letter for tag, _ in tags}
     marks_spans = "B" in letters or letters in ({"O"}, {"I", "O"})
-    return marks_spans and strays <= 0.05 * counts.total()
+    return marks_spans and strays <= 0.05 * total
 
 
 def _closed_scheme(counts: Counter[str]) -> str:
@@ -178,7 +204,7 @@ def detect_scheme(label_sequences: Iterable[Sequence[str]]) -> str | None:
         closed += count * (tag.role in "ES")
         if tag.role in "BS" or (tag.role in "IE" and not _is_open(previous, tag)):
             spans += count
-            opened_inside += count * (tag.role == "I")
+            opened_inside += count * (tag.role == "I" and previous.letter != UNKNOWN_LABEL)
             opened_apart += count * (tag.role == "B" and not _is_open(previous, tag))
     if 2 * closed > spans:
         return _closed_scheme(counts)

@@ -1,7 +1,7 @@
 """A labelled sentence, the tasks it can serve, and the limits that every reader enforces."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.data.schemes import SpanRange
 from workbench.errors import InputError
@@ -10,6 +10,7 @@ TASKS = ("ner", "chunking", "np-chunking", "upos", "xpos", "segmentation")
 POS_TASKS = ("upos", "xpos")
 
 MAX_LINE_CHARACTERS = 1_000_000
+MAX_JSON_CHARACTERS = 200_000_000  # of a file that is one JSON value, and so is held whole
 MAX_SENTENCE_TOKENS = 10_000
 MAX_LABELS = 1_000
 
@@ -22,6 +23,7 @@ class Passage(NamedTuple):
     end: int
     offsets: tuple[tuple[int, int], ...] = ()  # of each word
     unreachable: tuple[SpanRange, ...] = ()  # gold spans that no labels of these words can give
+    tokenised: bool = False  # the file gave the words, so they are never cut again
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,8 @@ class Sentence:
         default=((), ()), kw_only=True, compare=False, repr=False
     )
     """The words before and after it that a fine-tuned model may see."""
+    id: Any = field(default=None, kw_only=True, compare=False, repr=False)
+    """That of the record, or the name of the document, that it came from."""
 
     def __post_init__(self) -> None:
         for name in ("words", "labels") if self.pos is None else ("words", "labels", "pos"):
@@ -55,5 +59,5 @@ class Sentence:
 
 def unreachable_spans(sentence: Sentence) -> list[tuple[str, str]]:
     """The text and type of each gold span that the sentence's labels cannot hold."""
-    text, *_, spans = sentence.passage or Passage("", 0, 0)
-    return [(text[start:end], kind) for start, end, kind in spans]
+    passage = sentence.passage or Passage("", 0, 0)
+    return [(passage.text[start:end], kind) for start, end, kind in passage.unreachable]

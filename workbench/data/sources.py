@@ -166,7 +166,7 @@ def read_splits(plan: Plan) -> dict[str, Split]:
             splits[part] = read_split(source, reading)
         elif source is not None:
             name = f"{plan.name} {part}"
-            splits[part] = split_from_memory(source, task=reading.task, name=name)
+            splits[part] = split_from_memory(source, reading, name)
     counts = tuple(len(split.sentences) for split in splits.values())
     if plan.sentences and counts != plan.sentences:
         log.warning(f"{plan.name} should have {plan.sentences} sentences, but has {counts}.")

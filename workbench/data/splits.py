@@ -3,13 +3,13 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 from unicodedata import normalize
 
 from workbench.data import schemes
-from workbench.data.formats.base import RawSentence, too_long
+from workbench.data.formats.base import RawSentence, Reading, too_long
 from workbench.data.lines import LineError, shown
 from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, Sentence
 from workbench.errors import InputError
@@ -28,6 +28,10 @@ class Split:
     format: str | None
     scheme: str | None
     repairs: int
+    lines: tuple[int, ...] = ()
+    """The line on which each sentence, or its record, starts. Where lines tell nothing, its row."""
+    notes: Counter[str] = field(default_factory=Counter)
+    """What the reader dropped or decided, and how often."""
 
 
 def within_limits(records: Iterable[RawSentence]) -> Iterator[RawSentence]:
@@ -45,7 +49,7 @@ def within_limits(records: Iterable[RawSentence]) -> Iterator[RawSentence]:
         yield record
 
 
-def split_from_memory(items: Iterable[Any], *, task: str | None, name: str) -> Split:
+def split_from_memory(items: Iterable[Any], reading: Reading, name: str) -> Split:
     """Check a list of `Sentence` or of (words, labels), as a file's sentences are checked."""
     try:
         records = list(within_limits(_record(*numbered) for numbered in enumerate(items, 1)))
@@ -54,7 +58,7 @@ def split_from_memory(items: Iterable[Any], *, task: str | None, name: str) -> S
         words = Counter(word for record in records for word in record.words)
         if any(len(word) > 2 for word in words) and schemes.are_span_tags(words):
             raise InputError(f"{name}: the words are span tags. Give each as (words, labels).")
-        return build_split(records, task=task, format=None, name=name)
+        return build_split(records, replace(reading, format=None), name)
     except LineError as error:
         raise InputError("{}, sentence {}: {}".format(name, *error.args)) from None
 
@@ -71,12 +75,11 @@ def _record(number: int, item: Any) -> RawSentence:
     values = (*sentence.words, *sentence.labels, *(sentence.pos or ()))
     if not values or not all(isinstance(value, str) and value for value in values):
         raise LineError(number, "words and labels must be strings, and none may be empty.")
-    return RawSentence(number, sentence.words, sentence.labels, sentence.pos, sentence.passage)
+    return RawSentence.of(number, sentence)
 
 
-def build_split(
-    records: list[RawSentence], *, task: str | None, format: str | None, name: str
-) -> Split:
+def build_split(records: list[RawSentence], reading: Reading, name: str) -> Split:
+    task, format = reading.task, reading.format
     scheme = None if task in POS_TASKS else schemes.detect_scheme(r.labels or () for r in records)
     if task == "segmentation" and not (scheme and _tag_characters(records)):
         records, scheme = list(within_limits(map(_characters, records))), "bmes"
@@ -97,20 +100,16 @@ def build_split(
             scheme = "bmes" if task == "segmentation" else scheme
             records = [_task_spans(record, task, scheme) for record in records]
     sentences = tuple(
-        Sentence(
-            tuple(words),
-            tuple(labels or ()),
-            tuple(pos) if pos and task not in POS_TASKS else None,
-            passage=passage,
-        )
-        for _, words, labels, pos, passage in records
+        (r._replace(pos=None) if task in POS_TASKS else r).sentence() for r in records
     )
     labels = Counter(chain.from_iterable(sentence.labels for sentence in sentences))
     if task == "np-chunking" and format and labels.keys() == {"O"}:
         raise InputError(f"{name} has no NP chunks. Give --label-column, or another --task.")
     if scheme is None:
         _tell_of_accuracy(labels, task, name)
-    return Split(name, sentences, labels, task, format, scheme, repairs)
+    return Split(
+        name, sentences, labels, task, format, scheme, repairs, tuple(r.line for r in records)
+    )
 
 
 def _tell_of_accuracy(labels: Counter[str], task: str | None, name: str) -> None:
@@ -137,7 +136,7 @@ def _tag_characters(records: list[RawSentence]) -> bool:
 def _characters(record: RawSentence) -> RawSentence:
     words = [normalize("NFC", word).replace(" ", "") for word in record.words if word.strip(" ")]
     labels = [tag for w in words for tag in schemes.from_spans([(0, len(w), "")], len(w), "bmes")]
-    return RawSentence(record.line, list("".join(words)), labels)
+    return record._replace(words=list("".join(words)), labels=labels, pos=None, passage=None)
 
 
 def _task_spans(record: RawSentence, task: str, scheme: str) -> RawSentence:

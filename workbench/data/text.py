@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 
@@ -18,6 +19,9 @@ _PIECES = re.compile(
     rf"(?P<whole>[{_UNSPACED}]|[^\s{_UNSPACED}]{{200,}})"
     rf"|(?:[^\s{_UNSPACED}]{{1,199}}+(?![^\s{_UNSPACED}])\s*){{1,500}}"
 )
+_ONE_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_DIGIT_EDGE = re.compile(r"(?<=\d)(?=[^\W\d_])|(?<=[^\W\d_])(?=\d)")
+_LINE_ENDS = re.compile(r"[\r\n]\s*")
 _ENDS_SENTENCE = re.compile(r"[.!?]+|[。！？।؟]+")
 _HASHTAG = re.compile(r"#[^\W\d]\w*")
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # left by cutting an emoji; spaCy fails on it
@@ -39,6 +43,16 @@ def normalised(sentence: Sentence, form: Form = "NFC") -> Sentence:
     """Models read one of Unicode's spellings of é, so that all of them get the same labels."""
     words = tuple(normalize(form, word) for word in sentence.words)
     return sentence if words == sentence.words else replace(sentence, words=words)
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether it is one character of a script that puts no spaces between words."""
+    return bool(_ONE_UNSPACED.fullmatch(word))
+
+
+def unwrapped(text: str) -> str:
+    """Spaces for the line ends within paragraphs, so that all offsets stay."""
+    return _LINE_ENDS.sub(lambda m: m[0] if m[0].splitlines()[1:] else " " * len(m[0]), text)
 
 
 @cache
@@ -78,11 +92,18 @@ def _composed(line: str, characters: bool) -> tuple[str, dict[int, int]]:
     return "".join(signs), cuts
 
 
-def _ranges(line: str, language: str | None, characters: bool) -> Iterator[tuple[int, int]]:
+def _ranges(
+    line: str, language: str | None, characters: bool, split_digits: bool
+) -> Iterator[tuple[int, int]]:
     """Where the line's tokens are. They are found in its NFC form, and hold whole signs."""
     line = _HALF_CHARACTER.sub("\ufffd", line.replace("\ufeff", " "))
     line, cuts = (line, None) if line.isascii() else _composed(line, characters)
+    found: Iterator[tuple[int, int]]
     found = (m.span() for m in re.finditer(r"\S", line)) if characters else _words(line, language)
+    if split_digits:
+        inside = partial(_DIGIT_EDGE.finditer, line)
+        edges = ([a, *(edge.start() for edge in inside(a + 1, b)), b] for a, b in found)
+        found = (piece for own in edges for piece in pairwise(own))
     if cuts is None:
         yield from found
         return
@@ -94,18 +115,23 @@ def _ranges(line: str, language: str | None, characters: bool) -> Iterator[tuple
 
 
 def tokenise(
-    lines: Iterable[str], *, language: str | None = None, characters: bool = False, offset: int = 0
+    lines: Iterable[str],
+    *,
+    language: str | None = None,
+    characters: bool = False,
+    split_digits: bool = False,
+    offset: int = 0,
 ) -> Iterator[list[Token]]:
     """Stream sentences. The first line starts at `offset`, and line ends count."""
     for whole in lines:
         for line in whole.splitlines(keepends=True):
-            ranges = _ranges(line, language, characters)
+            ranges = _ranges(line, language, characters, split_digits)
             tokens = (Token(line[a:b], offset + a, offset + b) for a, b in ranges)
-            yield from _sentences(tokens, characters)
+            yield from sentences_among(tokens, characters)
             offset += len(line)
 
 
-def _sentences(tokens: Iterable[Token], characters: bool) -> Iterator[list[Token]]:
+def sentences_among(tokens: Iterable[Token], characters: bool) -> Iterator[list[Token]]:
     sentence: list[Token] = []
     ended = False
     for token in tokens:

@@ -11,7 +11,6 @@ from workbench.data.formats.table import FORMATS
 from workbench.data.lines import peek
 from workbench.data.readers import read_tokens
 from workbench.data.schemes import is_stray
-from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.tagging.tagged import Tagged
 from workbench.tagging.tagger import Tagger, Text, sentences_of
@@ -45,11 +44,7 @@ def read_texts(
             'a line, and give --format text; or save JSON Lines with a "text" field.'
         )
     for record in read_tokens(lines, suffixes, reading):
-        if isinstance(record, str):
-            yield record
-        else:
-            words, pos = tuple(record.words), tuple(record.pos) if record.pos else None
-            yield Sentence(words, ("",) * len(words), pos)
+        yield record.passage.text if record.passage and not record.words else record.sentence()
 
 
 def _hold_prose(lines: list[str], delimiter: str) -> bool:

@@ -23,7 +23,7 @@ _ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob")
 _ENTITY = ("nertag", "ner", "nerlabel", "entity")
 _CHUNK = ("chunktag", "chunk")
 POS_NAMES = ("postag", "pos", "upos", "xpos")
-_LABEL_NAMES = {
+LABEL_NAMES = {
     None: _ENTITY + _ANY_LABEL + _CHUNK + POS_NAMES,
     "ner": _ENTITY + _ANY_LABEL,
     "chunking": _CHUNK + _ANY_LABEL,
@@ -53,7 +53,7 @@ def find(header: Sequence[str], names: Sequence[str]) -> int | None:
 def is_header(cells: Sequence[str], reading: Reading) -> bool:
     """Whether a row names two of: the words, the labels, the sentence."""
     given = [c for c in (reading.word_column, reading.label_column) if isinstance(c, str)]
-    kinds = [WORD_NAMES, _LABEL_NAMES[None], SENTENCE_NAMES, *([c] for c in given)]
+    kinds = [WORD_NAMES, LABEL_NAMES[None], SENTENCE_NAMES, *([c] for c in given)]
     return len({find(cells, names) for names in kinds} - {None}) >= 2
 
 
@@ -88,7 +88,7 @@ def by_name(header: Sequence[str], reading: Reading, number: int) -> Columns:
     word = choose(reading.word_column, "--word-column", WORD_NAMES)
     label = None
     if reading.labelled:
-        label = choose(reading.label_column, "--label-column", _LABEL_NAMES[reading.task])
+        label = choose(reading.label_column, "--label-column", LABEL_NAMES[reading.task])
     return _distinct(Columns(word, label, find(header, POS_NAMES)), number)
 
 

@@ -1,12 +1,14 @@
 """CoNLL columns: a token a line, cut by spaces or tabs, and a blank line after a sentence."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from workbench.data.formats import columns
-from workbench.data.formats.base import Format, RawSentence, Reading
+from workbench.data.formats.base import Format, Found, RawSentence, Reading, without_blanks
 from workbench.data.formats.rows import (
+    NEW_DOCUMENT,
     Row,
     header_row,
     read_sheet,
@@ -16,10 +18,12 @@ from workbench.data.formats.rows import (
     splitter,
     wrong_width,
 )
-from workbench.data.lines import Line, LineError, peek, shown
+from workbench.data.lines import Line, LineError, numbered, peek, shown
+from workbench.data.sentence import Sentence
 
 _COMMENT = re.compile(r"#\s+\S")
 _METADATA = re.compile(r"# (?:[\w. -]+ = |id .*=)")
+_BREAKS = re.compile(r"[\t\r\n]+")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
@@ -29,7 +33,7 @@ def _split_quoted_tabs(line: str) -> list[str]:
     return [match[1].replace('""', '"') if match else cell for cell, match in matches]
 
 
-def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
+def read(lines: Iterable[Line], reading: Reading) -> Found:
     head, lines = peek(lines)
     split = splitter(head)
     rows = [(n, split(text)) for n, text in head if text.strip() and "-DOCSTART-" not in text]
@@ -67,7 +71,7 @@ def _token_rows(
     for number, line in lines:
         if not line or line.isspace() or line.startswith("-DOCSTART-"):
             inside = False
-            yield number, []
+            yield number, NEW_DOCUMENT if line.strip() else []
             continue
         cells = split(line)
         # `#` is also a word, so a comment must stand before a sentence and not look like a row.
@@ -88,4 +92,38 @@ def _token_rows(
         yield number, cells
 
 
-FORMAT = Format(read, lambda head, reading: False, (".conll", ".bio", ".iob", ".tsv"))
+def write(sentences: Iterable[Sentence], predicted: bool) -> Iterator[str]:
+    """Bare columns; or, where the first sentences would be misread so, a header and quotes."""
+    cleaned = (without_blanks(RawSentence.of(0, s), " \t\r\n") for s in sentences)
+    head, records = peek(record for record in cleaned if record.words)
+    has_pos = any(record.pos for record in head)
+    marked = len({record.opens_document for record in head[1:]}) > 1
+
+    def cells(record: RawSentence) -> list[list[str]]:
+        pos = [record.pos or ["_"] * len(record.words)] * has_pos
+        own = (record.words, *pos, record.labels or ())
+        return [[_BREAKS.sub(" ", cell).strip(" ") for cell in column] for column in own]
+
+    def block(record: RawSentence, quoted: bool) -> str:
+        rows = [
+            [_quoted(c) if quoted else c for c in row] for row in zip(*cells(record), strict=True)
+        ]
+        mark = [["-DOCSTART-", *["-X-"] * has_pos, "O"], []] * (marked and record.opens_document)
+        return "".join("\t".join(row) + "\n" for row in (*mark, *rows, []))
+
+    try:
+        text = "".join(block(record, False) for record in head)
+        found = read(numbered(io.StringIO(text)), Reading())
+        again = [cells(record) for record in found if isinstance(record, RawSentence)]
+    except LineError:
+        again = []
+    if quoted := again != list(map(cells, head)):
+        yield "token\t" + "pos\t" * has_pos + "label\n"
+    yield from (block(record, quoted) for record in records)
+
+
+def _quoted(cell: str) -> str:
+    return '"{}"'.format(cell.replace('"', '""')) if '"' in cell or cell[:1] == "#" else cell
+
+
+FORMAT = Format(read, suffixes=(".conll", ".bio", ".iob", ".tsv"), write=write)

@@ -54,4 +54,4 @@ def task(reading: Reading) -> str | None:
     return reading.task or ("upos" if reading.label_column is None else None)
 
 
-FORMAT = Format(read, recognises, (".conllu",), task)
+FORMAT = Format(read, recognises, (".conllu",), task=task)

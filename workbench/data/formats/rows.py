@@ -15,6 +15,8 @@ log = logging.getLogger("workbench")
 
 Row = tuple[int, list[str]]  # a line's number and its cells; none for a blank line
 
+NEW_DOCUMENT: list[str] = []
+"""The cells of a row that opens a document. It is as empty as a blank line's: test with `is`."""
 _TITLE_ROWS = 20
 
 
@@ -38,7 +40,7 @@ def sentences(rows: Iterable[Row], chosen: Columns) -> Iterator[RawSentence]:
     """Gather rows into sentences; an empty row ends one."""
     word, label, pos = chosen
     block: list[list[str]] = []
-    start = 0
+    start, opens = 0, False
     for number, cells in chain(rows, [(0, [])]):
         if cells:
             if not cells[word]:
@@ -56,8 +58,10 @@ def sentences(rows: Iterable[Row], chosen: Columns) -> Iterator[RawSentence]:
                 [intern(cells[word]) for cells in block],
                 None if label is None else [intern(cells[label]) for cells in block],
                 None if pos is None else [intern(cells[pos] or "_") for cells in block],
+                opens_document=opens,
             )
-            block = []
+            block, opens = [], False
+        opens |= cells is NEW_DOCUMENT
 
 
 def wrong_width(number: int, cells: list[str], width: int, cure: str) -> LineError:
@@ -112,8 +116,8 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Iterator[RawSentence]:
             if number <= header_line or cells == header:
                 continue
             if not any(cells) or "-DOCSTART-" in cells:
-                if not numbered:
-                    yield number, []
+                if any(cells) or not numbered:
+                    yield number, NEW_DOCUMENT if any(cells) else []
                 continue
             if any(cells[len(header) :]):
                 cure = "Put quotes round a word that holds the separator."

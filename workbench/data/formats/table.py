@@ -1,17 +1,36 @@
 """Every format, by name. A file is of the first that claims it, and otherwise CoNLL."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import dropwhile
+from pathlib import Path
 
 from workbench.data.formats.base import Format, Reading
 from workbench.data.lines import Line, numbered, peek
-from workbench.errors import unknown_name
+from workbench.errors import InputError, unknown_name
 
 FORMATS: dict[str, Format] = {
-    name: import_module(f"workbench.data.formats.{name}").FORMAT
-    for name in ("jsonl", "conllu", "csv", "slash", "segmented", "conll")
+    name: import_module(f"workbench.data.formats.{name.replace('-', '_')}").FORMAT
+    for name in (
+        *("brat",),
+        *("label-studio", "jsonl", "doccano", "conllu", "csv", "slash", "segmented", "conll"),
+    )
 }
+
+
+def recognise_path(path: Path, reading: Reading) -> tuple[str, Sequence[Path]] | None:
+    """The format and the files to read, unless this is one file of text."""
+    for name, format in FORMATS.items():
+        if format.read_path and reading.format in (None, name) and path.exists():
+            if members := format.members(path):
+                return name, members
+            if path.is_file() and path.suffix.lower() in format.suffixes:
+                return name, [path]
+            if reading.format and not (format.suffixes and path.is_file()):
+                raise InputError(f"{path} is not {name} data, or one of its files is missing.")
+            if reading.format:
+                return name, [path]
+    return None
 
 
 def recognise(
@@ -23,7 +42,9 @@ def recognise(
     claiming = (
         name
         for name, format in FORMATS.items()
-        if endings.intersection(format.suffixes) or format.recognises(head, reading)
+        if format.read
+        and (endings.intersection(format.suffixes) or format.recognises(head, reading))
+        and not format.declines(head, reading)
     )
     name = reading.format or next(claiming, "conll")
     if name not in FORMATS:

@@ -1,0 +1,72 @@
+"""Sentences to a file that an annotation tool imports, and that we read back the same."""
+
+import gzip
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from workbench.data.formats.table import FORMATS
+from workbench.data.sentence import Sentence
+from workbench.errors import InputError, unknown_name
+from workbench.files import PARTIAL, atomic_path, naming
+
+WRITTEN = [name for name, format in FORMATS.items() if format.write or format.write_folder]
+_BY_SUFFIX = {".jsonl": "jsonl", ".json": "label-studio"} | dict.fromkeys(
+    (*FORMATS["conll"].suffixes, ".txt"), "conll"
+)
+
+
+def format_for(out: Path, format: str | None) -> str:
+    """The format to write, once sure that `out` can take it. It is cheap, so ask first."""
+    suffix = Path(out.name.lower().removesuffix(".gz")).suffix
+    format = format or ("conll" if str(out) == "-" else _BY_SUFFIX.get(suffix))
+    if format is None:
+        raise InputError(f"The name {out} gives no format. Give --to: {', '.join(WRITTEN)}.")
+    if format not in WRITTEN:
+        raise unknown_name("format to write", format, WRITTEN)
+    if FORMATS[format].write_folder:
+        if str(out) == "-" or (out.exists() and not (out.is_dir() and not any(out.iterdir()))):
+            raise InputError(f"{format} is a folder of files. Name a new or empty one to write to.")
+    elif out.is_dir():
+        raise InputError(f"{out} is a folder, and {format} is one file. Name the file.")
+    return format
+
+
+def write_sentences(
+    sentences: Iterable[Sentence], out: Path, format: str | None = None, *, predicted: bool = False
+) -> None:
+    """Stream sentences to `out`, which appears whole or not at all. `-` is standard output.
+
+    Args:
+        format: `conll`, `jsonl`, `doccano`, `label-studio` or `brat`; by the suffix if None.
+        predicted: the labels are a model's, so Label Studio is to offer them for review.
+    """
+    out = Path(out).expanduser()
+    chosen = FORMATS[format_for(out, format)]
+    sentences = (sentence for sentence in sentences if sentence.words)
+    if chosen.write:
+        write_lines(chosen.write(sentences, predicted), out)
+    elif chosen.write_folder:
+        (out := out.resolve()).parent.mkdir(parents=True, exist_ok=True)
+        with naming(out), TemporaryDirectory(dir=out.parent, prefix=PARTIAL) as scratch:
+            (folder := Path(scratch, "folder")).mkdir()
+            chosen.write_folder(sentences, folder)
+            if out.exists():
+                out.rmdir()
+            folder.rename(out)
+
+
+def write_lines(lines: Iterable[str], out: Path) -> None:
+    if str(out) == "-":
+        sys.stdout.writelines(lines)
+        return
+    opened = gzip.open if out.suffix.lower() == ".gz" else open
+    with atomic_path(out) as partial, opened(partial, "wt", encoding="utf-8", newline="") as file:
+        file.writelines(lines)
+
+
+def refuse_to_replace(inputs: Iterable[Path], out: Path) -> None:
+    for path in inputs if str(out) != "-" and out.exists() else ():
+        if path.exists() and out.samefile(path):
+            raise InputError(f"Writing {out} would replace the input {path}. Choose another name.")
