@@ -186,7 +186,6 @@ def spans(*label):
         ("a.conll", CLEAN.replace("sang O", "sang"), {}, "line 3: 'sang' .* Add the missing label"),
         ("a.tsv", TABS + "New York\n", {}, "line 7: 'New York' .* tabs"),
         ("a.conll", CLEAN + "New York B-LOC\n", {}, "line 7: .* with tabs"),
-        ("a.tsv", TABS + "\tO\n", {}, "line 7: no word"),
         ("a.txt", CLEAN.replace(" ", ";"), {}, "line 1: .* start with a header"),
         ("a.bio", "B-PER Ann\nO ran\n", {}, "--word-column 1 --label-column 0"),
         ("a.pos", "DET a\nNOUN cat\nDET the\n", {}, "--word-column 1 --label-column 0"),

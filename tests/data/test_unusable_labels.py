@@ -48,16 +48,3 @@ def test_training_warns_of_test_sentences_that_train_has_too(caplog, shared, war
     corpus_for(RunConfig(corpus="leaky"))
     assert warning in caplog.text if warning else not caplog.text
     assert "dev" not in caplog.text
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        ["text,labels", "Oslo is far,B-LOC O O", "It is,O O", "Yes,O"],
-        [",tokens,ner_tags", """0,"['Oslo', 'is']","['B-LOC', 'O']\""""],
-        ["sentence_id;tokens;tags", "1;['Oslo' 'is'];[5 0]"],
-    ],
-)
-def test_a_sheet_with_a_sentence_in_each_row_is_refused(write, rows):
-    with pytest.raises(InputError, match=r"line 2.*a whole sentence.*JSON Lines"):
-        load_corpus(write("rows.csv", "\n".join(rows)))

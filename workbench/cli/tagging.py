@@ -1,8 +1,7 @@
 """The commands that run a saved tagger."""
 
 import json
-import sys
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,17 +16,20 @@ from workbench.cli.options import (
     FormatName,
     Model,
     Modules,
+    OffsetUnit,
+    Overlaps,
+    To,
     import_modules,
 )
 from workbench.data.formats.base import Reading
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown_name
 from workbench.files import atomic_path, write_text
 
 
 def tag(
     model: Model,
     file: Annotated[
-        Path | None, Argument(metavar="[FILE]", help="Default: standard input.")
+        list[Path] | None, Argument(metavar="[FILE|FOLDER]...", help="Default: standard input.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, with spans.")] = False,
     n_best: Annotated[int, Option(min=0, help="Add this many best label sequences.")] = 0,
@@ -37,19 +39,37 @@ def tag(
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
+    lines: Annotated[
+        str, Option(help="separate: a line end ends a sentence. wrapped: only a blank line does.")
+    ] = "separate",
+    to: To = None,
+    out: Annotated[Path, Option(help="A file, or for brat a new folder.")] = Path("-"),
 ) -> None:
-    """Tag raw text or a token file: word, label and confidence on each line."""
-    from workbench.data.lines import open_text
-    from workbench.tagging import streams
+    """Tag raw text or token files: word, label and confidence on each line."""
+    from workbench.data import writers
+    from workbench.tagging import inputs, streams
     from workbench.tagging.tagger import Tagger
 
+    if lines not in ("separate", "wrapped"):
+        raise unknown_name("--lines", lines, ("separate", "wrapped"))
+    if to and (as_json or n_best):
+        raise InputError("--to writes only the best labels. Drop it, or --json and --n-best.")
+    if to == "brat" and str(out) == "-":
+        raise InputError("brat is a folder of files. Name a new one with --out.")
+    reading, files = Reading.among(locals()), inputs.files_among(file or [Path("-")])
+    writers.refuse_to_replace([*files, *model.glob("*")], out)
+    writers.format_for(out, to or "conll")
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
-    file = file or Path("-")
-    with open_text(file, encoding) as lines:
-        texts = streams.read_texts(tagger, lines, file.suffixes, Reading.among(locals()))
-        shape = streams.as_json if as_json else streams.as_columns
-        sys.stdout.writelines(map(shape, tagger.tag_many(texts, n_best=n_best)))
+    units = inputs.read_units(tagger, files, reading, wrapped=lines == "wrapped")
+    results = streams.tag_units(tagger, units, n_best)
+    if to:
+        sentences = (s for result in results for s in streams.as_sentences(*result))
+        writers.write_sentences(sentences, out, to, predicted=True)
+        return
+    placed = len(files) > 1 or any(path.is_dir() for path in file or ())
+    shape = streams.as_json if as_json else partial(streams.as_columns, placed=placed)
+    writers.write_lines((shape(u, streams.as_one(u, own, n_best)) for u, own in results), out)
 
 
 def evaluate(
@@ -62,35 +82,30 @@ def evaluate(
     predictions: Annotated[Path | None, Option(help="Write a file for conlleval.")] = None,
     plot: Annotated[Path | None, Option(help="Write a reliability plot (.png, .pdf).")] = None,
     format: FormatName = None,
-    encoding: Encoding = "utf-8",
+    encoding: Annotated[str | None, Option(help="Default: utf-8, or the tagger's.")] = None,
     word_column: ColumnName = None,
     label_column: ColumnName = None,
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
+    overlaps: Overlaps = None,
+    offsets: OffsetUnit = None,
 ) -> None:
-    """Score a tagger by type, and say how far its confidences can be trusted."""
-    from workbench.data.corpus import read_corpus
-    from workbench.data.readers import read_split
-    from workbench.data.sentence import Sentence
-    from workbench.data.sources import find_corpus
-    from workbench.tagging import calibration, evaluation
+    """Score a tagger by type, and say how far its confidences can be trusted.
+
+    The file is read as the tagger's own were, unless options say otherwise or that does not fit it.
+    """
+    from workbench.data.writers import refuse_to_replace
+    from workbench.tagging import calibration, evaluation, gold
     from workbench.tagging.tagger import Tagger
 
     if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"--plot must end in .png, .pdf or .svg, got {plot}.")
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
-    reading = Reading.among(locals() | {"task": tagger.config.task})
-    one_file = str(file) == "-" or (file.exists() and not file.is_dir())
-    for source in [file] if one_file else find_corpus(str(file), reading).sources.values():
-        if predictions and isinstance(source, Path) and predictions.resolve() == source.resolve():
-            raise InputError(f"--predictions would replace {source}. Choose another file.")
-    sentences: Sequence[Sentence]
-    if one_file:
-        sentences = read_split(file, reading).sentences
-    elif not (sentences := read_corpus(str(file), reading, {}, split=False).test):
-        raise InputError(f"{file} has no test split. Name one of its files.")
+    if predictions:
+        refuse_to_replace(gold.gold_files(file, Reading(task=tagger.config.task)), predictions)
+    sentences = gold.read_gold(tagger, file, locals())
     sentences = evaluation.as_tagged(tagger, sentences)
     tagged = evaluation.tag_gold(tagger, sentences)
     report = evaluation.evaluate(tagger, sentences, tagged, strict=strict)
@@ -99,5 +114,5 @@ def evaluate(
         rows = evaluation.scored_rows(tagger, sentences, tagged, strict=strict)
         write_text(predictions, "".join(evaluation.conlleval_lines(rows)))
     if plot:
-        with atomic_path(plot) as partial:
-            calibration.reliability_figure(report).savefig(partial, dpi=200)
+        with atomic_path(plot) as draft:
+            calibration.reliability_figure(report).savefig(draft, dpi=200)

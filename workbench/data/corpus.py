@@ -3,9 +3,10 @@
 import hashlib
 import json
 import logging
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from workbench.data.catalogue import CATALOGUE
@@ -14,9 +15,10 @@ from workbench.data.formats.base import Reading
 from workbench.data.passages import retokenised
 from workbench.data.schemes import convert, is_stray
 from workbench.data.sentence import Sentence, unreachable_spans
-from workbench.data.sources import REGISTERED, Plan, Source, find_corpus, read_splits
+from workbench.data.sources import REGISTERED, Plan, Source, find_corpus, joined, read_splits
 from workbench.data.splits import Split
 from workbench.data.text import normalised
+from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
 
 log = logging.getLogger("workbench")
@@ -36,14 +38,22 @@ class Corpus:
     synthetic: bool = False
     licence: str | None = None
     credit: str | None = None
+    split_digits: bool = field(default=False, kw_only=True)
+
+    @cached_property
+    def partial(self) -> bool:
+        """Whether train has words that nobody labelled: a `?`, where that is no real tag."""
+        return count_unknown(self.train) > 0
 
     @cached_property
     def fingerprint(self) -> str:
         """The SHA-256 of the splits' content, whatever files it came from."""
         splits = (self.train, self.dev, self.test)
-        content = [
+        content: list[object] = [
             [(s.words, s.labels, s.pos, *unreachable_spans(s)) for s in split] for split in splits
         ]
+        # These change a run though the words and labels stay the same.
+        content += ["partial"] * any(map(count_unknown, splits)) + ["digits"] * self.split_digits
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
@@ -61,6 +71,9 @@ def register_corpus(
     word_column: int | str | None = None,
     label_column: int | str | None = None,
     label_names: Sequence[str] | None = None,
+    overlaps: str | None = None,
+    offsets: str | None = None,
+    split_digits: bool = False,
 ) -> None:
     """Name your own data, so that in this process it stands wherever a catalogue name does.
 
@@ -81,7 +94,7 @@ def register_corpus(
 
 
 def load_corpus(
-    name: str | Path,
+    name: str | Path | Sequence[str | Path],
     *,
     task: str | None = None,
     dev: str | Path | None = None,
@@ -92,13 +105,16 @@ def load_corpus(
     word_column: int | str | None = None,
     label_column: int | str | None = None,
     label_names: Sequence[str] | None = None,
+    overlaps: str | None = None,
+    offsets: str | None = None,
+    split_digits: bool = False,
 ) -> Corpus:
-    """Load a catalogue or registered name, a training file, or a folder of split files.
+    """Load a catalogue or registered name, a folder of split files, or training files.
 
     With no dev split, the last tenth of train serves. `split=True` takes a tenth for a missing
     test split too, as a catalogue corpus always does. The rest is as in `read_sentences`.
     """
-    return read_corpus(name, Reading.among(locals()), {"dev": dev, "test": test}, split)
+    return read_corpus(joined(name), Reading.among(locals()), {"dev": dev, "test": test}, split)
 
 
 def read_corpus(
@@ -106,19 +122,32 @@ def read_corpus(
 ) -> Corpus:
     plan = find_corpus(name, reading)
     given = {part: file for part, file in others.items() if file is not None}
-    return _build(replace(plan, sources={**plan.sources, **given}, split=split or plan.split))
+    kept = {key: source for key, source in plan.sources.items() if key.split()[0] not in given}
+    return _build(replace(plan, sources={**kept, **given}, split=split or plan.split))
 
 
 def _build(plan: Plan) -> Corpus:
     splits = read_splits(plan)
-    train = splits["train"]
-    parts = {part: _like_train(split, train, part, plan.name) for part, split in splits.items()}
-    if len(train.labels) == 1:
+    files = [split for key, split in splits.items() if key.startswith("train")]
+    train = replace(files[0], labels=sum((file.labels for file in files), Counter()))
+    if any(file.scheme != train.scheme for file in files):
+        if not all(file.scheme for file in files):
+            raise InputError(f"{plan.name}: only some of these files have span tags. Inspect them.")
+        # IOB2 says least of where a span ends, so it claims nothing new beside a `?`.
+        train = replace(train, scheme="iob2")
+    if len(train.labels) == 1 and not train.unknown:
         log.warning(f"{plan.name}: every label is {min(train.labels)!r}. Check --label-column.")
-    tenth = max(1, len(train.sentences) // 10)
-    for part in ("test", "dev") if plan.split else ("dev",):
-        if part not in parts:
-            parts["train"], parts[part] = parts["train"][:-tenth], parts["train"][-tenth:]
+    parts: dict[str, tuple[Sentence, ...]] = {"train": ()}
+    missing = [part for part in (("test", "dev") if plan.split else ("dev",)) if part not in splits]
+    for key, split in splits.items():
+        sentences, part = _like_train(split, train, key, plan.name), key.split()[0]
+        if f"{part} 2" in splits:
+            sentences = (replace(sentences[0], opens_document=True), *sentences[1:])
+        # Each file gives its share, or the newest labels would all be held out.
+        tenth = max(key == "train", len(sentences) // 10) if part == "train" else 0
+        for held in missing if tenth else ():
+            sentences, parts[held] = sentences[:-tenth], parts.get(held, ()) + sentences[-tenth:]
+        parts[part] = parts.get(part, ()) + sentences
     if not parts["train"]:
         raise InputError(f"{plan.name} has too few sentences to split. Add more, or a dev file.")
     corpus = Corpus(
@@ -131,13 +160,18 @@ def _build(plan: Plan) -> Corpus:
         synthetic=is_demo(train.sentences),
         licence=plan.licence,
         credit=plan.credit,
+        split_digits=plan.reading.split_digits,
     )
     return in_language(corpus, plan.language)
 
 
 def in_language(corpus: Corpus, language: str | None) -> Corpus:
     """Cut raw text by a language's rules: dev and test as `tag` will, blind to the gold."""
-    cut = partial(retokenised, scheme=corpus.scheme, language=language, task=corpus.task)
+
+    def cut(sentences: Sequence[Sentence], at_spans: bool = False) -> tuple[Sentence, ...]:
+        options = {"at_spans": at_spans, "split_digits": corpus.split_digits}
+        return retokenised(sentences, corpus.scheme, language, corpus.task, **options)
+
     train = cut(corpus.train, at_spans=True) if language else corpus.train
     dev, test = cut(corpus.dev), cut(corpus.test)
     return replace(corpus, train=train, dev=dev, test=test, language=language)

@@ -57,6 +57,11 @@ def is_stray(label: str) -> bool:
     return _parse(label).letter == _STRAY
 
 
+def is_outside(label: str) -> bool:
+    """Whether `label` puts its word in no span."""
+    return _parse(label).role == "O"
+
+
 def _letters(scheme: str) -> str:
     if scheme not in SCHEMES:
         raise unknown_name("tag scheme", scheme, SCHEMES)

@@ -1,14 +1,17 @@
 """Where a corpus's splits come from: the catalogue, a registered name, a folder or a file."""
 
 import logging
+import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from workbench.data.catalogue import CATALOGUE, remote
 from workbench.data.demo import demo_sentences
 from workbench.data.formats.base import Reading
+from workbench.data.formats.table import recognise_path
 from workbench.data.locate import MissingData, download, find, roots
 from workbench.data.readers import read_split
 from workbench.data.sentence import Sentence
@@ -20,6 +23,9 @@ log = logging.getLogger("workbench")
 
 Source = str | Path | Iterable[Sentence | tuple[Sequence[str], Sequence[str]]]
 
+AND = " + "
+"""Joins the names of several training files into that of one corpus."""
+_SHARD = re.compile(r"-\d+-of-\d+")
 _SPLIT_WORDS = {
     "train": r".*train(ing)?",
     "dev": r"dev|devel|development|val|valid|validation|testa",
@@ -33,6 +39,7 @@ class Plan:
 
     name: str
     sources: Mapping[str, Source]
+    """By split. Further files of a split are under keys such as `train 2`."""
     reading: Reading = field(default_factory=Reading)
     split: bool = False
     language: str | None = None
@@ -56,6 +63,8 @@ def find_corpus(name: str | Path, reading: Reading) -> Plan:
         plan = _from_catalogue(str(name), task)
     elif name in REGISTERED:
         plan = REGISTERED[str(name)]
+    elif paths := _several(name):
+        plan = Plan(AND.join(each.name for each in paths), _keyed("train", paths))
     elif path.is_dir():
         plan = Plan(path.resolve().name, _folder_files(path))
     elif path.exists():
@@ -73,34 +82,70 @@ def _place(name: str | Path) -> Path:
     """The path as given or, for a bare name that is no corpus here, a folder under `corpora/`."""
     path = Path(name).expanduser()
     bare = path.name and str(name) == path.name
-    if not bare or path.is_file() or "train" in dict(_split_files(path)):
+    if not bare or _several(name) or path.is_file():
+        return path
+    if "train" in _split_files(path) or _members(path):
         return path
     beside = (root / "corpora" / path for root in roots())
     return next((folder for folder in beside if folder.is_dir()), path)
 
 
-def _split_files(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each file whose name gives a split, with that split."""
-    for path in sorted(p for p in folder.glob("[!.]*") if p.is_file()):
+def joined(names: Any) -> Any:
+    """A list of files as the name of one corpus. Anything else stays as it is."""
+    if isinstance(names, list | tuple) and {isinstance(n, str | os.PathLike) for n in names} == {
+        True
+    }:
+        return AND.join(map(str, names))
+    return names
+
+
+def _several(name: str | Path) -> list[Path]:
+    """The files that `joined` made this name of, if it did."""
+    paths = [Path(each).expanduser() for each in str(name).split(AND)]
+    return paths if paths[1:] and any(path.exists() for path in paths) else []
+
+
+def _keyed(part: str, paths: Sequence[Path]) -> dict[str, Path]:
+    return {f"{part} {count}" if count > 1 else part: path for count, path in enumerate(paths, 1)}
+
+
+def _members(path: Path) -> Sequence[Path]:
+    """The files of a format that is not one text file, such as those of a brat folder."""
+    return (recognise_path(path, Reading()) or ("", ()))[1]
+
+
+def _split_files(folder: Path) -> dict[str, list[Path]]:
+    """The files whose names give a split; or, if none is train, such folders of one format."""
+    files: dict[str, list[Path]] = {}
+    folders: dict[str, list[Path]] = {}
+    for path in sorted(folder.glob("[!.]*")):
         words = re.findall("[a-z]+", path.name.lower())
         for part, pattern in _SPLIT_WORDS.items():
             if any(re.fullmatch(pattern, word) for word in words):
-                yield part, path
+                # Of a pair of files, such as train.txt and train.ann, one stands for both.
+                if path.is_file() and path in (_members(path) or [path]):
+                    files.setdefault(part, []).append(path)
+                elif path.is_dir() and _members(path):
+                    folders.setdefault(part, []).append(path)
                 break
+    return folders if "train" in folders.keys() - files.keys() else files
 
 
 def _folder_files(folder: Path) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    for part, path in _split_files(folder):
-        if part in found:
-            raise InputError(
-                f"{folder} has two {part} files, {found[part].name} and {path.name}. "
-                "Name the files one by one."
-            )
-        found[part] = path
+    found = _split_files(folder)
+    own = {member for member in _members(folder) if member.parent == folder or "train" not in found}
+    # A document of a brat folder may well have `train` in its name.
+    if own and not ("train" in found and own <= {paths[0] for paths in found.values()}):
+        return {"train": folder}
     if "train" not in found:
         raise InputError(f"{folder} has no file with `train` in its name. Name the file itself.")
-    return found
+    for part, paths in found.items():
+        if paths[1:] and not all(_SHARD.search(path.name) for path in paths):
+            raise InputError(
+                f"{folder} has two {part} files, {paths[0].name} and {paths[1].name}. "
+                "Name the files one by one."
+            )
+    return {key: path for part in found for key, path in _keyed(part, found[part]).items()}
 
 
 def _on_disk(name: str, task: str | None) -> dict[str, Path | None]:
@@ -151,20 +196,20 @@ def availability(name: str | Path, task: str | None = None) -> str:
             return "present"
         return "download" if CATALOGUE[str(name)].url else "missing"
     known = name == "demo" or name in REGISTERED
-    return "present" if known or _place(name).exists() else "missing"
+    return "present" if known or _several(name) or _place(name).exists() else "missing"
 
 
 def read_splits(plan: Plan) -> dict[str, Split]:
     """The splits that a plan names, before any is held out of train."""
     splits: dict[str, Split] = {}
-    for part in ("train", "dev", "test"):
-        source, reading = plan.sources.get(part), plan.reading
+    for part in sorted(plan.sources, key=lambda key: list(_SPLIT_WORDS).index(key.split()[0])):
+        source, reading = plan.sources[part], plan.reading
         if isinstance(source, str | Path):
             # Options meant for a training file of another format would misread a treebank.
             if splits and splits["train"].format != "conllu" and ".conllu" in Path(source).suffixes:
                 reading = Reading(task=reading.task or splits["train"].task)
             splits[part] = read_split(source, reading)
-        elif source is not None:
+        else:
             name = f"{plan.name} {part}"
             splits[part] = split_from_memory(source, reading, name)
     counts = tuple(len(split.sentences) for split in splits.values())

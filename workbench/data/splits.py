@@ -9,9 +9,11 @@ from typing import Any
 from unicodedata import normalize
 
 from workbench.data import schemes
+from workbench.data.dialects import usual_tags
 from workbench.data.formats.base import RawSentence, Reading, too_long
 from workbench.data.lines import LineError, shown
 from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, Sentence
+from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
 
 log = logging.getLogger("workbench")
@@ -30,6 +32,8 @@ class Split:
     repairs: int
     lines: tuple[int, ...] = ()
     """The line on which each sentence, or its record, starts. Where lines tell nothing, its row."""
+    unknown: int = 0
+    """How many words have the label `?`, where that means unknown. `labels` leaves them out."""
     notes: Counter[str] = field(default_factory=Counter)
     """What the reader dropped or decided, and how often."""
 
@@ -80,6 +84,8 @@ def _record(number: int, item: Any) -> RawSentence:
 
 def build_split(records: list[RawSentence], reading: Reading, name: str) -> Split:
     task, format = reading.task, reading.format
+    if task not in (*POS_TASKS, "segmentation") and not reading.as_written:
+        records = usual_tags(records, spans_wanted=task is not None)
     scheme = None if task in POS_TASKS else schemes.detect_scheme(r.labels or () for r in records)
     if task == "segmentation" and not (scheme and _tag_characters(records)):
         records, scheme = list(within_limits(map(_characters, records))), "bmes"
@@ -103,13 +109,30 @@ def build_split(records: list[RawSentence], reading: Reading, name: str) -> Spli
         (r._replace(pos=None) if task in POS_TASKS else r).sentence() for r in records
     )
     labels = Counter(chain.from_iterable(sentence.labels for sentence in sentences))
+    if unknown := count_unknown(sentences):
+        del labels[schemes.UNKNOWN_LABEL]
+    if not labels:
+        raise InputError(f"{name}: every label is ?, which means unknown. Label some of the words.")
+    if scheme:
+        types = {label[2:] for label in labels if not schemes.is_outside(label)}
+        require_few_labels(len(types), reading.scheme, name)
     if task == "np-chunking" and format and labels.keys() == {"O"}:
         raise InputError(f"{name} has no NP chunks. Give --label-column, or another --task.")
     if scheme is None:
         _tell_of_accuracy(labels, task, name)
-    return Split(
-        name, sentences, labels, task, format, scheme, repairs, tuple(r.line for r in records)
-    )
+    lines = tuple(record.line for record in records)
+    return Split(name, sentences, labels, task, format, scheme, repairs, lines, unknown)
+
+
+def require_few_labels(types: int, chain_scheme: str, name: str) -> None:
+    """Training gives each type a label for each of the scheme's positions."""
+    if (count := 1 + types * len(set(schemes.SCHEMES[chain_scheme]))) > MAX_LABELS:
+        raise InputError(
+            f"{name}: {types:,} span types make {count:,} labels in {chain_scheme.upper()}, past "
+            f"the limit of {MAX_LABELS:,}. Merge some types, or check --label-column."
+            + " To train with half as many, give --set scheme=iob2."
+            * (2 * types < MAX_LABELS)
+        )
 
 
 def _tell_of_accuracy(labels: Counter[str], task: str | None, name: str) -> None:
@@ -118,12 +141,15 @@ def _tell_of_accuracy(labels: Counter[str], task: str | None, name: str) -> None
     typed = any(len(label) > 2 and not schemes.is_stray(label) for label in labels)
     if task in POS_TASKS and typed and schemes.are_span_tags(labels):
         log.warning(f"{name}: these are span tags, but {task} scores by accuracy. Drop --task.")
-    elif task is None and 2 * labels["O"] > labels.total():
-        log.warning(f"{name}: the labels are not span tags such as B-PER, so accuracy scores them.")
+    elif task is None and (commonest.upper() == "OTHER" or 2 * labels["O"] > labels.total()):
+        log.warning(
+            f"{name}: the labels are not span tags such as B-PER, so accuracy scores them. "
+            "If they are the types of spans, give --task ner."
+        )
     elif task is None and typed and 2 * labels[commonest] > labels.total():
         log.warning(
             f"{name}: {shown(commonest)} is not a span tag, so accuracy scores the labels. "
-            "If it means outside a span, write the letter O."
+            "If it means outside a span, write the letter O, or give --task ner."
         )
 
 
@@ -145,7 +171,14 @@ def _task_spans(record: RawSentence, task: str, scheme: str) -> RawSentence:
         spans = [span for span in spans if span.type.upper() == "NP"]
     else:
         spans = [span._replace(type="") for span in spans]
-    return record._replace(labels=schemes.from_spans(spans, len(record.words), scheme))
+    labels = schemes.from_spans(spans, len(record.words), scheme)
+    if schemes.UNKNOWN_LABEL in (given := record.labels or ()):
+        pairs = zip(schemes.convert(given, scheme), labels, strict=True)
+        labels = [
+            old if old == schemes.UNKNOWN_LABEL else new if new == "O" else old[0] + new[1:]
+            for old, new in pairs
+        ]
+    return record._replace(labels=labels)
 
 
 def _tell_faults(records: list[RawSentence], scheme: str, name: str, place: str) -> int:

@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any
 
 from workbench.data.formats.base import Reading
+from workbench.data.formats.offsets import DROPPED_SPANS
 from workbench.data.lines import shown
 from workbench.data.passages import retokenised
 from workbench.data.readers import read_split
@@ -28,15 +29,17 @@ def summarise(files: Sequence[str | Path], reading: Reading) -> dict:
         splits = list(read_splits(find_corpus(str(files[0]), reading)).values())
     else:
         splits = [read_split(file, reading) for file in files]
-    others = [_describe(s) | _compare(s, splits[:i]) for i, s in enumerate(splits) if i]
-    return _describe(splits[0]) | {"others": others}
+    others = [_describe(s, reading) | _compare(s, splits[:i]) for i, s in enumerate(splits) if i]
+    return _describe(splits[0], reading) | {"others": others}
 
 
-def _describe(split: Split) -> dict[str, Any]:
+def _describe(split: Split, reading: Reading) -> dict[str, Any]:
     sentences, first = split.sentences, split.sentences[0]
     lengths = list(map(len, sentences))
     types = Counter(span.type for s in sentences if split.scheme for span in to_spans(s.labels))
-    as_tagged = retokenised(sentences, split.scheme, task=split.task)
+    as_tagged = retokenised(
+        sentences, split.scheme, task=split.task, split_digits=reading.split_digits
+    )
     unreachable = Counter(text for s in as_tagged for text, _ in unreachable_spans(s))
     return {
         "file": split.name,
@@ -46,6 +49,9 @@ def _describe(split: Split) -> dict[str, Any]:
         "tokens": sum(lengths),
         "spans": types.total() if split.scheme else None,
         "repairs": split.repairs,
+        "unknown_labels": split.unknown,
+        "dropped_spans": split.notes[DROPPED_SPANS],
+        "notes": dict(split.notes),
         "unreachable_spans": unreachable.total(),
         "unreachable_examples": [text for text, _ in unreachable.most_common(3)],
         "stray_tags": {k: n for k, n in split.labels.items() if split.scheme and is_stray(k)},
@@ -108,6 +114,10 @@ def _section(found: Mapping[str, Any]) -> str:
         rows["types"] = _counts(found["span_types"])
     if found["stray_tags"]:
         rows["stray tags"] = _counts(found["stray_tags"])
+    if found["unknown_labels"]:
+        rows["unknown"] = f"{found['unknown_labels']:,} tokens are labelled ?"
+    if found["notes"]:
+        rows["in reading"] = _counts(found["notes"])
     rows["labels"] = _counts(found["labels"])
     if first["pos"]:
         rows["POS input"] = " ".join(first["pos"][:10]) + " …" * (len(pairs) > 10)

@@ -127,11 +127,20 @@ def tokenise(
         for line in whole.splitlines(keepends=True):
             ranges = _ranges(line, language, characters, split_digits)
             tokens = (Token(line[a:b], offset + a, offset + b) for a, b in ranges)
-            yield from sentences_among(tokens, characters)
+            yield from _sentences(tokens, characters)
             offset += len(line)
 
 
-def sentences_among(tokens: Iterable[Token], characters: bool) -> Iterator[list[Token]]:
+def doc_sentences(doc: Any) -> Iterator[list[Token]]:
+    """All the tokens of a spaCy `Doc` or `Span`, in its own sentences if it has them."""
+    tokens = [Token(token.text, token.idx, token.idx + len(token)) for token in doc]
+    if not doc.doc.has_annotation("SENT_START"):
+        return _sentences(tokens, False)
+    starts = [index for index, token in enumerate(doc) if token.is_sent_start or not index]
+    return (tokens[start:end] for start, end in pairwise([*starts, len(tokens)]))
+
+
+def _sentences(tokens: Iterable[Token], characters: bool) -> Iterator[list[Token]]:
     sentence: list[Token] = []
     ended = False
     for token in tokens:

@@ -2,22 +2,27 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from workbench.data.passages import retokenised
-from workbench.data.schemes import convert, detect_scheme, from_spans, strict_spans, to_spans
+from workbench.data.schemes import (
+    UNKNOWN_LABEL,
+    convert,
+    detect_scheme,
+    from_spans,
+    strict_spans,
+    to_spans,
+)
 from workbench.data.sentence import Sentence, unreachable_spans
+from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
 from workbench.tagging.calibration import calibration
-from workbench.tagging.scoring import f1_score, lenient_spans
+from workbench.tagging.scoring import f1_score, lenient_spans, scored_items
 from workbench.tagging.tagged import Tagged
 from workbench.tagging.tagger import Tagger
 
 log = logging.getLogger("workbench")
-
-Item = tuple[str, int, int]
-"""A span's type or a token's label, then its first and its last token."""
 
 
 class Block(NamedTuple):
@@ -26,16 +31,25 @@ class Block(NamedTuple):
     words: Sequence[str]
     gold: Sequence[str]
     predicted: Sequence[str]
+    unknown: Collection[int] = ()
 
 
 def as_tagged(tagger: Tagger, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
     """Sentences that came from raw text, cut as this tagger cuts it."""
     scheme = detect_scheme(sentence.labels for sentence in sentences)
-    return retokenised(sentences, scheme, tagger.language, tagger.config.task)
+    task, split_digits = tagger.config.task, tagger.config.split_digits
+    return retokenised(sentences, scheme, tagger.language, task, split_digits=split_digits)
 
 
 def tag_gold(tagger: Tagger, sentences: Sequence[Sentence]) -> list[Tagged]:
-    """Tag labelled sentences, once sure that their labels are the kind that the tagger gives."""
+    for clash in check_labels(tagger, sentences):
+        log.warning(clash)
+    return list(tagger.tag_many(sentences))
+
+
+def check_labels(tagger: Tagger, sentences: Sequence[Sentence]) -> list[str]:
+    """Refuse labels that are not the kind that the tagger gives, and return any doubts."""
+    clashes = []
     found = sorted({label for sentence in sentences for label in sentence.labels})
     if tagger.scheme:
         known = {label[2:] for label in tagger.labels if label != "O"}
@@ -50,13 +64,13 @@ def tag_gold(tagger: Tagger, sentences: Sequence[Sentence]) -> list[Tagged]:
             clash = f"The file has {name!r} where the tagger has {ours!r}, and letter case counts."
             if not fits:
                 raise InputError(clash)
-            log.warning(clash)
+            clashes.append(clash)
     if not fits:
         raise InputError(
             f"The file's labels ({', '.join(found[:4])}, ...) are not the tagger's "
             f"({', '.join(tagger.labels[:4])}, ...). Choose their column with --label-column."
         )
-    return list(tagger.tag_many(sentences))
+    return clashes
 
 
 def evaluate(
@@ -66,10 +80,10 @@ def evaluate(
     blocks = scored_rows(tagger, sentences, tagged, strict=strict)
     correct, predicted, gold = Counter[str](), Counter[str](), Counter[str]()
     for block in blocks:
-        wanted, found = (_items(labels, tagger) for labels in (block.gold, block.predicted))
+        wanted, found = (scored_items(labels, bool(tagger.scheme)) for labels in block[1:3])
         for counts, items in ((correct, wanted & found), (predicted, found), (gold, wanted)):
             counts.update(kind for kind, _, _ in items)
-    agreements = [a == b for block in blocks for a, b in zip(*block[1:], strict=True)]
+    agreements = [a == b for block in blocks for a, b in zip(*block[1:3], strict=True)]
     total = f1_score(correct.total(), predicted.total(), gold.total())
     by_type = {}
     for kind in sorted(gold.keys() | predicted.keys()):
@@ -83,13 +97,14 @@ def evaluate(
         "precision": tagger.scheme and total.precision,
         "recall": tagger.scheme and total.recall,
         "f1": tagger.scheme and total.value,
-        "accuracy": 100 * sum(agreements) / len(agreements),
+        "accuracy": 100 * sum(agreements) / max(1, len(agreements)),
         "sentences": len(sentences),
         "tokens": len(agreements),
         "unreachable_spans": len(blocks) - len(sentences),
+        "unknown_labels": count_unknown(sentences),
         "synthetic": tagger.synthetic,
         "by_type": by_type,
-        "calibration": _calibrations(tagger, blocks, tagged),
+        "calibration": _calibrations(tagger, _blocks(tagger, sentences, tagged, strict), tagged),
     }
 
 
@@ -98,18 +113,33 @@ def scored_rows(
 ) -> list[Block]:
     """Each sentence with its spans in IOB2, and then each unreachable span as a missed word.
 
-    Strict scoring drops ill-formed spans, and lenient repairs them.
+    Strict scoring drops ill-formed spans, and lenient repairs them. Unknown words are left out,
+    and so is a predicted span that holds one.
     """
-    pairs = zip(sentences, tagged, strict=True)
-    if not tagger.scheme:
-        return [Block(sentence.words, sentence.labels, result.labels) for sentence, result in pairs]
-    gold_scheme = detect_scheme(sentence.labels for sentence in sentences) or tagger.scheme
-    blocks = []
-    for sentence, result in pairs:
-        gold = strict_spans(sentence.labels, gold_scheme) if strict else to_spans(sentence.labels)
-        found = strict_spans(result.labels, tagger.scheme) if strict else result.spans
-        columns = (from_spans((s[:3] for s in own), len(sentence), "iob2") for own in (gold, found))
-        blocks.append(Block(sentence.words, *columns))
+    rows = []
+    for block in _blocks(tagger, sentences, tagged, strict):
+        known = [at for at in range(len(block.words)) if at not in block.unknown]
+        words, gold, predicted = ([cells[at] for at in known] for cells in block[:3])
+        rows.append(Block(words, gold, predicted))
+    return rows
+
+
+def _blocks(
+    tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], strict: bool
+) -> list[Block]:
+    gold_scheme = tagger.scheme and (detect_scheme(s.labels for s in sentences) or tagger.scheme)
+    blocks, partial = [], count_unknown(sentences)
+    for sentence, result in zip(sentences, tagged, strict=True):
+        labels = sentence.labels
+        unknown = {at for at, label in enumerate(labels) if partial and label == UNKNOWN_LABEL}
+        if not (tagger.scheme and gold_scheme):
+            blocks.append(Block(sentence.words, labels, result.labels, unknown))
+            continue
+        gold = strict_spans(labels, gold_scheme) if strict else to_spans(labels)
+        spans = strict_spans(result.labels, tagger.scheme) if strict else result.spans
+        found = [span[:3] for span in spans if unknown.isdisjoint(range(span.start, span.end))]
+        wanted, given = (from_spans(own, len(sentence), "iob2") for own in (gold, found))
+        blocks.append(Block(sentence.words, wanted, given, unknown))
     return blocks + [
         Block([text], from_spans([(0, 1, kind)], 1, "iob2"), ["O"])
         for sentence in sentences
@@ -117,19 +147,14 @@ def scored_rows(
     ]
 
 
-def _items(labels: Sequence[str], tagger: Tagger) -> set[Item]:
-    if tagger.scheme:
-        return lenient_spans(labels)
-    return {(label, position, position) for position, label in enumerate(labels)}
-
-
 def _calibrations(tagger: Tagger, blocks: list[Block], tagged: Sequence[Tagged]) -> dict[str, Any]:
     """A confidence is that of a label or span as `tag` shows it, so that is what must be right."""
     tokens: list[tuple[float, bool]] = []
     spans: list[tuple[float, bool]] = []
-    for (_, gold, predicted), result in zip(blocks, tagged, strict=False):
+    for (_, gold, predicted, unknown), result in zip(blocks, tagged, strict=False):
         truth = convert(gold, tagger.scheme) if tagger.scheme else gold
-        tokens += zip(result.confidences, map(str.__eq__, truth, result.labels), strict=True)
+        trials = zip(result.confidences, map(str.__eq__, truth, result.labels), strict=True)
+        tokens += [trial for at, trial in enumerate(trials) if at not in unknown]
         wanted, kept = set(to_spans(gold)), set(to_spans(predicted))
         spans += [(s.confidence, s[:3] in wanted) for s in result.spans if s[:3] in kept]
     return {"tokens": calibration(tokens), "spans": calibration(spans)}
@@ -138,7 +163,7 @@ def _calibrations(tagger: Tagger, blocks: list[Block], tagged: Sequence[Tagged])
 def conlleval_lines(blocks: Iterable[Block]) -> Iterator[str]:
     """conlleval splits at every space, and takes the word -X- for the end of a sentence."""
     for block in blocks:
-        for row in zip(*block, strict=True):
+        for row in zip(*block[:3], strict=True):
             line = " ".join("_".join(cell.split()) or "_" for cell in row)
             yield "_" * line.startswith("-X- ") + line + "\n"
         yield "\n"
@@ -163,6 +188,8 @@ def report_text(report: dict[str, Any]) -> str:
     else:
         lines.append("")
     lines.append(f"Token accuracy {report['accuracy']:.2f} over {report['tokens']:,} tokens")
+    if count := report["unknown_labels"]:
+        lines.append(f"Words labelled ?: {count:,}. They, and spans that hold one, are not scored.")
     if count := report["unreachable_spans"]:
         lines.append(f"Gold spans that no tokens match: {count:,}. Each counts as a missed token.")
     for unit, found in report["calibration"].items():

@@ -1,10 +1,12 @@
 """What a user hands to a tagger, checked and cut into sentences."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from workbench.data.passages import passage_of
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
 from workbench.data.text import Token
 from workbench.errors import InputError
@@ -21,22 +23,29 @@ class Request(NamedTuple):
 def iterable(items: Any, expected: str) -> Iterable[Any]:
     """Refuse what cannot be looped over, and what would give its keys or its letters."""
     keyed = isinstance(items, Mapping) or hasattr(items, "columns")
-    if keyed or isinstance(items, str | bytes) or not isinstance(items, Iterable):
+    if keyed or is_doc(items) or isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise InputError(f"Expected {expected}, got {type(items).__name__} {items!s:.40}.")
     return items
 
 
+def is_doc(text: Any) -> bool:
+    """Whether it is a spaCy `Doc` or `Span`, without the seconds that importing spaCy takes."""
+    return type(text).__module__ in ("spacy.tokens.doc", "spacy.tokens.span")
+
+
 def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> Request:
     """`characters`: the tagger is a segmenter, and reads the tokens' characters."""
+    given, offsets = Sentence((), ()), []
     if isinstance(tokens, Sentence):
-        pos = tokens.pos if pos is None else pos
-        tokens = tokens.words
+        given, tokens, pos = tokens, tokens.words, tokens.pos if pos is None else pos
+        if (passage := passage_of(given)) and not (characters and passage.tokenised):
+            offsets = list(passage.offsets)
     else:
         tokens = list(iterable(tokens, "a text or a list of tokens"))
         whole_sentences = [isinstance(token, str) and len(token.split()) > 2 for token in tokens]
         if len(tokens) > 1 and all(whole_sentences):
             raise InputError("These tokens look like sentences. For several texts, use tag_many.")
-    offsets = [(token.start, token.end) for token in tokens if isinstance(token, Token)]
+    offsets += [(token.start, token.end) for token in tokens if isinstance(token, Token)]
     words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
     for word in words:
         if not isinstance(word, str):
@@ -49,7 +58,9 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
             "Split it into sentences."
         )
     tags = None if pos is None else tuple(iterable(pos, "a POS tag for each word"))
-    return Request(Sentence(words, ("",) * len(words), tags), offsets or None)
+    return Request(
+        replace(given, words=words, labels=("",) * len(words), pos=tags), offsets or None
+    )
 
 
 def with_pins(requests: list[Request], pinned: Any, labels: Collection[str]) -> list[Request]:

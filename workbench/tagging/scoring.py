@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.schemes import convert
+from workbench.data.schemes import UNKNOWN_LABEL, convert
 from workbench.data.sentence import Sentence, unreachable_spans
+from workbench.data.unknown import count_unknown
 
 Labels = Sequence[str]
 
@@ -22,17 +23,36 @@ def lenient_spans(labels: Labels) -> set[tuple[str, int, int]]:
     """(type, first token, last token). seqeval is given IOB2, as it misreads other schemes."""
     from seqeval.metrics.sequence_labeling import get_entities  # it imports scikit-learn: slow
 
-    return set(get_entities(convert(labels, "iob2")))
+    known = ["O" if label == UNKNOWN_LABEL else label for label in labels]
+    return set(get_entities(convert(known, "iob2")))
+
+
+def scored_items(labels: Labels, spans: bool) -> set[tuple[str, int, int]]:
+    """Each span's type or each token's label, then its first and its last token."""
+    return lenient_spans(labels) if spans else {(tag, at, at) for at, tag in enumerate(labels)}
 
 
 def sentence_counts(
     gold: Sequence[Sentence], predicted: Sequence[Labels], *, spans: bool
 ) -> np.ndarray:
-    """[sentences, 3]: how many spans, or tokens, were correct, predicted and in the gold."""
+    """[sentences, 3]: how many spans, or tokens, were correct, predicted and in the gold.
+
+    Unknown words are left out, and so is a predicted span that holds one.
+    """
+    partial = count_unknown(gold)
     counts = np.zeros((len(gold), 3), dtype=np.int64)
     for row, sentence, labels in zip(counts, gold, predicted, strict=True):
         pair = sentence.labels, labels
-        wanted, found = (lenient_spans(tags) if spans else set(enumerate(tags)) for tags in pair)
+        wanted, found = (scored_items(tags, spans) for tags in pair)
+        if partial:
+            wanted, found = (
+                {
+                    item
+                    for item in own
+                    if UNKNOWN_LABEL not in sentence.labels[item[1] : item[2] + 1]
+                }
+                for own in (wanted, found)
+            )
         row[:] = len(wanted & found), len(found), len(wanted) + len(unreachable_spans(sentence))
     return counts
 

@@ -1,89 +1,71 @@
-"""`workbench tag`: lines of raw text or of a token file in, lines of columns or JSON out."""
+"""What `workbench tag` writes: columns, JSON, or sentences for another tool."""
 
 import json
-import logging
-from collections.abc import Iterable, Iterator, Sequence
-from statistics import median
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import tee
+from typing import Any
 
-from workbench.data.formats.base import Reading
-from workbench.data.formats.csv import csv_delimiter
-from workbench.data.formats.table import FORMATS
-from workbench.data.lines import peek
-from workbench.data.readers import read_tokens
-from workbench.data.schemes import is_stray
-from workbench.errors import InputError
-from workbench.tagging.tagged import Tagged
-from workbench.tagging.tagger import Tagger, Text, sentences_of
-
-_TOKEN_SUFFIXES = {suffix for format in FORMATS.values() for suffix in format.suffixes}
-_LONGEST_TYPICAL_WORD = 12
-
-log = logging.getLogger("workbench")
+from workbench.data.sentence import Sentence
+from workbench.tagging.inputs import Unit
+from workbench.tagging.tagged import Tagged, join
+from workbench.tagging.tagger import Tagger
 
 
-def read_texts(
-    tagger: Tagger, lines: Iterable[str], suffixes: Sequence[str], reading: Reading
-) -> Iterator[Text]:
-    """One sentence at a time. With no `format`, it says whether it found text or tokens."""
-    format, (head, lines) = reading.format, peek(lines, 50)
-    rows = [line.strip() for line in head if line.strip() and not line.startswith("# ")]
-    named = _TOKEN_SUFFIXES.intersection(map(str.lower, suffixes))
-    prose = _hold_prose(rows, "," if format == "csv" or ".csv" in named else "\t")
-    is_text = format == "text"
-    if format is None:
-        told = named or reading.word_column is not None
-        is_text = not (told or (_look_like_tokens(rows, tagger) and not prose))
-        kind, other = ("raw text", "conll") if is_text else ("a token file", "text")
-        log.info(f"Reading the input as {kind}. If it is not, give --format, such as {other}.")
-    if is_text:
-        yield from sentences_of(tagger, lines)
-        return
-    if prose:
-        raise InputError(
-            "These rows hold running text, not a token each. Save the text column alone, a text "
-            'a line, and give --format text; or save JSON Lines with a "text" field.'
+def tag_units(
+    tagger: Tagger, units: Iterable[Unit], n_best: int = 0
+) -> Iterator[tuple[Unit, list[Tagged]]]:
+    """`tag_many` gets every sentence in order, as a `Sentence` that says if it opens a document."""
+    ahead, behind = tee(units)
+    # Something stands for an empty record too, or a long run of them would all be held.
+    sentences = (s for unit in ahead for s in unit.sentences or [Sentence((), ())])
+    results = tagger.tag_many(sentences, n_best=n_best)
+    for unit in behind:
+        own = [next(results) for _ in range(len(unit.sentences) or 1)]
+        yield unit, own[: len(unit.sentences)]
+
+
+def as_sentences(unit: Unit, results: list[Tagged]) -> Iterator[Sentence]:
+    for sentence, tagged in zip(unit.sentences, results, strict=True):
+        pos = sentence.pos if list(sentence.words) == tagged.words else None
+        yield replace(sentence, words=tuple(tagged.words), labels=tuple(tagged.labels), pos=pos)
+
+
+def as_one(unit: Unit, results: list[Tagged], n_best: int) -> Tagged:
+    """With its spans quoted from the text, and offsets that count from the start of the file."""
+    if results and results[0].offsets is None:
+        return results[0]
+    passage = unit.sentences[0].passage if results else None
+    tagged, start = join(results, n_best, passage.text if passage else ""), unit.start
+    spans = [
+        span._replace(
+            start_char=(span.start_char or 0) + start, end_char=(span.end_char or 0) + start
         )
-    for record in read_tokens(lines, suffixes, reading):
-        yield record.passage.text if record.passage and not record.words else record.sentence()
+        for span in tagged.spans
+    ]
+    offsets = [(a + start, b + start) for a, b in tagged.offsets or ()]
+    return replace(tagged, spans=spans, offsets=offsets)
 
 
-def _hold_prose(lines: list[str], delimiter: str) -> bool:
-    """Whether most lines are table rows with a cell of several words."""
-    rows = [line.split(delimiter) for line in lines if not line.startswith("{")]
-    wordy = [len(row) > 1 and any(len(cell.split()) > 3 for cell in row) for row in rows]
-    return sum(wordy) >= len(wordy) / 2 > 0
-
-
-def _look_like_tokens(lines: list[str], tagger: Tagger) -> bool:
-    rows = [line.split() for line in lines]
-    if len(rows) < 2:
-        return bool(lines) and lines[0].startswith('{"')
-    if csv_delimiter([(1, lines[0])], Reading()):
-        return True
-    if all("\t" in line or line.startswith('{"') for line in lines):
-        return True
-    if len({len(row) for row in rows}) > 1:
-        return False
-    if len(rows[0]) == 1:  # a word a line, or unspaced text such as Chinese
-        short = median(map(len, lines)) <= _LONGEST_TYPICAL_WORD
-        return short and (tagger.config.task != "segmentation" or max(map(len, lines)) == 1)
-    labelled = [row[-1] in tagger.labels or not is_stray(row[-1]) for row in rows]
-    # "." is a word as well as a tag, so lines that all end alike prove nothing.
-    return tagger.needs_pos or (all(labelled) and any(row[-1].isupper() for row in rows))
-
-
-def as_columns(tagged: Tagged) -> str:
-    """Word, label and confidence; then each alternative's label. A blank line ends a sentence."""
+def as_columns(unit: Unit, tagged: Tagged, placed: bool) -> str:
+    """Word, label, confidence, each alternative's label and, if `placed`, file, start and end."""
     words = [" ".join(word.split()) for word in tagged.words]
     confidences = [f"{confidence:.4f}" for confidence in tagged.confidences]
     others = [alternative.labels for alternative in tagged.alternatives]
+    if placed:
+        name = " ".join(str(unit.file).splitlines()).replace("\t", " ")
+        others.append(
+            [f"{name}\t{a}\t{b}" for a, b in tagged.offsets or ()] or [f"{name}\t_\t_"] * len(words)
+        )
     rows = zip(words, tagged.labels, confidences, *others, strict=True)
     return "".join("\t".join(row) + "\n" for row in rows) + "\n"
 
 
-def as_json(tagged: Tagged) -> str:
-    named = {
-        "spans": [span._asdict() for span in tagged.spans],
+def as_json(unit: Unit, tagged: Tagged) -> str:
+    file = {} if str(unit.file) == "-" else {"file": str(unit.file)}
+    kept = {name: value for name in ("id", "text") if (value := getattr(unit, name)) is not None}
+    named: dict[str, Any] = {
+        "spans": [span._asdict() | file for span in tagged.spans],
         "alternatives": [alternative._asdict() for alternative in tagged.alternatives],
     }
-    return json.dumps(vars(tagged) | named, ensure_ascii=False) + "\n"
+    return json.dumps(file | kept | vars(tagged) | named, ensure_ascii=False, default=str) + "\n"

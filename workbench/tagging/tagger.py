@@ -1,28 +1,30 @@
 """A trained model with all that it needs to tag new text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import torch
 
 from workbench.crf.chain import LinearChain
+from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import Sentence
-from workbench.data.text import Token, normalised, tokenise
+from workbench.data.text import Token, doc_sentences, normalised, tokenise
 from workbench.encoders.lexicon import UNKNOWN
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown_name
 from workbench.tagging import saving
 from workbench.tagging.decoding import decode
 from workbench.tagging.model import TaggingModel
-from workbench.tagging.requests import Request, iterable, request_for, with_pins
+from workbench.tagging.requests import Request, is_doc, iterable, request_for, with_pins
 from workbench.tagging.tagged import Tagged, join
 
 MAX_N_BEST = 100
 _CHUNK_TOKENS = 20_000  # what `tag_many` holds at once: enough to fill batches of like length
 
 Text = str | Sentence | Sequence[str] | Sequence[Token]
-"""Raw text, or one sentence of tokens."""
+"""Raw text, or one sentence of tokens. A spaCy `Doc` serves too."""
 
 
 class Tagger:
@@ -54,7 +56,7 @@ class Tagger:
         pinned: Mapping[int, str] | None = None,
         n_best: int = 0,
     ) -> Tagged:
-        """Tag raw text, which may hold several sentences, or a list of tokens.
+        """Tag raw text, which may hold several sentences, a list of tokens, or a spaCy `Doc`.
 
         `pinned` fixes the labels of some words, by index, and all else is conditioned on them.
         """
@@ -83,8 +85,27 @@ class Tagger:
         """
         if isinstance(words, str) or not len(words):
             raise InputError("chain takes one sentence, as a list of at least one word.")
-        ((_, chain),) = self._chains(self._requests(words, pos), constrained)
+        tokens = [str(word) for word in words] if is_doc(words) else words
+        ((_, chain),) = self._chains(self._requests(tokens, pos), constrained)
         return chain
+
+    def log_prob(
+        self, words: Sequence[str], labels: Sequence[str], *, pos: Sequence[str] | None = None
+    ) -> float:
+        """The log of the probability that one sentence has these of the tagger's `labels`.
+
+        A `?` stands for any label. An ill-formed sequence has -inf, if the tagger forbids it.
+        """
+        chain, labels = self.chain(words, pos=pos), list(iterable(labels, "a label for each word"))
+        if len(labels) != (length := chain.unary.shape[1]):
+            raise InputError(f"{length} words but {len(labels)} labels. Give one for each word.")
+        for label in set(labels) - {*self.labels, UNKNOWN_LABEL}:
+            raise unknown_name("label", label, self.labels)
+        shown = self._model.tagset.shown
+        allowed = torch.tensor([[[x == own or x not in shown for own in shown] for x in labels]])
+        return min(
+            0.0, float(chain.constrain(allowed=allowed).log_partition() - chain.log_partition())
+        )
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write one folder that works on another machine."""
@@ -97,10 +118,21 @@ class Tagger:
         return cls(*saving.read(Path(folder), device, backend))
 
     def _requests(self, text: Text, pos: Sequence[str] | None = None) -> list[Request]:
-        sentences = sentences_of(self, [text]) if isinstance(text, str) else [text]
         characters = self.config.task == "segmentation"
+        raw, sentences = _raw_text(text), list[Any]([text])
+        if isinstance(text, str):
+            sentences = list(sentences_of(self, [text]))
+        elif raw is not None and characters:
+            raise InputError("A segmenter finds the words itself. Give it the Doc's text.")
+        elif raw is not None:
+            sentences = list(doc_sentences(text))
+            if pos is not None:  # one list for all of its words
+                sentences = [[token for tokens in sentences for token in tokens]]
         requests = [request_for(tokens, pos, characters=characters) for tokens in sentences]
         requests = [request for request in requests if request.sentence.words]
+        if requests and raw is not None:
+            opening = replace(requests[0].sentence, opens_document=True)
+            requests[0] = requests[0]._replace(sentence=opening)
         lexicon = self._model.lexicon
         for request in requests if self.needs_pos else ():
             tags = request.sentence.pos or ()
@@ -149,11 +181,15 @@ def sentences_of(tagger: Tagger, lines: Iterable[str]) -> Iterator[list[Token]]:
             "This tagger reads POS tags, which bare text lacks. Give it tokens with their "
             "tags: tag(words, pos=...), or a token file with a POS column."
         )
-    characters = tagger.config.task == "segmentation"
-    return tokenise(lines, language=tagger.language, characters=characters)
+    characters, digits = tagger.config.task == "segmentation", tagger.config.split_digits
+    return tokenise(lines, language=tagger.language, characters=characters, split_digits=digits)
+
+
+def _raw_text(text: Any) -> str | None:
+    return text if isinstance(text, str) else text.doc.text if is_doc(text) else None
 
 
 def _one_result(text: Text, sentences: list[Tagged], n_best: int) -> Tagged:
-    if isinstance(text, str):
-        return join(sentences, n_best, text)
+    if (raw := _raw_text(text)) is not None:
+        return join(sentences, n_best, raw)
     return sentences[0] if sentences else Tagged()

@@ -3,14 +3,26 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from workbench.crf.chain import LinearChain
-from workbench.data.schemes import SCHEMES, SpanRange, convert, legal_moves, to_spans
+from workbench.data.schemes import (
+    SCHEMES,
+    UNKNOWN_LABEL,
+    SpanRange,
+    convert,
+    legal_moves,
+    open_ends,
+    to_spans,
+)
 from workbench.data.sentence import Sentence
+from workbench.data.splits import require_few_labels
+from workbench.data.unknown import count_unknown
 
 _PREFIXES = {
     "iob2": {"B": "B", "I": "I", "E": "I", "S": "B"},
@@ -22,7 +34,9 @@ _PREFIXES = {
 
 
 def seen_labels(sentences: Iterable[Sentence], scheme: str) -> set[str]:
-    return {tag for sentence in sentences for tag in convert(sentence.labels, scheme)}
+    """An unknown word may be outside all spans."""
+    seen = {tag for sentence in sentences for tag in convert(sentence.labels, scheme)}
+    return {"O" if tag == UNKNOWN_LABEL else tag for tag in seen}
 
 
 def written_in(scheme: str | None, chain_labels: Iterable[str]) -> list[str]:
@@ -41,18 +55,73 @@ class TagSet:
     @classmethod
     def learn(cls, sentences: Iterable[Sentence], scheme: str | None, chain_scheme: str) -> Self:
         if scheme is None:
-            return cls(tuple(sorted({tag for s in sentences for tag in s.labels})), None, None)
+            sentences = list(sentences)
+            unknown = {UNKNOWN_LABEL} if count_unknown(sentences) else set()
+            tags = {tag for sentence in sentences for tag in sentence.labels} - unknown
+            return cls(tuple(sorted(tags)), None, None)
         # Every type gets all its positions: a one-word name may come though training had none.
         seen = seen_labels(sentences, chain_scheme)
         spans = seen - {"O"}
+        require_few_labels(len({tag[2:] for tag in spans}), chain_scheme, "Train")
         labels = seen | {letter + tag[1:] for tag in spans for letter in SCHEMES[chain_scheme]}
         shown = scheme if chain_scheme == "bioes" and scheme in _PREFIXES else "iob2"
         return cls(tuple(sorted(labels)), chain_scheme, shown)
 
     def encode(self, labels: Sequence[str]) -> list[int]:
-        """The chain's indexes of a training sentence's labels."""
-        labels = convert(labels, self.chain_scheme) if self.chain_scheme else labels
+        """The chain's indexes of a training sentence's labels. For partial ones, see `allowed`."""
+        if self.chain_scheme:
+            known = ["O" if label == UNKNOWN_LABEL else label for label in labels]
+            labels = convert(known, self.chain_scheme)
         return [self._indexes[label] for label in labels]
+
+    def allowed(self, labels: Sequence[str], scheme: str | None = None) -> np.ndarray:
+        """[words, chain labels]: those on some legal path that agrees with all the known labels.
+
+        `scheme` is that of `labels`, by default the one shown. It decides what a span's edge beside
+        a `?` means: `B-PER ?` may be one word long in IOB2, but not in BIOES.
+        """
+        if UNKNOWN_LABEL not in labels or UNKNOWN_LABEL in self._indexes:
+            return np.asarray(self.encode(labels))[:, None] == np.arange(len(self.chain_labels))
+        if self.chain_scheme is None:
+            names = np.array(labels)[:, None]
+            return (names == np.array(self.chain_labels)) | (names == UNKNOWN_LABEL)
+        scheme = scheme or self.scheme
+        strict = self._by_word(
+            labels, may_open=scheme == "iob1", may_close=scheme in ("iob1", "iob2")
+        )
+        # Labels that no path fits, as in `B-PER ? E-LOC`, are repaired by letting the spans end.
+        if (found := self._on_a_path(strict)).any():
+            return found
+        return self._on_a_path(self._by_word(labels, may_open=True, may_close=True))
+
+    def _by_word(self, labels: Sequence[str], *, may_open: bool, may_close: bool) -> np.ndarray:
+        """`may_open`, `may_close`: a span that could run into a `?` may also stop short of it."""
+        allowed = np.zeros((len(labels), len(self.chain_labels)), dtype=bool)
+        allowed[[label == UNKNOWN_LABEL for label in labels]] = True
+        first, middle, last, only = tuple(SCHEMES[self.chain_scheme or "iob2"])
+        letters = {(True, True): only, (True, False): first, (False, True): last}
+        for start, end, kind in to_spans(labels):
+            before, after = open_ends(labels, start, end)
+            if UNKNOWN_LABEL in labels[end : end + 1] and not (after and may_close):
+                inside = np.array(self.iob2) == (f"I-{kind}" if kind else "I")
+                allowed[end] &= inside == after
+            for at in range(start, end):
+                opens = {not before, may_open or not before} if at == start else {False}
+                closes = {not after, may_close or not after} if at == end - 1 else {False}
+                for letter in (letters.get(ends, middle) for ends in product(opens, closes)):
+                    allowed[at, self._indexes[f"{letter}-{kind}" if kind else letter]] = True
+        allowed[~allowed.any(axis=1), self._indexes["O"]] = True
+        return allowed
+
+    def _on_a_path(self, allowed: np.ndarray) -> np.ndarray:
+        first, transitions, last = (legal.numpy() for legal in self._legal)
+        allowed[0] &= first
+        allowed[-1] &= last
+        for at in range(1, len(allowed)):
+            allowed[at] &= transitions[allowed[at - 1]].any(axis=0)
+        for at in range(len(allowed) - 1, 0, -1):
+            allowed[at - 1] &= transitions[:, allowed[at]].any(axis=1)
+        return allowed
 
     def spans(self, path: Iterable[int]) -> list[SpanRange]:
         """A path read as the papers read it: label by label into IOB2, then as conlleval does."""

@@ -1,1 +1,1 @@
-"""A file a format, listed in `table.py`. `columns.py` and `rows.py` serve several."""
+"""A file a format, listed in `table.py`. Those that it does not list serve several."""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from workbench.data.lines import Line, LineError
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, TASKS, Passage, Sentence
-from workbench.errors import unknown_name
+from workbench.errors import InputError, unknown_name
 
 COUNTINGS = ("characters", "utf-16", "no-cr", "utf-16-no-cr", "inclusive")
 """The ways in which tools count offsets."""
@@ -44,7 +45,9 @@ class Reading:
     @classmethod
     def among(cls, values: Mapping[str, Any]) -> Self:
         """From the settings or arguments that have these names."""
-        return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+        said = {f.name: values[f.name] for f in fields(cls) if f.name in values}
+        # A table of runs has NaN for a setting that is newer than the run.
+        return cls(**{name: value for name, value in said.items() if value == value})
 
     def over(self, other: Self) -> Self:
         """`other`, with all that is said here."""
@@ -118,6 +121,18 @@ class Format(NamedTuple):
 def content(head: Sequence[Line]) -> list[str]:
     """The lines that are no comments, without their ends."""
     return [line.strip(" \t\r\n") for _, line in head if line.strip() and line[0] != "#"]
+
+
+@contextmanager
+def opening(path: Path, errors: type[Exception] | tuple[type[Exception], ...]) -> Iterator[None]:
+    """What a library raises on a damaged file is the user's to mend."""
+    try:
+        yield
+    except InputError:
+        raise
+    except errors as error:
+        cause = " ".join(str(error).split())[:100] or type(error).__name__
+        raise InputError(f"Cannot read {path} ({cause}). Save or copy it again.") from None
 
 
 def too_long(number: int) -> LineError:

@@ -1,26 +1,31 @@
 """Which column, or JSON field, holds the words, the labels and the POS tags."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.data.formats.base import Reading
 from workbench.data.lines import LineError, shown
-from workbench.data.schemes import are_span_tags, is_stray
+from workbench.data.schemes import are_span_tags, is_outside, is_stray
 from workbench.data.sentence import POS_TASKS
 
+log = logging.getLogger("workbench")
+
 # Header names in order of preference. Case, punctuation and a plural s are ignored.
-WORD_NAMES = ("token", "word", "form", "text")
+WORD_NAMES = ("token", "word", "form", "text", "text a")
 SENTENCE_NAMES = tuple(
     f"{stem} {ending}"
     for ending in ("id", "", "no", "num", "number", "idx", "index")
     for stem in ("sentence", "sent")
 )
+EXTRA_ID = re.compile(r"\d+[-.]\d+")  # of a multiword token or an empty node
 DOCUMENT_NAMES = ("documentid", "docid", "document", "doc")
-_ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob")
-_ENTITY = ("nertag", "ner", "nerlabel", "entity")
+_ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob", "wordlabel", "slot")
+_ENTITY = ("nertag", "ner", "nerlabel", "entity", "netag", "necoarselit")
 _CHUNK = ("chunktag", "chunk")
 POS_NAMES = ("postag", "pos", "upos", "xpos")
 LABEL_NAMES = {
@@ -52,12 +57,12 @@ def find(header: Sequence[str], names: Sequence[str]) -> int | None:
 
 def is_header(cells: Sequence[str], reading: Reading) -> bool:
     """Whether a row names two of: the words, the labels, the sentence."""
-    given = [c for c in (reading.word_column, reading.label_column) if isinstance(c, str)]
-    kinds = [WORD_NAMES, LABEL_NAMES[None], SENTENCE_NAMES, *([c] for c in given)]
+    told = [c for c in (reading.word_column, reading.label_column) if isinstance(c, str)]
+    kinds = [WORD_NAMES, LABEL_NAMES[None], SENTENCE_NAMES, *([c] for c in told)]
     return len({find(cells, names) for names in kinds} - {None}) >= 2
 
 
-def _given(column: int | str, option: str, width: int, header: Sequence[str], number: int) -> int:
+def given(column: int | str, option: str, width: int, header: Sequence[str], number: int) -> int:
     if isinstance(column, int):
         if -width <= column < width:
             return column % width
@@ -78,9 +83,9 @@ def _listed(header: Sequence[str]) -> str:
 def by_name(header: Sequence[str], reading: Reading, number: int) -> Columns:
     """Choose columns from the header on line `number`."""
 
-    def choose(given: int | str | None, option: str, names: Sequence[str]) -> int:
-        if given is not None:
-            return _given(given, option, len(header), header, number)
+    def choose(told: int | str | None, option: str, names: Sequence[str]) -> int:
+        if told is not None:
+            return given(told, option, len(header), header, number)
         if (found := find(header, names)) is None:
             raise LineError(number, f"say with {option} which of {_listed(header)} to read.")
         return found
@@ -97,20 +102,27 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
     columns = list(zip(*rows, strict=True))
     counts = [Counter(column) for column in columns]
     width = len(columns)
-    word = _given(reading.word_column or 0, "--word-column", width, (), number)
+    usual = int(width > 1 + reading.labelled and counts_words(columns[0]))
+    word = given(
+        usual if reading.word_column is None else reading.word_column,
+        "--word-column",
+        width,
+        (),
+        number,
+    )
     others = [i for i in range(width) if i != word]
     spans = [i for i in others if are_span_tags(counts[i])]
     tags = [i for i in others if i not in spans and _looks_like_pos(columns[i], columns[word])]
     pos = tags[-1] if tags else None
     has_choice = reading.word_column is None and width > 1 + reading.labelled
-    if has_choice and all(map(str.isdigit, counts[word])):
+    if has_choice and not usual and all(map(str.isdigit, counts[word])):
         raise LineError(number, "column 0 holds numbers, not words. Give --word-column 1.")
     if not reading.labelled:
         if has_choice and not spans and are_span_tags(counts[word]):
             raise LineError(number, "column 0 holds labels, not words. Give --word-column 1.")
         return Columns(word, None, pos)
     if reading.label_column is not None:
-        label = _given(reading.label_column, "--label-column", width, (), number)
+        label = given(reading.label_column, "--label-column", width, (), number)
         return _distinct(Columns(word, label, pos), number)
 
     label = width - 1
@@ -121,6 +133,8 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
         label = (chunks or spans or [label])[-1]
     elif reading.task == "ner":
         label = (spans or [label])[-1]
+    if label in spans and label not in chunks:
+        label = _outer([i for i in spans if i not in chunks], columns, number)
     if label not in spans and _labels_stand_first(counts[word], counts[label]):
         raise LineError(
             number,
@@ -134,6 +148,30 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
             f"Give --label-column {spans[-1]} or --label-column {label}.",
         )
     return _distinct(Columns(word, label, pos), number)
+
+
+def counts_words(values: Sequence[str]) -> bool:
+    """Whether a column numbers each sentence's words, and is long enough to show it."""
+    numbers = [int(value) for value in values if value.isdecimal() and len(value) < 9]
+    steps = [after == before + 1 for before, after in pairwise(numbers) if after > 1 or not before]
+    return len(numbers) == len(values) > 2 and bool(steps) and all(steps)
+
+
+def _outer(spans: Sequence[int], columns: Sequence[Sequence[str]], number: int) -> int:
+    """Of several columns of entities, the last; unless its spans are few, as nested ones are."""
+    marked = {i: {row for row, tag in enumerate(columns[i]) if not is_outside(tag)} for i in spans}
+    last, widest = spans[-1], max(spans, key=lambda i: len(marked[i]))
+    if len(marked[last]) < len(marked[widest]):
+        if not marked[last] < marked[widest] or len(marked[widest]) > 0.8 * len(columns[0]):
+            cure = f"Give --label-column {widest} or --label-column {last}."
+            raise LineError(number, f"columns {widest} and {last} both hold span tags. {cure}")
+        last = widest
+    if others := [str(i) for i in spans if i != last and (marked[i] or i > last)]:
+        log.warning(
+            f"Reading the spans of column {last}. For those of column {' or '.join(others)}, "
+            "give --label-column."
+        )
+    return last
 
 
 def _looks_like_pos(values: Sequence[str], words: Sequence[str]) -> bool:

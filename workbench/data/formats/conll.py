@@ -3,28 +3,33 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from workbench.data.formats import columns
-from workbench.data.formats.base import Format, Found, RawSentence, Reading, without_blanks
+from workbench.data.formats.base import Format, Found, Note, RawSentence, Reading, without_blanks
 from workbench.data.formats.rows import (
     NEW_DOCUMENT,
+    OPENS_DOCUMENT,
     Row,
     header_row,
-    read_sheet,
     sentences,
     split_spaces,
     split_tabs,
     splitter,
     wrong_width,
 )
+from workbench.data.formats.sheets import read_sheet
 from workbench.data.lines import Line, LineError, numbered, peek, shown
+from workbench.data.schemes import is_outside, is_stray
 from workbench.data.sentence import Sentence
 
-_COMMENT = re.compile(r"#\s+\S")
-_METADATA = re.compile(r"# (?:[\w. -]+ = |id .*=)")
+Splitter = Callable[[str], list[str]]
+
+_COMMENT = re.compile(r"#(\S*\s+\S|\w+=|[#=-]{3})")
+_METADATA = re.compile(r"# (?:[\w.: -]+ =(?: |\s*$)|id .*=)|# ?end document")
 _BREAKS = re.compile(r"[\t\r\n]+")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_TYPE_WORDS = re.compile(r"([^\W\d_]|[ &/()-])+")
 
 
 def _split_quoted_tabs(line: str) -> list[str]:
@@ -39,14 +44,17 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
     rows = [(n, split(text)) for n, text in head if text.strip() and "-DOCSTART-" not in text]
     header = header_row(rows if split is split_tabs else rows[:1], reading)
     has_header = header is not None and (split is split_tabs or header[1][0] != "#")
+    rows = [row for row in rows if not row[1][0].startswith("#")] or rows
     quotes = [cell for _, cells in rows for cell in cells if '"' in cell]
     if split is split_tabs and (quotes or has_header) and all(map(_QUOTED.fullmatch, quotes)):
         split = _split_quoted_tabs
     if has_header:
-        return read_sheet(((number, split(line)) for number, line in lines), reading)
+        yield from read_sheet(((number, split(line)) for number, line in lines), reading)
+        return
 
-    rows = [row for row in rows if not row[1][0].startswith("#")] or rows
-    widths = Counter(len(cells) for _, cells in rows)
+    outside = [row for row in rows if row[1][1:] and row[1][-1] == "O"]
+    # Beside rows that end in O, a longer one may only have a type with spaces.
+    widths = Counter(len(cells) for _, cells in (split is split_spaces and outside) or rows)
     # In a tie the wider layout wins, since a lost label is the commonest fault.
     width = max(widths, key=lambda width: (widths[width], width), default=2)
     if width == 1 and reading.labelled:
@@ -56,40 +64,84 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
             f"{shown(word)} has no label. Put one after each word, with a space or tab between. "
             "With commas or semicolons, start with a header such as sentence,word,label.",
         )
-    first, tokens = peek(_token_rows(lines, split, width))
-    sample = [row for row in first if row[1]]
-    if not sample:
-        return iter(())
-    chosen = columns.by_content([cells for _, cells in sample], reading, sample[0][0])
-    return sentences(tokens, chosen)
+    notes: list[Note] = []
+    labels = {cells[-1] for _, cells in rows if len(cells) == width and not is_stray(cells[-1])}
+    first, tokens = peek(
+        (number, _fitted(number, cells, width, split, labels, reading, notes))
+        if cells and len(cells) != width
+        else (number, cells)
+        for number, cells in _token_rows(lines, split, width)
+    )
+    # As in CoNLL-U, a word with a number such as 1-2 or 2.1 is left out.
+    sample = [row for row in first if row[1] and not columns.EXTRA_ID.fullmatch(row[1][0])]
+    if width > 2 and columns.counts_words([cells[0] for _, cells in sample]):
+        tokens = (row for row in tokens if not (row[1] and columns.EXTRA_ID.fullmatch(row[1][0])))
+    else:
+        sample = [row for row in first if row[1]]
+    if sample:
+        chosen = columns.by_content([cells for _, cells in sample], reading, sample[0][0])
+        yield from sentences(tokens, chosen)
+        yield from notes
 
 
-def _token_rows(
-    lines: Iterable[Line], split: Callable[[str], list[str]], width: int
-) -> Iterator[Row]:
+def _token_rows(lines: Iterable[Line], split: Splitter, width: int) -> Iterator[Row]:
     inside = False
     for number, line in lines:
-        if not line or line.isspace() or line.startswith("-DOCSTART-"):
+        opens = line[:1] in "#-" and OPENS_DOCUMENT.match(line)
+        if opens or not line or line.isspace():
             inside = False
-            yield number, NEW_DOCUMENT if line.strip() else []
+            yield number, NEW_DOCUMENT if opens else []
             continue
         cells = split(line)
-        # `#` is also a word, so a comment must stand before a sentence and not look like a row.
-        if not inside and (_METADATA if len(cells) == width else _COMMENT).match(line):
+        if line[0] == "#" and _is_comment(line, cells, width, inside):
             continue
-        if len(cells) < width:
-            cure = "Add the missing label, or delete the line if it is not a token."
-            if split is not split_spaces:
-                cure += " The other lines have tabs between their columns."
-            raise wrong_width(number, cells, width, cure)
-        if len(cells) > width:
-            cure = (
-                "If a word holds a space, separate the columns with tabs. "
-                "For a sentence on each line, give --format slash or --format segmented."
-            )
-            raise wrong_width(number, cells, width, cure)
+        if len(cells) == width - 1 and line[0] in " \t" and not is_stray(cells[-1]):
+            cells.insert(0, "")  # the word is a space
         inside = True
         yield number, cells
+
+
+def _is_comment(line: str, cells: list[str], width: int, inside: bool) -> bool:
+    """`#` is also a word, so a comment must not look like a row."""
+    tagged = cells[-1] == "O" or (len(cells[-1]) > 2 and not is_stray(cells[-1]))
+    if _METADATA.match(line):
+        return not (tagged and len(cells) == width)
+    plain = not tagged or (cells[0] == "#" and len(cells) > width + 1)
+    return plain and not inside and len(cells) != width and bool(_COMMENT.match(line))
+
+
+def _fitted(
+    number: int,
+    cells: list[str],
+    width: int,
+    split: Splitter,
+    labels: Collection[str],
+    reading: Reading,
+    notes: list[Note],
+) -> list[str]:
+    """A row with another number of cells, made as wide as the rest if its label is beyond doubt."""
+    tabs, column, more = split is not split_spaces, reading.label_column, cells[width:]
+    typed = more and not tabs and len(cells[width - 1]) > 2 and not is_outside(cells[width - 1])
+    if typed and _TYPE_WORDS.fullmatch(" ".join(more)) and all(map(is_stray, more)):
+        notes += [Note(number, "tags read as having a type with spaces")] * reading.labelled
+        return [*cells[: width - 1], " ".join(cells[width - 1 :])]
+    if column is None and (tabs or (width > 2 and not reading.labelled)):
+        column = -1 if cells[-1] in labels or (more and not is_stray(cells[-1])) else None
+    if isinstance(column, int) and -min(width, len(cells)) < column < min(width, len(cells)):
+        front, back = (cells[:column], cells[column:]) if column < 0 else (cells, [])
+        return (front + ["_"] * width)[: width - len(back)] + back
+    if more:
+        cure = "If a word holds a space, separate the columns with tabs."
+    else:
+        cure = "Add the missing label, or delete the line if it is not a token."
+        cure += " The other lines have tabs between their columns." * tabs
+    if len(cells) > 1 and not is_stray(cells[-1]):
+        cure = f"If the label is always last, give --label-column -1. {cure}"
+    elif more and not is_stray(cells[width - 1]):
+        cure = f"If the rest does not matter, give --label-column {width - 1}."
+    elif more:
+        cure += " For a sentence on each line, give --format slash or --format segmented."
+    raise wrong_width(number, cells, width, cure)
 
 
 def write(sentences: Iterable[Sentence], predicted: bool) -> Iterator[str]:

@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from workbench.data.formats import columns
 from workbench.data.formats.base import Format, RawSentence, Reading, content
-from workbench.data.formats.rows import Row, sentences, splitter, wrong_width
+from workbench.data.formats.rows import (
+    NEW_DOCUMENT,
+    OPENS_DOCUMENT,
+    Row,
+    sentences,
+    splitter,
+    wrong_width,
+)
 from workbench.data.lines import Line, LineError, peek, shown
 
 _HEADER = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -29,6 +36,7 @@ def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
         expected = 1
         for number, line in lines:
             if not line.strip() or line.lstrip().startswith("#"):
+                yield from [(number, NEW_DOCUMENT)] if OPENS_DOCUMENT.match(line) else []
                 continue
             cells = split(line)
             if len(cells) != len(_HEADER):
@@ -39,7 +47,7 @@ def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
             if cells[0] == str(expected):
                 expected += 1
                 yield number, cells
-            elif not re.fullmatch(r"\d+[-.]\d+", cells[0]):
+            elif not columns.EXTRA_ID.fullmatch(cells[0]):
                 cure = "Number each sentence's words from 1."
                 raise LineError(number, f"the id is {shown(cells[0])}, not {expected}. {cure}")
 
@@ -50,8 +58,13 @@ def recognises(head: Sequence[Line], reading: Reading) -> bool:
     return any(re.fullmatch(r"1(-\d+)?(\t[^\t]+){9}", line) for line in content(head)[:1])
 
 
+def declines(head: Sequence[Line], reading: Reading) -> bool:
+    """People give this suffix to other columns too."""
+    return any(len(splitter(head)(line)) != len(_HEADER) for line in content(head)[:1])
+
+
 def task(reading: Reading) -> str | None:
     return reading.task or ("upos" if reading.label_column is None else None)
 
 
-FORMAT = Format(read, recognises, (".conllu",), task=task)
+FORMAT = Format(read, recognises, (".conllu",), declines, task)

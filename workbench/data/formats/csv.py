@@ -1,14 +1,12 @@
-"""CSV with a header, and a token a row."""
+"""CSV, with a token or a sentence in each row."""
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.data.formats.base import Format, RawSentence, Reading
-from workbench.data.formats.rows import (
-    Row,
-    header_row,
-    read_sheet,
-)
+from workbench.data.formats import columns
+from workbench.data.formats.base import Format, Found, Reading, content
+from workbench.data.formats.rows import Row, header_row, sentences, wrong_width
+from workbench.data.formats.sheets import read_sheet
 from workbench.data.lines import Line, LineError, peek
 
 
@@ -20,16 +18,28 @@ def csv_delimiter(head: Sequence[Line], reading: Reading) -> str | None:
     return None
 
 
-def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
+def read(lines: Iterable[Line], reading: Reading) -> Found:
     head, lines = peek(lines)
-    delimiter = csv_delimiter(head, reading)
-    if delimiter is None:
+    if delimiter := csv_delimiter(head, reading):
+        return read_sheet(_csv_rows(lines, delimiter), reading)
+    if not isinstance(reading.label_column if reading.labelled else reading.word_column, int):
         raise LineError(
             1,
-            "no header found. Start with one such as sentence,word,label, "
-            "or give your own names as --word-column and --label-column.",
+            "no header found. Start with one such as sentence,word,label, or give the columns' "
+            "numbers or your own names as --word-column and --label-column.",
         )
-    return read_sheet(_csv_rows(lines, delimiter), reading)
+    delimiter = max(",;\t|", key=lambda each: sum(each in line for _, line in head))
+    first, rows = peek(_equally_wide(_csv_rows(lines, delimiter)))
+    sample = [cells for _, cells in first if cells]
+    return sentences(rows, columns.by_content(sample, reading, 1)) if sample else iter(())
+
+
+def _equally_wide(rows: Iterable[Row]) -> Iterator[Row]:
+    width = 0
+    for number, cells in rows:
+        if any(cells) and len(cells) != (width := width or len(cells)):
+            raise wrong_width(number, cells, width, "Quote a word that holds the separator.")
+        yield number, cells if any(cells) else []
 
 
 def _csv_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
@@ -49,4 +59,11 @@ def recognises(head: Sequence[Line], reading: Reading) -> bool:
     return csv_delimiter(head, reading) in (",", ";", "|")
 
 
-FORMAT = Format(read, recognises, (".csv",))
+def declines(head: Sequence[Line], reading: Reading) -> bool:
+    """With no header, and tabs or spaces for its commas, it is another format."""
+    lines = content(head)
+    tabs, commas = (sum(any(c in line for c in signs) for line in lines) for signs in ("\t", ",;|"))
+    return not csv_delimiter(head, reading) and (2 * tabs > len(lines) or 2 * commas < len(lines))
+
+
+FORMAT = Format(read, recognises, (".csv",), declines)

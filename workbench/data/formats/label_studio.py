@@ -42,7 +42,11 @@ def _record(number: int, task: Fields, reading: Reading) -> Iterator[tuple[int, 
             return
         if len(made) > 1:
             yield Note(number, "tasks with several annotations, of which the last is read")
-        results = [each for each in made[-1]["result"] if each["type"].endswith("labels")]
+        results = [
+            each
+            for each in made[-1]["result"]
+            if any(key.endswith("labels") for key in each.get("value", ()))
+        ]
         if reading.label_column is not None:
             results = [each for each in results if each["from_name"] == reading.label_column]
     texts = [name for name in data if isinstance(data[name], str) and name != "id"]
@@ -75,8 +79,10 @@ def write(sentences: Iterable[Sentence], predicted: bool) -> Iterator[str]:
 
 
 def recognises(head: Sequence[Line], reading: Reading) -> bool:
+    """A record that opens with its text or tokens is a plain one, whatever else it holds."""
     opening = "".join(line[:5000].strip() for _, line in head)[:5000]
-    return jsonl.recognises(head, reading) and bool(_OWN_FIELDS.search(opening))
+    found = jsonl.recognises(head, reading) and _OWN_FIELDS.search(opening)
+    return bool(found) and not re.match(r'[^{]*\{[^{]*"(text|tokens)"\s*:', opening)
 
 
 FORMAT = Format(read, recognises, write=write)

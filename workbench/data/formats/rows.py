@@ -1,6 +1,6 @@
-"""What the formats with a token on each row share: cells, headers, and where sentences end."""
+"""What the formats with a token on each row share: cells, comments, and where sentences end."""
 
-import logging
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from sys import intern
@@ -8,15 +8,16 @@ from sys import intern
 from workbench.data.formats import columns
 from workbench.data.formats.base import RawSentence, Reading, too_long
 from workbench.data.formats.columns import Columns
-from workbench.data.lines import Line, LineError, peek, shown
+from workbench.data.lines import Line, LineError, shown
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
-
-log = logging.getLogger("workbench")
 
 Row = tuple[int, list[str]]  # a line's number and its cells; none for a blank line
 
 NEW_DOCUMENT: list[str] = []
 """The cells of a row that opens a document. It is as empty as a blank line's: test with `is`."""
+OPENS_DOCUMENT = re.compile(
+    r"-DOCSTART-|# ?(begin document|newdoc(?=\s+id\b|\s*$)|(\w+:)?doc(ument)?_id =)"
+)
 _TITLE_ROWS = 20
 
 
@@ -43,9 +44,7 @@ def sentences(rows: Iterable[Row], chosen: Columns) -> Iterator[RawSentence]:
     start, opens = 0, False
     for number, cells in chain(rows, [(0, [])]):
         if cells:
-            if not cells[word]:
-                raise LineError(number, "no word. Add it, or delete the line.")
-            if label is not None and not cells[label]:
+            if label is not None and cells[word] and not cells[label]:
                 raise LineError(number, f"no label for {shown(cells[word])}. Add it.")
             if not block:
                 start = number
@@ -71,62 +70,3 @@ def wrong_width(number: int, cells: list[str], width: int, cure: str) -> LineErr
 
 def header_row(rows: Iterable[Row], reading: Reading) -> Row | None:
     return next((r for r in islice(rows, _TITLE_ROWS) if columns.is_header(r[1], reading)), None)
-
-
-def _refuse_sentence_rows(rows: Sequence[Row], chosen: Columns) -> None:
-    """A word may hold a space, and so may a label, but in most rows not both."""
-    if chosen.label is None:
-        return
-    spaced = [
-        number
-        for number, cells in rows
-        if all(i < len(cells) and " " in cells[i] for i in (chosen.word, chosen.label))
-    ]
-    if 2 * len(spaced) > len(rows):
-        raise LineError(
-            spaced[0],
-            "a row holds a whole sentence. Give each token a row, or save lists of tokens and "
-            'tags as JSON Lines: in pandas, to_json(file, orient="records", lines=True).',
-        )
-
-
-def read_sheet(rows: Iterable[Row], reading: Reading) -> Iterator[RawSentence]:
-    """Read the rows below a header. A sentence column, if any, says where sentences end."""
-    head, rows = peek(rows)
-    found = header_row(head, reading)
-    if found is None:
-        raise LineError(1, "the header's quotes do not match its separators. Save it as plain CSV.")
-    header_line, header = found
-    chosen = columns.by_name(header, reading, header_line)
-    sentence = columns.find(header, columns.SENTENCE_NAMES)
-    keys = [i for i in (columns.find(header, columns.DOCUMENT_NAMES), sentence) if i is not None]
-    body = [(number, cells) for number, cells in head if number > header_line]
-    filled = [(number, cells) for number, cells in body if any(cells)]
-    _refuse_sentence_rows(filled, chosen)
-    numbered = sentence is not None and any(any(row[sentence : sentence + 1]) for _, row in filled)
-    if not numbered and len(filled) == len(body) > 1:
-        log.warning(
-            "Nothing says where sentences end, so all the rows are read as one. "
-            "Fill a column named sentence, or leave a blank row after each sentence."
-        )
-
-    def tokens() -> Iterator[Row]:
-        current = dict.fromkeys(keys, "")
-        for number, cells in rows:
-            if number <= header_line or cells == header:
-                continue
-            if not any(cells) or "-DOCSTART-" in cells:
-                if any(cells) or not numbered:
-                    yield number, NEW_DOCUMENT if any(cells) else []
-                continue
-            if any(cells[len(header) :]):
-                cure = "Put quotes round a word that holds the separator."
-                raise wrong_width(number, cells, len(header), cure)
-            cells += [""] * (len(header) - len(cells))
-            for key in keys:
-                if cells[key] and cells[key] != current[key]:
-                    current[key] = cells[key]
-                    yield number, []
-            yield number, cells
-
-    return sentences(tokens(), chosen)

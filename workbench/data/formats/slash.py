@@ -1,29 +1,63 @@
-"""A sentence a line, as word/TAG word/TAG."""
+"""A sentence a line, as word/TAG word/TAG, or as word/POS/TAG."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.data.formats import columns
 from workbench.data.formats.base import Format, RawSentence, Reading, content
-from workbench.data.formats.rows import split_spaces
-from workbench.data.lines import Line, LineError, shown
+from workbench.data.formats.rows import Row, sentences, split_spaces
+from workbench.data.lines import Line, LineError, peek, shown
+
+_GROUP_END = re.compile(r"(.+/[^/\]]+)\](/?\w+)?")
 
 
-def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
-    for number, line in lines:
-        words, labels = [], []
-        for token in split_spaces(line):
-            # In `///` both the word and the tag are a slash.
-            cut = token.rfind("/", 0, -1)
-            if cut < 1:
-                raise LineError(number, f"{shown(token)} has no tag. Write it as word/TAG.")
-            words.append(token[:cut].replace("\\/", "/"))
-            labels.append(token[cut + 1 :])
-        if words:
-            yield RawSentence(number, words, labels)
+def _ungrouped(line: str) -> list[str]:
+    """Brackets group words, as in `[a/ns b/n]nt`, and are no part of a word or a tag."""
+    tokens, opened = [token for token in split_spaces(line) if token not in ("[", "]")], None
+    for index, token in enumerate(tokens if "]" in line else ()):
+        if token[0] == "[" and "/" in token[2:]:
+            opened = index
+        if opened is not None and (closed := _GROUP_END.fullmatch(token)):
+            tokens[index] = closed[1]
+            tokens[opened], opened = tokens[opened][1:], None
+    return tokens
 
 
-def recognises(head: Sequence[Line], reading: Reading) -> bool:
-    tokens = [token for line in content(head) for token in split_spaces(line)]
-    return reading.labelled and sum("/" in token[1:-1] for token in tokens) > 0.9 * len(tokens)
+def read(lines: Iterable[Line], reading: Reading, sign: str = "/") -> Iterator[RawSentence]:
+    head, lines = peek(lines)
+    tokens = (t.replace("\\" + sign, "_") for line in content(head) for t in _ungrouped(line))
+    counts = Counter(token.count(sign) for token in tokens if all(token.split(sign)))
+    # Words may hold the sign too, so only what nearly all tokens have can be columns.
+    shared = (n for n in counts if sum(counts[m] for m in counts if m >= n) > 0.9 * counts.total())
+    tags = max([1, *shared]) if counts.total() > 1 else 1
+
+    def rows() -> Iterator[Row]:
+        for number, line in lines:
+            if line.startswith("# ") and sign not in line:
+                continue
+            for token in _ungrouped(line):
+                word, cells = token, list[str]()
+                for _ in range(tags):
+                    cut = word.rfind(sign, 0, -1)  # In `///` both the word and the tag are a slash.
+                    if cut < 1:
+                        shape = "word" + f"{sign}TAG" * tags
+                        raise LineError(number, f"{shown(token)} has no tag. Write it as {shape}.")
+                    word, cells = word[:cut], [word[cut + 1 :], *cells]
+                yield number, [word.replace("\\" + sign, sign), *cells]
+            yield number, []
+
+    first, rest = peek(rows())
+    sample = [cells for _, cells in first if cells]
+    plain = tags == 1 and reading.word_column is None and reading.label_column is None
+    if plain or not sample:
+        return sentences(rest, columns.Columns(0, 1, None))
+    return sentences(rest, columns.by_content(sample, reading, first[0][0]))
+
+
+def recognises(head: Sequence[Line], reading: Reading, sign: str = "/") -> bool:
+    tokens = [token for line in content(head) for token in _ungrouped(line)]
+    return reading.labelled and sum(sign in token[1:-1] for token in tokens) > 0.9 * len(tokens)
 
 
 FORMAT = Format(read, recognises)

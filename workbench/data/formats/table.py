@@ -12,8 +12,8 @@ from workbench.errors import InputError, unknown_name
 FORMATS: dict[str, Format] = {
     name: import_module(f"workbench.data.formats.{name.replace('-', '_')}").FORMAT
     for name in (
-        *("brat",),
-        *("label-studio", "jsonl", "doccano", "conllu", "csv", "slash", "segmented", "conll"),
+        *("parquet", "arrow", "xlsx", "spacy", "brat", "parallel", "label-studio", "jsonl"),
+        *("doccano", "conllu", "csv", "paired", "bars", "slash", "segmented", "conll"),
     )
 }
 

@@ -1,0 +1,16 @@
+"""A sentence a line, as word|POS|TAG or word|TAG."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from workbench.data.formats import slash
+from workbench.data.formats.base import Format, Reading, content
+from workbench.data.lines import Line
+
+
+def recognises(head: Sequence[Line], reading: Reading) -> bool:
+    several = any(" " in line for line in content(head))
+    return several and slash.recognises(head, reading, "|")
+
+
+FORMAT = Format(partial(slash.read, sign="|"), recognises)

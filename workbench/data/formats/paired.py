@@ -1,0 +1,86 @@
+"""A sentence a line, then a tab or `|||`, then its tags."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from workbench.data.formats import columns
+from workbench.data.formats.base import Format, Found, RawSentence, Reading, content
+from workbench.data.formats.rows import header_row, split_spaces, split_tabs
+from workbench.data.lines import Line, LineError, peek
+from workbench.data.schemes import are_span_tags
+
+
+def split_words(cell: str) -> list[str]:
+    """Baidu's corpora have the character 2 where others have a space."""
+    return cell.rstrip("\r\n").split("\x02") if "\x02" in cell else split_spaces(cell)
+
+
+def split_tags(cell: str) -> list[str]:
+    tags = split_words(cell)
+    return (
+        tags[0].split(",") if len(tags) == 1 and re.fullmatch(r"[\w.-]+(,[\w.-]+)+", cell) else tags
+    )
+
+
+def paired_sentence(number: int, text: str, tagged: str) -> RawSentence:
+    words, tags = split_words(text), split_tags(tagged)
+    # ATIS frames its words. The tag under EOS, if there is one, is the sentence's intent.
+    if words[:1] == ["BOS"] and words[-1] == "EOS" and len(words) - len(tags) in (0, 1, 2):
+        words, tags = words[1:-1], tags[len(words) - len(tags) < 2 :][: len(words) - 2]
+    elif len(words) == 1 < len(tags) == len(words[0]):  # a tag for each character
+        words = list(words[0])
+    if len(words) != len(tags):
+        raise LineError(number, f"{len(words)} words but {len(tags)} tags. Give one for each word.")
+    return RawSentence(number, [word.strip(" ") for word in words], tags)
+
+
+def _cells(line: str) -> list[str]:
+    return split_tabs(line if "\t" in line else line.replace(" ||| ", "\t"))
+
+
+def _columns(rows: Sequence[list[str]]) -> tuple[int, int] | None:
+    """The words' and the tags': span tags, or else as many of something as there are words."""
+    width = max(Counter(map(len, rows)).items(), key=lambda item: item[1], default=[0])[0]
+    rows = [row for row in rows if len(row) == width]
+    tags = [[split_tags(row[i]) for row in rows] for i in range(min(width, 10))]
+    several = [i for i, own in enumerate(tags) if 2 * sum(len(t) > 1 for t in own) > len(rows)]
+    spans = [i for i in several if are_span_tags(Counter(t for own in tags[i] for t in own))]
+    for label, word in product(reversed(spans or several), range(len(tags))):
+        sizes = [{len(split_words(row[word])), len(row[word]) * bool(spans)} for row in rows]
+        fits = sum(len(own) in size for own, size in zip(tags[label], sizes, strict=True))
+        if word not in (label, *spans) and 2 * fits > len(rows):
+            return word, label
+    words = [i for i in several if i not in spans]
+    return (words[0], spans[-1]) if words and spans else None
+
+
+def read(lines: Iterable[Line], reading: Reading) -> Found:
+    head, lines = peek(lines, 50)
+    rows = [_cells(line) for line in content(head)]
+    word, label = _columns(rows) or (0, 1)
+    given = (reading.word_column, word), (reading.label_column, label)
+    width = max([2, *map(len, rows)])
+    word, label = (
+        usual if told is None else columns.given(told, option, width, (), head[0][0])
+        for (told, usual), option in zip(given, ("--word-column", "--label-column"), strict=True)
+    )
+    for number, line in lines:
+        cells = _cells(line)
+        if len(cells) > max(word, label):
+            yield paired_sentence(number, cells[word], cells[label])
+        elif line.strip() and line[0] != "#":
+            raise LineError(number, "no tags. Write the words, a tab, and a tag for each word.")
+
+
+def recognises(head: Sequence[Line], reading: Reading) -> bool:
+    rows = [_cells(line) for line in content(head)]
+    found = None if header_row(enumerate(rows), reading) else _columns(rows)
+    if found is None or reading.labelled:
+        return found is not None
+    tags = (tag for row in rows if len(row) > found[1] for tag in split_tags(row[found[1]]))
+    return are_span_tags(Counter(tags))
+
+
+FORMAT = Format(read, recognises)

@@ -1,0 +1,57 @@
+"""Two files with a sentence a line: the words in one, such as seq.in, and the tags in the other."""
+
+import re
+from itertools import zip_longest
+from pathlib import Path
+
+from workbench.data.formats.base import Format, Found, Reading
+from workbench.data.formats.paired import paired_sentence, split_tags, split_words
+from workbench.data.lines import numbered, open_text
+
+_WORDS = ("in", "words", "tokens", "sentences", "text", "src", "source")
+_TAGS = ("out", "tags", "labels", "slots", "tgt", "target")
+
+
+def _partners(path: Path, own: tuple[str, ...], others: tuple[str, ...]) -> list[Path]:
+    """The files beside it whose names have one of the other words in place of its own."""
+    parts = re.split(r"([^a-zA-Z]+)", path.name)
+    names = (
+        "".join([*parts[:index], other, *parts[index + 1 :]])
+        for index, part in enumerate(parts)
+        for other in (others if part in own else ())
+    )
+    return [path.with_name(name) for name in names if path.with_name(name).is_file()]
+
+
+def _first_line(path: Path) -> str:
+    with open_text(path, strict=False) as lines:
+        return next(lines, "").strip()
+
+
+def companions(path: Path) -> list[Path]:
+    """Names as plain as text.txt and labels.txt prove nothing, so the first lines must agree."""
+    for tags in _partners(path, _WORDS, _TAGS):
+        words, first = _first_line(path), split_tags(_first_line(tags))
+        if ".out" in tags.suffixes or (
+            "\t" not in words and len(split_words(words)) == len(first) > 0
+        ):
+            return [tags]
+    return []
+
+
+def members(path: Path) -> list[Path]:
+    files = sorted(path.iterdir()) if path.is_dir() else [path, *_partners(path, _TAGS, _WORDS)]
+    found = [file for file in files if file.is_file() and companions(file)]
+    return [file for file in found if path.is_dir() or path in (file, *companions(file))]
+
+
+def read_path(path: Path, reading: Reading) -> Found:
+    with open_text(companions(path)[0], reading.encoding) as lines:
+        tags = list(numbered(lines))
+    with open_text(path, reading.encoding) as lines:
+        for number, both in enumerate(zip_longest(numbered(lines), tags, fillvalue=(0, "")), 1):
+            if any(line.strip() for _, line in both):
+                yield paired_sentence(number, *(line.rstrip("\r\n") for _, line in both))
+
+
+FORMAT = Format(read_path=read_path, members=members, companions=companions)
