@@ -77,6 +77,12 @@ SAME = {
     "paired.txt": lines("{w}\t{t}"),
     "paired.csv": lines("7\t{t}\t{w}\tintent"),
     "atis.iob": lines("BOS {w} EOS\tO {t} atis_flight"),
+    "paired-quoted.tsv": lines('"{w}"\t"{t}"'),
+    "kaggle.csv": "sentence,word_labels\n"
+    + "".join(f'{w},"{t.replace(" ", ",")}"\n' for w, t in zip(WORDS, TAGS, strict=True)),
+    "floats.jsonl": jsonl(
+        *texts(lambda t, a, b, k: {"text": t, "label": [[str(a), b + 0.0, f" {k}"]]})
+    ),
     "bars-between.txt": lines("{w} ||| {t}"),
     "headed.tsv": "text_a\tlabel\n" + lines("{w}\t{t}").replace(" ", "\x02"),
     "sentences.csv": "text,labels\n" + lines("{w},{t}"),
@@ -252,6 +258,27 @@ def test_parallel_files(names, write):
     tags.write_text(TAGS[0])
     with pytest.raises(InputError, match="line 2: 2 words but 0 tags"):
         read_sentences(words)
+
+
+def test_files_that_only_have_such_names_are_not_parallel(write):
+    write("x/target.txt", CLEAN)
+    write("x/labels.txt", "\n".join(NAMES))
+    write("x/note.ann", "")
+    assert read_sentences(write("x/source.txt", CLEAN)) == EXPECTED
+    assert load_corpus(write("x/train.conll", CLEAN).parent).train == (EXPECTED[0],)
+
+
+def test_numbers_are_not_bare_types(write):
+    with pytest.raises(InputError, match="needs span tags"):
+        read_sentences(write("a.conll", "a 0\nb 0\nc 1\n"), task="ner")
+
+
+@pytest.mark.parametrize(
+    "text", [json.dumps(LISTS) * 2, jsonl(*[{"classes": [], "annotations": LISTS}] * 2)]
+)
+def test_nothing_after_an_array_is_lost(text, write):
+    with pytest.raises(InputError, match="more follows"):
+        read_sentences(write("a.json", text))
 
 
 def test_brat(write, caplog):

@@ -33,7 +33,7 @@ def folder(tmp_path):
     }.items():
         blocks = (
             "".join(
-                ("\r\n" if t == "I-PER" else " ") + w
+                ("\r\n  " if t == "I-PER" else " ") + w
                 for w, t in zip(s.words, s.labels, strict=True)
             )
             for s in own

@@ -21,9 +21,11 @@ def usual_tags(records: list[RawSentence], *, spans_wanted: bool) -> list[RawSen
 
     counts = Counter(chain.from_iterable(record.labels or () for record in records))
     names = {label: label for label in counts}
-    named = [label for name in _OUTSIDE for label in counts if label.casefold() == name]
-    if spans_wanted and named and not are_span_tags(counts):
-        names |= {label: "O" for label in named if label.casefold() == named[0].casefold()}
+    usual = {"O", "OTHER", "Other", *(x for x in counts if 4 * counts[x] > counts.total())}
+    named = [x for name in _OUTSIDE for x in sorted(usual & {*counts}) if x.casefold() == name]
+    spans_wanted &= bool(named) and not all(map(str.isdigit, counts))  # those need their names
+    if spans_wanted and not are_span_tags(counts):
+        names |= {label: "O" for label in counts if label.casefold() == named[0].casefold()}
     suffixed = {x: f"{m[2]}-{m[1]}" for x in counts if (m := _SUFFIXED.fullmatch(x))}
     typed = [label for label in counts if len(label) > 2 and not is_outside(label)]
     if len(suffixed) > len(typed) and _mark_spans(names | suffixed, counts):
@@ -31,7 +33,7 @@ def usual_tags(records: list[RawSentence], *, spans_wanted: bool) -> list[RawSen
     doubled = [_DOUBLED.fullmatch(label) for label in typed]
     if all(doubled) and any(match and match[2] in ("B", "S", "U") for match in doubled):
         return rewritten(lambda labels: [_unwrapped(names[label]) for label in labels])
-    if spans_wanted and named and not typed and not _mark_spans(names, counts):
+    if spans_wanted and not any(x[0] in "BI" for x in typed) and not _mark_spans(names, counts):
         return rewritten(lambda labels: _prefixed([names[label] for label in labels]))
     if any(old != new for old, new in names.items()):
         return rewritten(lambda labels: [names[label] for label in labels])

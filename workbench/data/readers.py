@@ -10,6 +10,7 @@ from pathlib import Path
 from workbench.data.formats.base import Found, Note, RawSentence, Reading, without_blanks
 from workbench.data.formats.table import FORMATS, recognise, recognise_path
 from workbench.data.lines import LineError, located, numbered, open_text, place
+from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import Sentence
 from workbench.data.splits import Split, build_split, within_limits
 from workbench.errors import InputError
@@ -130,7 +131,8 @@ def _named(
     records: list[RawSentence], names: Sequence[str] | None, path: Path, *, required: bool
 ) -> list[RawSentence]:
     """Replace integer tags by their names."""
-    if not all(r.labels and all(x.lstrip("-").isdigit() for x in r.labels) for r in records):
+    labels = {label for record in records for label in record.labels or [""]} - {UNKNOWN_LABEL}
+    if not (labels and all(label.lstrip("-").isdigit() for label in labels)):
         return records
     beside = path.with_name("labels.txt")
     if names is None and beside.is_file():
@@ -141,7 +143,7 @@ def _named(
         if required:
             raise LineError(records[0].line, f"the tags are numbers. {cure}")
         return records
-    table = {str(index): name for index, name in enumerate(names)}
+    table = {str(index): name for index, name in enumerate(names)} | {UNKNOWN_LABEL: UNKNOWN_LABEL}
     for record in records:
         if unnamed := set(record.labels or ()) - table.keys():
             raise LineError(record.line, f"no name for the tag {min(unnamed)}. {cure}")

@@ -133,9 +133,9 @@ def _split_files(folder: Path) -> dict[str, list[Path]]:
 
 def _folder_files(folder: Path) -> dict[str, Path]:
     found = _split_files(folder)
-    own = {member for member in _members(folder) if member.parent == folder or "train" not in found}
+    own, first = set(_members(folder)), {paths[0] for paths in found.values()}
     # A document of a brat folder may well have `train` in its name.
-    if own and not ("train" in found and own <= {paths[0] for paths in found.values()}):
+    if own and ("train" not in found or (found["train"][0] in own and not own <= first)):
         return {"train": folder}
     if "train" not in found:
         raise InputError(f"{folder} has no file with `train` in its name. Name the file itself.")

@@ -112,7 +112,9 @@ def build_split(records: list[RawSentence], reading: Reading, name: str) -> Spli
     if unknown := count_unknown(sentences):
         del labels[schemes.UNKNOWN_LABEL]
     if not labels:
-        raise InputError(f"{name}: every label is ?, which means unknown. Label some of the words.")
+        raise InputError(
+            f"{name}: every label is ?, which means unknown. Label some words, or give --task."
+        )
     if scheme:
         types = {label[2:] for label in labels if not schemes.is_outside(label)}
         require_few_labels(len(types), reading.scheme, name)

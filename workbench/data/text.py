@@ -52,7 +52,7 @@ def is_unspaced(word: str) -> bool:
 
 def unwrapped(text: str) -> str:
     """Spaces for the line ends within paragraphs, so that all offsets stay."""
-    return _LINE_ENDS.sub(lambda m: m[0] if m[0].splitlines()[1:] else " " * len(m[0]), text)
+    return _LINE_ENDS.sub(lambda m: m[0] if f"{m[0]}.".splitlines()[2:] else " " * len(m[0]), text)
 
 
 @cache

@@ -41,17 +41,19 @@ def read_gold(tagger: Tagger, source: Path, told: dict[str, object]) -> Sequence
     elif not (source.is_file() or source.is_dir()):  # a pipe can be read only once
         attempts = [own]
     errors = []
-    for attempt in attempts:
+    for attempt in (each for at, each in enumerate(attempts) if each not in attempts[:at]):
+        flags = " ".join(f"--{name.replace('_', '-')} {attempt[name]}" for name in attempt)
+        told_of = f"Read as the tagger's own files were, with {flags}." * bool(flags)
         try:
             sentences = _read(source, replace(plain, **attempt))
             check_labels(tagger, sentences)
         except InputError as error:
-            errors.append(error)
+            errors.append((attempt == own, f"{error} {told_of}".strip()))
             continue
-        if flags := " ".join(f"--{name.replace('_', '-')} {attempt[name]}" for name in attempt):
-            log.info(f"Read as the tagger's own files were, with {flags}.")
+        if told_of:
+            log.info(told_of)
         return sentences
-    raise errors[-1] if len(errors) == 1 else errors[1]
+    raise InputError(max(errors)[1])
 
 
 def _is_one_file(source: Path) -> bool:

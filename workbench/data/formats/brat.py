@@ -19,9 +19,9 @@ _TOKENS = ".tokens"  # our own file, where the tokeniser would not find a docume
 
 def members(path: Path) -> list[Path]:
     if path.is_dir():
-        return sorted(path.rglob("[!.]*.ann"))
-    beside = path.suffix in (".ann", ".txt") and path.with_suffix(".ann").is_file()
-    return [path.with_suffix(".ann")] if beside else []
+        return sorted(path.rglob("[!.]*.[aA][nN][nN]"))
+    own = path.with_suffix(".ann") if path.suffix.lower() == ".txt" else path
+    return [own] if own.suffix.lower() == ".ann" and own.is_file() else []
 
 
 def companions(path: Path) -> list[Path]:

@@ -10,9 +10,11 @@ from workbench.data.formats.base import Format, Found, Note, RawSentence, Readin
 from workbench.data.formats.rows import (
     NEW_DOCUMENT,
     OPENS_DOCUMENT,
+    QUOTED,
     Row,
     header_row,
     sentences,
+    split_quoted_tabs,
     split_spaces,
     split_tabs,
     splitter,
@@ -28,14 +30,7 @@ Splitter = Callable[[str], list[str]]
 _COMMENT = re.compile(r"#(\S*\s+\S|\w+=|[#=-]{3})")
 _METADATA = re.compile(r"# (?:[\w.: -]+ =(?: |\s*$)|id .*=)|# ?end document")
 _BREAKS = re.compile(r"[\t\r\n]+")
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _TYPE_WORDS = re.compile(r"([^\W\d_]|[ &/()-])+")
-
-
-def _split_quoted_tabs(line: str) -> list[str]:
-    """As a spreadsheet writes them. A lone `"` is still a word."""
-    matches = ((cell, _QUOTED.fullmatch(cell)) for cell in split_tabs(line))
-    return [match[1].replace('""', '"') if match else cell for cell, match in matches]
 
 
 def read(lines: Iterable[Line], reading: Reading) -> Found:
@@ -46,8 +41,8 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
     has_header = header is not None and (split is split_tabs or header[1][0] != "#")
     rows = [row for row in rows if not row[1][0].startswith("#")] or rows
     quotes = [cell for _, cells in rows for cell in cells if '"' in cell]
-    if split is split_tabs and (quotes or has_header) and all(map(_QUOTED.fullmatch, quotes)):
-        split = _split_quoted_tabs
+    if split is split_tabs and (quotes or has_header) and all(map(QUOTED.fullmatch, quotes)):
+        split = split_quoted_tabs
     if has_header:
         yield from read_sheet(((number, split(line)) for number, line in lines), reading)
         return
@@ -135,7 +130,9 @@ def _fitted(
     else:
         cure = "Add the missing label, or delete the line if it is not a token."
         cure += " The other lines have tabs between their columns." * tabs
-    if len(cells) > 1 and not is_stray(cells[-1]):
+    if len(cells) > 3 and not any(map(is_stray, cells[-3:])):
+        cure = "For a sentence on each line, put a tab between its words and its tags."
+    elif len(cells) > 1 and not is_stray(cells[-1]):
         cure = f"If the label is always last, give --label-column -1. {cure}"
     elif more and not is_stray(cells[width - 1]):
         cure = f"If the rest does not matter, give --label-column {width - 1}."

@@ -11,6 +11,7 @@ from workbench.data.lines import WHOLE_JSON, Line, LineError, RecordNumber, peek
 from workbench.data.passages import passage_of
 from workbench.data.sentence import MAX_JSON_CHARACTERS, Sentence
 
+_ANOTHER_VALUE = re.compile(r"\][\s}]*[^\s,}]")
 _GAP = re.compile(r"\s*,?\s*")
 _LIST_OF_RECORDS = re.compile(r'\s*(?:\{.*?"(?:common_examples|annotations)"\s*:\s*)?\[', re.DOTALL)
 
@@ -41,14 +42,14 @@ def _whole(number: int, lines: Iterable[Line], listed: bool) -> Iterator[tuple[i
     opened = _LIST_OF_RECORDS.match(text) if listed else None
     at, counted, count = opened.end() if opened else 0, 0, 0
     while (gap := _GAP.match(text, at)) and not text.startswith("]", at := gap.end()):
-        if at == len(text) and not listed:
+        if at == len(text) and not opened:
             return
         number, counted, count = number + text.count("\n", counted, at), at, count + 1
         where = RecordNumber(count) if one_line else number
         record, at = _decoded(where, text, at)
         if record is not None:
             yield where, _fields(where, record)
-    if text.lstrip().startswith("[") and text[at + 1 :].strip():
+    if not opened or _ANOTHER_VALUE.match(text, at):
         raise LineError(number, "more follows the array. Keep one array in a file.")
 
 

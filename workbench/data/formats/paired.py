@@ -7,7 +7,7 @@ from itertools import product
 
 from workbench.data.formats import columns
 from workbench.data.formats.base import Format, Found, RawSentence, Reading, content
-from workbench.data.formats.rows import header_row, split_spaces, split_tabs
+from workbench.data.formats.rows import header_row, split_quoted_tabs, split_spaces, split_tabs
 from workbench.data.lines import Line, LineError, peek
 from workbench.data.schemes import are_span_tags
 
@@ -37,7 +37,10 @@ def paired_sentence(number: int, text: str, tagged: str) -> RawSentence:
 
 
 def _cells(line: str) -> list[str]:
-    return split_tabs(line if "\t" in line else line.replace(" ||| ", "\t"))
+    """A quote that is a token has a space after it, and a spreadsheet's has none."""
+    quoted = re.search(r'(^|\t)"\S', line)
+    split = split_quoted_tabs if quoted else split_tabs
+    return split(line if "\t" in line else line.replace(" ||| ", "\t"))
 
 
 def _columns(rows: Sequence[list[str]]) -> tuple[int, int] | None:

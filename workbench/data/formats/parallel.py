@@ -1,12 +1,14 @@
 """Two files with a sentence a line: the words in one, such as seq.in, and the tags in the other."""
 
 import re
-from itertools import zip_longest
+from collections import Counter
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from workbench.data.formats.base import Format, Found, Reading
-from workbench.data.formats.paired import paired_sentence, split_tags, split_words
+from workbench.data.formats.paired import paired_sentence, split_tags
 from workbench.data.lines import numbered, open_text
+from workbench.data.schemes import are_span_tags
 
 _WORDS = ("in", "words", "tokens", "sentences", "text", "src", "source")
 _TAGS = ("out", "tags", "labels", "slots", "tgt", "target")
@@ -18,24 +20,25 @@ def _partners(path: Path, own: tuple[str, ...], others: tuple[str, ...]) -> list
     names = (
         "".join([*parts[:index], other, *parts[index + 1 :]])
         for index, part in enumerate(parts)
-        for other in (others if part in own else ())
+        for other in (others if part.lower() in own else ())
     )
     return [path.with_name(name) for name in names if path.with_name(name).is_file()]
 
 
-def _first_line(path: Path) -> str:
+def _first_lines(path: Path) -> list[list[str]]:
     with open_text(path, strict=False) as lines:
-        return next(lines, "").strip()
+        return [split_tags(line.strip("\ufeff\r\n")) for line in islice(lines, 20)]
 
 
 def companions(path: Path) -> list[Path]:
     """Names as plain as text.txt and labels.txt prove nothing, so the first lines must agree."""
-    for tags in _partners(path, _WORDS, _TAGS):
-        words, first = _first_line(path), split_tags(_first_line(tags))
-        if ".out" in tags.suffixes or (
-            "\t" not in words and len(split_words(words)) == len(first) > 0
-        ):
-            return [tags]
+    for partner in _partners(path, _WORDS, _TAGS):
+        words, tags = _first_lines(path), _first_lines(partner)
+        ours, theirs = list(map(len, words)), list(map(len, tags))
+        agree = ours == theirs or ours[:1] == theirs[:1] > [1]
+        spans = agree and are_span_tags(Counter(chain(*tags)))
+        if partner.suffix.lower() == ".out" or spans or (ours == theirs and len({*ours} - {0}) > 1):
+            return [partner]
     return []
 
 

@@ -1,5 +1,6 @@
 """What the formats with named fields share: lists of tokens and tags, or text with spans."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -168,13 +169,18 @@ def _listed(spans: Any) -> list[Any]:
         if all(isinstance(own, list) for own in spans.values()):  # a list for each of the keys
             return [dict(zip(spans, row, strict=True)) for row in zip(*spans.values(), strict=True)]
         return [  # CLUENER's, whose ends are included
-            [start, end + 1, kind, quote]
+            [start, int(end) + 1, kind, quote]
             for kind, quotes in spans.items()
             for quote, places in quotes.items()
             for start, end in places
         ]
     except (AttributeError, TypeError, ValueError):
         return [spans]
+
+
+def _are_whole(*values: Any) -> bool:
+    """Tables turn 3 into 3.0, and forms into "3"."""
+    return all(re.fullmatch(r"-?[0-9]{1,12}(\.0)?", str(value)) for value in values)
 
 
 def _mark(number: int, item: Any) -> list[Mark]:
@@ -189,8 +195,13 @@ def _mark(number: int, item: Any) -> list[Mark]:
         quote = _field(item, ("text", "mention") if kind is None else ("text", "mention", "entity"))
         parts = [start, end, item.get("entity") if kind is None else kind, quote]
     match parts:
-        case [int(start), int(end), str() | list() as kinds, *rest] if len(rest) < 2:
+        case [start, end, str() | list() as kinds, *rest] if (
+            _are_whole(start, end) and not rest[1:]
+        ):
             quote = rest[0] if rest and isinstance(rest[0], str) else None
             kinds = [kinds] if isinstance(kinds, str) else kinds
-            return [Mark(number, start, end, str(kind), quote) for kind in kinds]
+            return [
+                Mark(number, int(float(start)), int(float(end)), str(kind).strip(), quote)
+                for kind in kinds
+            ]
     raise LineError(number, f"{shown(item)} is not a span with a named type. {_SPANS_CURE}")

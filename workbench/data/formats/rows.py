@@ -18,6 +18,7 @@ NEW_DOCUMENT: list[str] = []
 OPENS_DOCUMENT = re.compile(
     r"-DOCSTART-|# ?(begin document|newdoc(?=\s+id\b|\s*$)|(\w+:)?doc(ument)?_id =)"
 )
+QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _TITLE_ROWS = 20
 
 
@@ -30,6 +31,12 @@ def split_spaces(line: str) -> list[str]:
 def split_tabs(line: str) -> list[str]:
     cells = line.rstrip(" \t\r\n").split("\t")
     return [cell.strip(" ") for cell in cells] if " " in line else cells
+
+
+def split_quoted_tabs(line: str) -> list[str]:
+    """As a spreadsheet writes them. A lone `"` is still a word."""
+    matches = ((cell, QUOTED.fullmatch(cell)) for cell in split_tabs(line))
+    return [match[1].replace('""', '"').strip(" ") if match else cell for cell, match in matches]
 
 
 def splitter(head: Sequence[Line]) -> Callable[[str], list[str]]:

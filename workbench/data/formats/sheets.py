@@ -34,9 +34,13 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Found:
     if found is None:
         raise LineError(1, "the header's quotes do not match its separators. Save it as plain CSV.")
     header_line, header = found
-    chosen = columns.by_name(header, reading, header_line)
     head, body = peek(_body(rows, found))
     filled = [cells for _, cells in head if cells]
+    sentence = columns.find(header, columns.SENTENCE_NAMES)
+    unnamed = reading.word_column is None and columns.find(header, columns.WORD_NAMES) is None
+    if unnamed and sentence is not None and any(row[sentence].count(" ") > 1 for row in filled):
+        reading = replace(reading, word_column=sentence)
+    chosen = columns.by_name(header, reading, header_line)
     needed = [i for i in chosen[:2] if i is not None]
     if 2 * sum(bool(_LIST.fullmatch(cells[needed[-1]])) for cells in filled) > len(filled):
         by_our_names = replace(reading, word_column=None, label_column=None)
@@ -46,7 +50,6 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Found:
             if cells and (cells[chosen.word] or cells[chosen.label]):
                 yield paired_sentence(number, cells[chosen.word], cells[chosen.label])
     else:
-        sentence = columns.find(header, columns.SENTENCE_NAMES)
         if sentence == chosen.word or not any(cells[sentence or 0] for cells in filled):
             sentence = None
         first, tokens = peek(_tokens(body, header, sentence))

@@ -32,6 +32,7 @@ def _read_doc(number: int, doc: Any, reading: Reading) -> Found:
         known = ", ".join(doc.spans) or "none"
         raise LineError(number, f"--label-column names a span group, and this Doc has: {known}.")
     spans = doc.ents if group is None else doc.spans[group]
+    spans = spans if reading.labelled else ()
     marks = [Mark(number, s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()]
     at = {token.idx: token for token in doc}
     marked = Marked(number, doc.text, marks, None, "characters", list(filter(None, words)))
