@@ -18,6 +18,7 @@ WORDS = [
     *("Zoë", "sang", "well-known", "n't", ".", "?", "#", "#tag", '"', '"so"', "1", "2", "word"),
     *("Đà Lạt", "🙂", "猫", "犬", "a/b", "a|b", "O", "B-X", "=1", "{", "[", ",", "# a = b", "\\n"),
 ]
+WORDS += ["marked\ufeff"]
 TYPES = ["PER", "Place of Work", "creative-work"]
 TEXT = "🙂 Zoë Tarn sang.\r\nIn Esk\nholm, 10IU."
 NOTE = {"id": "n7", "text": TEXT, "label": [[2, 10, "PER"], [21, 29, "Far Place"], [31, 33, "N"]]}

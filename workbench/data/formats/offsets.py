@@ -134,7 +134,11 @@ def _likeliest(items: Sequence[Marked | RawSentence | Note]) -> str:
     )
 
 
-def _spans(item: Marked, counting: str) -> Iterator[tuple[SpanRange, int]]:
+def _spans(
+    item: Marked, counting: str, given: list[list[Token]]
+) -> Iterator[tuple[SpanRange, int]]:
+    """Each with its line, and without white space at its ends, unless that is in a given token."""
+    starts, ends = ({token[side] for own in given for token in own} for side in (1, 2))
     for mark, at in zip(item.marks, _ranges(item, counting), strict=True):
         if at is None or not mark.type[:1].isalnum():
             raise LineError(
@@ -142,12 +146,15 @@ def _spans(item: Marked, counting: str) -> Iterator[tuple[SpanRange, int]]:
                 f"{shown(list(mark[1:4]))} is not a span of these {len(item.text)} characters. "
                 "Write [start, end, type], with the end exclusive and the type a name.",
             )
-        if not (visible := _VISIBLE.search(item.text, *at)):
+        if at[0] in starts and at[1] in ends:
+            yield SpanRange(*at, mark.type), mark.line
+        elif visible := _VISIBLE.search(item.text, *at):
+            yield SpanRange(*visible.span(), mark.type), mark.line
+        else:
             raise LineError(mark.line, "a span covers only white space. Mend its offsets.")
-        yield SpanRange(*visible.span(), mark.type), mark.line
 
 
-def disjoint(lines: dict[SpanRange, int], reading: Reading) -> tuple[list[SpanRange], list[Note]]:
+def _disjoint(lines: dict[SpanRange, int], reading: Reading) -> tuple[list[SpanRange], list[Note]]:
     """Spans, each given with its line, in order and with no overlap; and a note for each lost."""
     ordered = sorted(lines)
     clash = next(((a, b) for a, b in pairwise(ordered) if b.start < a.end), None)
@@ -182,11 +189,11 @@ def tokens_at(text: str, offsets: Any) -> list[list[Token]] | None:
 
 
 def _sentences(item: Marked, counting: str, reading: Reading) -> Found:
-    spans, notes = disjoint(dict(_spans(item, counting)), reading)
+    given = tokens_at(item.text, item.tokens) or []
+    spans, notes = _disjoint(dict(_spans(item, counting, given)), reading)
     yield from notes
     if reading.offsets:
         yield from (Note(m.line, "spans that are misquoted") for m in _misquoted(item, counting))
-    given = tokens_at(item.text, item.tokens)
     tokens = cut_at_spans(given or tokenise([item.text], split_digits=reading.split_digits), spans)
     whole = Passage(item.text, 0, len(item.text), tokenised=bool(given))
     for index, sentence in enumerate(labelled(whole, tokens, spans, "iob2")):
