@@ -14,6 +14,9 @@ from workbench.cli.options import (
     FormatName,
     Model,
     Modules,
+    OffsetUnit,
+    Overlaps,
+    SplitDigits,
     Task,
     import_modules,
     parsed_value,
@@ -24,7 +27,9 @@ from workbench.errors import InputError
 def train(
     out: Annotated[Path, Option(help="The folder for the tagger and metrics.json.")],
     corpus: Annotated[str | None, Option(help="A catalogue name, or a folder of splits.")] = None,
-    train_file: Annotated[Path | None, Option("--train", help="A labelled file.")] = None,
+    train_file: Annotated[
+        list[Path] | None, Option("--train", help="A labelled file. Give it again for more.")
+    ] = None,
     dev: Annotated[Path | None, Option(help="Default: a fixed tenth of train.")] = None,
     test: Annotated[Path | None, Option(help="Scored once, at the end.")] = None,
     split: Annotated[bool, Option("--split", help="Hold out a tenth for test too.")] = False,
@@ -35,6 +40,12 @@ def train(
     vectors: Annotated[str | None, Option(help="Pretrained word vectors: a name or file.")] = None,
     fine_tune: Annotated[
         str | None, Option(metavar="MODEL", help="Train a Hugging Face model, by name or folder.")
+    ] = None,
+    start: Annotated[
+        Path | None, Option("--from", metavar="TAGGER", help="Go on from a saved tagger.")
+    ] = None,
+    unlabelled: Annotated[
+        str | None, Option(help="unknown, if unmarked words may be in spans too.")
     ] = None,
     epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
     seed: int | None = None,
@@ -49,10 +60,15 @@ def train(
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
+    overlaps: Overlaps = None,
+    offsets: OffsetUnit = None,
+    split_digits: SplitDigits = False,
 ) -> None:
     """Train a tagger and save it."""
     if (corpus is None) == (train_file is None):
         raise InputError("Give either --corpus NAME or --train FILE.")
+    if start and start.resolve() == out.resolve():
+        raise InputError("--from leaves its tagger as it is. Choose another --out.")
     from workbench.settings.config import RunConfig
     from workbench.tagging import saving
     from workbench.training import run
@@ -68,7 +84,7 @@ def train(
     config = RunConfig(**flags | settings)
     saving.require_free(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
-    tagger, metrics, history, _ = run.train_resumably(config, out if config.bert_rate else None)
+    tagger, metrics, history, _ = run.train_resumably(config, out, start)
     with saving.locked(out):
         tagger.save(out, overwrite=overwrite)
         text = json.dumps(metrics | {"history": history}, indent=2) + "\n"

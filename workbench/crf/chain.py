@@ -1,6 +1,7 @@
 """The linear-chain CRF: a distribution over label sequences, given their scores."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -268,6 +269,14 @@ class LinearChain:
 
     def _open_paths(self, paths: Tensor) -> Tensor:
         return self._open(paths).permute(2, 0, 1).contiguous()
+
+
+def shifted(chain: LinearChain, scores: Tensor) -> LinearChain:
+    """The chain with `scores` added to its unary ones."""
+    other = copy(chain)
+    other.unary = chain.unary + scores
+    other._scores = chain._scores._replace(unary=chain._close(chain._cast(other.unary)))
+    return other
 
 
 def _likelihood(chain: LinearChain, tags: Tensor | None) -> Tensor:

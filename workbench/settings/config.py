@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from workbench.data.sentence import TASKS
+from workbench.data.sources import AND
 from workbench.encoders.bert import Pooling
 from workbench.encoders.table import ENCODERS, INPUTS
 from workbench.errors import InputError, unknown_name
@@ -48,6 +49,8 @@ ADDED_SETTINGS: dict[str, Any] = {
     "bert_rate": 0.0,
     "bert_layers": None,
     "context": 0,
+    "unlabelled": "outside",
+    "span_share": None,
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
@@ -97,6 +100,8 @@ class RunConfig(PartSettings, DataSettings):
     recipe: str = "fast"
     criterion: Literal["likelihood", "margin"] = "likelihood"
     margin_warm_up: Share = 0.2
+    unlabelled: Literal["outside", "unknown"] = "outside"
+    span_share: Annotated[float, Field(gt=0, lt=1)] | None = None
     scheme: Literal["bioes", "iob2"] = "bioes"
     constraints: Literal["none", "decode", "train"] = "decode"
     optimizer: Literal["adam", "sgd", "adagrad"] = "adam"
@@ -166,6 +171,8 @@ class RunConfig(PartSettings, DataSettings):
             raise InputError(
                 f"averaging covers the last epochs, which {self.schedule} may stop short of."
             )
+        if self.span_share and self.unlabelled != "unknown":
+            raise InputError("span_share is for unlabelled='unknown'.")
         if self.momentum and self.optimizer != "sgd":
             raise InputError(f"momentum is for optimizer='sgd', not {self.optimizer!r}.")
 
@@ -192,7 +199,7 @@ def recorded(config: RunConfig) -> dict[str, Any]:
     settings |= dict.fromkeys([*ignored, *(name for name in applies if not applies[name])])
     for name in ("corpus", "dev_file", "test_file", "vectors", "bert"):
         if settings[name] and (name != "bert" or Path(settings[name]).is_dir()):
-            settings[name] = Path(settings[name]).absolute().name
+            settings[name] = AND.join(Path(p).absolute().name for p in settings[name].split(AND))
     return settings
 
 

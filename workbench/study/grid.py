@@ -53,7 +53,11 @@ def grid_configs(parameters: Parameters, grids: Grids) -> list[RunConfig]:
 
 def _for_demo(config: RunConfig, tuned: bool) -> RunConfig:
     """A small, short run is enough for the built-in corpus. No other corpus is cut down."""
-    if config.corpus != "demo" or config.recipe not in ("fast", "fair"):
+    if config.corpus != "demo" or config.recipe not in ("fast", "fair", "fine-tune"):
+        return config
+    if config.bert and "epochs" not in config.model_fields_set:
+        config = config.replace(epochs=6)
+    if config.bert_rate:
         return config
     epochs = (5 if "features" in config.inputs else 10) / max(config.fraction, 0.1) ** 0.5
     small = {

@@ -75,7 +75,7 @@ def published_effect(contrast: Contrast, runs: pd.DataFrame) -> float:
     if effects.empty:
         return math.nan
     sizes = []
-    for run in runs.drop_duplicates("dataset").to_dict("records"):
+    for run in runs.drop_duplicates(["corpus", "task", "fraction", "inputs"]).to_dict("records"):
         nearness = [
             2 * (task == run["task"]) + (own == run["inputs"]) for task, own in effects.index
         ]

@@ -103,6 +103,13 @@ def with_variants(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(model=models)
 
 
+def with_constrained_models(runs: pd.DataFrame) -> pd.DataFrame:
+    """Make a model that decodes under constraints a rival of the same model without them."""
+    constrained = runs["constraints"] != "none"
+    models = runs["model"].mask(constrained, runs["model"] + ", constrained")
+    return runs.assign(model=models).drop(columns="constraints")
+
+
 def by_seed(runs: pd.DataFrame, value: str) -> pd.DataFrame:
     """Seeds by datasets, of runs that differ in nothing else."""
     if runs.duplicated(["dataset", "seed"]).any():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import tee
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +10,7 @@ from typing import Any, Self
 import torch
 
 from workbench.crf.chain import LinearChain
+from workbench.data.context import with_context
 from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import Sentence
 from workbench.data.text import Token, doc_sentences, normalised, tokenise
@@ -25,6 +27,7 @@ _CHUNK_TOKENS = 20_000  # what `tag_many` holds at once: enough to fill batches 
 
 Text = str | Sentence | Sequence[str] | Sequence[Token]
 """Raw text, or one sentence of tokens. A spaCy `Doc` serves too."""
+_Asked = tuple[Text, list[Request]]
 
 
 class Tagger:
@@ -60,16 +63,18 @@ class Tagger:
 
         `pinned` fixes the labels of some words, by index, and all else is conditioned on them.
         """
-        requests = with_pins(self._requests(text, pos), pinned or {}, self.labels)
+        [(_, requests)] = self._in_context([(text, self._requests(text, pos))])
+        requests = with_pins(requests, pinned or {}, self.labels)
         return _one_result(text, self._answers(requests, n_best), n_best)
 
     def tag_many(self, texts: Iterable[Text], *, n_best: int = 0) -> Iterator[Tagged]:
         """`tag` for each text, in order, in batches and in constant memory."""
-        chunk: list[tuple[Text, list[Request]]] = []
+        chunk: list[_Asked] = []
         held = 0
-        for text in iterable(texts, "a list of texts"):
-            chunk.append((text, self._requests(text)))
-            held += 1 + sum(len(request.sentence) for request in chunk[-1][1])
+        asked = ((text, self._requests(text)) for text in iterable(texts, "a list of texts"))
+        for text, requests in self._in_context(asked):
+            chunk.append((text, requests))
+            held += 1 + sum(len(request.sentence) for request in requests)
             if held >= _CHUNK_TOKENS:
                 yield from self._tag_chunk(chunk, n_best)
                 chunk, held = [], 0
@@ -130,7 +135,7 @@ class Tagger:
                 sentences = [[token for tokens in sentences for token in tokens]]
         requests = [request_for(tokens, pos, characters=characters) for tokens in sentences]
         requests = [request for request in requests if request.sentence.words]
-        if requests and raw is not None:
+        if requests and not isinstance(text, Sentence):
             opening = replace(requests[0].sentence, opens_document=True)
             requests[0] = requests[0]._replace(sentence=opening)
         lexicon = self._model.lexicon
@@ -145,7 +150,19 @@ class Tagger:
                 )
         return requests
 
-    def _tag_chunk(self, chunk: list[tuple[Text, list[Request]]], n_best: int) -> Iterator[Tagged]:
+    def _in_context(self, asked: Iterable[_Asked]) -> Iterator[_Asked]:
+        """Each text is a document, but `Sentence`s that follow each other share one."""
+        if not self.config.context:
+            yield from asked
+            return
+        asked, ahead = tee(asked)
+        sentences = (normalised(request.sentence) for _, own in ahead for request in own)
+        placed = with_context(sentences, self.config.context)
+        for text, own in asked:
+            contexts = (replace(r.sentence, context=next(placed).context) for r in own)
+            yield text, [r._replace(sentence=s) for r, s in zip(own, contexts, strict=True)]
+
+    def _tag_chunk(self, chunk: list[_Asked], n_best: int) -> Iterator[Tagged]:
         answers = iter(self._answers([each for _, own in chunk for each in own], n_best))
         for text, own in chunk:
             yield _one_result(text, [next(answers) for _ in own], n_best)

@@ -15,6 +15,7 @@ from workbench.settings.config import RunConfig
 from workbench.settings.parts import Parts
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.tagset import TagSet
+from workbench.training.continuing import continued_model
 
 
 class Start(NamedTuple):
@@ -36,6 +37,7 @@ def new_model(
     sentences: Sequence[Sentence],
     device: torch.device,
     progress: bool,
+    old: TaggingModel | None = None,
 ) -> Start:
     """Only `sentences` are learned from. The rest of the corpus keeps its pretrained vectors."""
     settings = dict(config) | {"device": str(device)}
@@ -43,12 +45,16 @@ def new_model(
     needed = [column for need in parts.potential.needs if (column := NEEDS[need].column)]
     # Ids that a potential needs are made as the input of their name makes them.
     kinds = [parts.inputs.get(n, INPUTS[n]) for n in INPUTS if n in (*parts.inputs, *needed)]
-    columns = dict.fromkeys([*(c for kind in kinds for c in kind.columns(corpus)), *needed])
-    vocabularies = {column: count_strings(column, sentences) for column in columns}
-    lexicon = Lexicon(vocabularies, [], torch.empty(0, config.word_size))
-    for kind in kinds:
-        lexicon = kind.prepared(lexicon, settings, corpus, progress)
-    seed_epoch(config.seed, 0)
-    model = TaggingModel(config, lexicon, TagSet.learn(sentences, corpus.scheme, config.scheme))
-    hidden = {column: ids for kind in kinds for column, ids in kind.forgettable(lexicon).items()}
+    if old:
+        seed_epoch(config.seed, 0)
+        model = continued_model(old, config, corpus, sentences)
+    else:
+        columns = dict.fromkeys([*(c for kind in kinds for c in kind.columns(corpus)), *needed])
+        vocabularies = {column: count_strings(column, sentences) for column in columns}
+        lexicon = Lexicon(vocabularies, [], torch.empty(0, config.word_size))
+        for kind in kinds:
+            lexicon = kind.prepared(lexicon, settings, corpus, progress)
+        seed_epoch(config.seed, 0)
+        model = TaggingModel(config, lexicon, TagSet.learn(sentences, corpus.scheme, config.scheme))
+    hidden = {c: ids for kind in kinds for c, ids in kind.forgettable(model.lexicon).items()}
     return Start(model.to(device), hidden)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from workbench.data.corpus import Corpus
-from workbench.data.schemes import convert, from_spans
+from workbench.data.schemes import UNKNOWN_LABEL, convert, from_spans
 from workbench.data.sentence import Sentence
 from workbench.tagging.scoring import score
 from workbench.tagging.tagset import TagSet
@@ -17,11 +17,12 @@ def baseline_score(sentences: Sequence[Sentence], corpus: Corpus) -> float:
     overall = Counter[str]()
     for sentence in sentences:
         labels = convert(sentence.labels, "iob2") if corpus.scheme else sentence.labels
-        overall.update(labels)
         for word, label in zip(sentence.words, labels, strict=True):
-            by_word[word][label] += 1
+            if label != UNKNOWN_LABEL or not corpus.partial:
+                by_word[word][label] += 1
+                overall[label] += 1
     guess = {word: counts.most_common(1)[0][0] for word, counts in by_word.items()}
-    [(usual, _)] = overall.most_common(1)
+    usual = max(overall, key=overall.__getitem__, default="O")
     predicted = [[guess.get(word, usual) for word in sentence.words] for sentence in corpus.dev]
     return score(corpus.dev, predicted, spans=bool(corpus.scheme)).value
 

@@ -10,6 +10,7 @@ from workbench.settings.config import RunConfig
 from workbench.settings.machine import has_bfloat16
 from workbench.settings.parts import Parts, encoder_settings
 from workbench.settings.recipes import default_epochs
+from workbench.training.partial import likely_span_share
 
 USUAL_OVERLAP = 0.2  # of a split's tokens: news repeats itself, and Spanish NER's dev has 0.11
 log = logging.getLogger("workbench")
@@ -43,6 +44,9 @@ def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
         changes |= kind.resolved(settings, corpus)
     if config.precision == "auto":
         changes["precision"] = "bfloat16" if has_bfloat16(config.device) else "float32"
+    if config.unlabelled == "unknown":
+        likely = likely_span_share(corpus)
+        changes["span_share"] = config.span_share or likely
     scale = parts.encoder and parts.encoder.starting_scale(encoder_settings(settings))
     return config.replace(
         **changes,

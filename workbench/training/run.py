@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from hashlib import sha256
+from os import PathLike
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -15,9 +16,12 @@ from workbench.errors import InputError
 from workbench.progress import progress_bar
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_backend, choose_device
+from workbench.tagging import saving
+from workbench.tagging.model import TaggingModel
 from workbench.tagging.scoring import score
 from workbench.tagging.tagger import Tagger
 from workbench.training.checks import baseline_score, converged, ill_formed_spans
+from workbench.training.continuing import continued_config
 from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
@@ -39,19 +43,32 @@ class TrainResult(NamedTuple):
     """The labels given to each test sentence, in the corpus's scheme."""
 
 
-def train(config: RunConfig, *, progress: bool = True) -> TrainResult:
-    """Train one tagger, keep its best epoch on dev, and score that once on test."""
+def train(
+    config: RunConfig, *, progress: bool = True, start: str | PathLike[str] | None = None
+) -> TrainResult:
+    """Train one tagger, keep its best epoch on dev, and score that once on test.
+
+    With `start`, the folder of a saved tagger, it goes on from that, which stays as it is.
+    """
     if not isinstance(config, RunConfig):
         raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
-    return train_resumably(config, None, progress)
+    return train_resumably(config, None, start, progress)
 
 
-def train_resumably(config: RunConfig, folder: Path | None, progress: bool = True) -> TrainResult:
-    """`train`. With a `folder`, the same call goes on from the last epoch that it kept there."""
+def train_resumably(
+    config: RunConfig, folder: Path | None, start: str | PathLike[str] | None, progress: bool = True
+) -> TrainResult:
+    """`train`. Fine-tuning keeps its last epoch in `folder`, and the same call goes on from it."""
+    old = None
+    if start is not None:
+        old, language, _ = saving.read(Path(start), config.device, config.backend)
+        config = continued_config(config, old, language)
     config = resolve(config, corpus := corpus_for(config))
-    identity = f"{config.model_dump_json()}{corpus.fingerprint}".encode()
-    checkpoint = folder and folder / f"{CHECKPOINT}{sha256(identity).hexdigest()[:12]}"
-    result = fit(config, corpus, progress=progress, checkpoint=checkpoint)
+    if config.span_share and progress:
+        log.info(f"Taking {config.span_share:.1%} of the words to be in spans: see span_share.")
+    identity = sha256(f"{config.model_dump_json()}{corpus.fingerprint}{start}".encode()).hexdigest()
+    checkpoint = folder / f"{CHECKPOINT}{identity[:12]}" if folder and config.bert_rate else None
+    result = fit(config, corpus, progress=progress, checkpoint=checkpoint, old=old)
     if not result.metrics["learned"]:
         log.warning(
             "This tagger failed to learn: it scores {dev:.2f} on dev, and giving each word its "
@@ -69,11 +86,12 @@ def fit(
     checkpoint: Path | None = None,
     on_epoch: Callable[[dict[str, float]], None] | None = None,
     on_test: bool = True,
+    old: TaggingModel | None = None,
 ) -> TrainResult:
     """`train`, for a resolved config. With a `checkpoint` file it can be killed and resumed."""
     device = choose_device(config.device)
     with torch.random.fork_rng([device] if device.type == "cuda" else []), torch.enable_grad():
-        trainer = Trainer(config, corpus, device, progress)
+        trainer = Trainer(config, corpus, device, progress, old)
         backend = choose_backend(config.backend, device, len(trainer.model.tagset.chain_labels))
         if checkpoint:
             trainer.state.resume(checkpoint)

@@ -19,10 +19,12 @@ from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import in_bfloat16
+from workbench.tagging.model import TaggingModel
 from workbench.tagging.scoring import score
 from workbench.training.build import new_model, seed_epoch
 from workbench.training.checkpoint import TrainingState
 from workbench.training.optimising import Optimiser, learning_rate
+from workbench.training.partial import PartialLoss
 from workbench.training.spread import match_spread
 
 _SAMPLE = 16  # sentences, on which the starting scores are measured
@@ -34,18 +36,27 @@ class Diverged(InputError):
 
 class Trainer:
     def __init__(
-        self, config: RunConfig, corpus: Corpus, device: torch.device, progress: bool = False
+        self,
+        config: RunConfig,
+        corpus: Corpus,
+        device: torch.device,
+        progress: bool = False,
+        old: TaggingModel | None = None,
     ) -> None:
         self.config, self.corpus, self.device = config, composed(corpus), device
         in_context = self.in_context(self.corpus.train)
         self.sentences = sentences = subset(in_context, config.fraction, config.seed)
-        self.model, forgettable = new_model(config, self.corpus, sentences, device, progress)
+        self.model, forgettable = new_model(config, self.corpus, sentences, device, progress, old)
         self.tagset = self.model.tagset
         self.state = TrainingState(self.model, Optimiser(self.model, config))
         self.train = self.model.encode(sentences)
         self.dev = self.model.encode(self.in_context(self.corpus.dev))
-        self.train.add_column("tags", (i for s in sentences for i in self.tagset.encode(s.labels)))
-        if config.start_spread:
+        self.partial = None
+        if corpus.partial or config.unlabelled == "unknown":
+            self.partial = PartialLoss(config, corpus, sentences, self.tagset)
+        tags = (index for s in sentences for index in self.tagset.encode(s.labels))
+        self.train.add_column("tags", self.partial.rows if self.partial else tags)
+        if config.start_spread and not old:
             sample = length_batches(
                 self.train.sizes[:_SAMPLE], _SAMPLE, len(self.tagset.chain_labels)
             )
@@ -110,6 +121,8 @@ class Trainer:
             chain, tags = self.model.train()(batch), batch["tags"]
         if self.config.constraints == "train":
             chain = self.tagset.constrain(chain)
+        if self.partial:
+            return self.partial(chain, tags, batch["lengths"]).mean()
         return (chain.hinge_loss(tags) if self._by_margin else -chain.log_prob(tags)).mean()
 
     @property

@@ -1,0 +1,4 @@
+# The notebook's own defaults: the synthetic corpus, offline.
+corpora: demo
+seeds: 3
+out: figures/quick/pretrained

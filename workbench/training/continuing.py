@@ -1,0 +1,108 @@
+"""Going on from a saved tagger: its settings and weights, with room for new words and labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+
+from workbench.data.corpus import Corpus
+from workbench.data.sentence import Sentence
+from workbench.encoders.lexicon import FIRST_ID, UNKNOWN, Lexicon, count_strings
+from workbench.errors import InputError
+from workbench.settings.config import PartSettings, RunConfig, recorded
+from workbench.settings.data import DataSettings
+from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.tagging.model import TaggingModel
+from workbench.tagging.tagset import TagSet
+
+_MAY_CHANGE = {"potential_rate", "transition_rate", "bert_layers", "context"}
+_OF_ONE_RUN = {*DataSettings.model_fields, *MACHINE_SETTINGS, "epochs", "seed", "precision"}
+_OF_ONE_RUN |= {"unlabelled", "span_share"}
+
+
+def continued_config(config: RunConfig, old: TaggingModel, language: str | None) -> RunConfig:
+    """What `config` leaves unsaid is as the old tagger had it. Its form cannot change."""
+    had, given = recorded(old.config), config.model_dump(exclude_unset=True)
+    fixed = {*PartSettings.model_fields, "scheme"} - _MAY_CHANGE
+    if had["bert_rate"] and given.get("bert_rate"):
+        fixed.remove("bert_rate")
+    for name in sorted(fixed & given.keys()):
+        if recorded(config)[name] != had[name]:
+            raise InputError(f"The tagger to go on from has {name}={had[name]!r}. Leave it out.")
+    kept = {name: had[name] for name in had.keys() - _OF_ONE_RUN}
+    reading = {"task": had["task"], "language": language, "split_digits": had["split_digits"]}
+    return RunConfig(**kept | reading | given | {"split_digits": had["split_digits"]})
+
+
+def continued_model(
+    old: TaggingModel, config: RunConfig, corpus: Corpus, sentences: Sequence[Sentence]
+) -> TaggingModel:
+    """It scores the old labels as `old` does: a new string starts as the unknown one."""
+    if bool(corpus.scheme) != bool(old.tagset.scheme):
+        raise InputError(
+            f"The tagger's labels, such as {old.tagset.shown[0]!r}, are of another kind than "
+            f"these, such as {sentences[0].labels[0]!r}. Check --task and --label-column."
+        )
+    new = TagSet.learn(sentences, corpus.scheme, config.scheme).chain_labels
+    labels = tuple(dict.fromkeys([*old.tagset.chain_labels, *new]))
+    lexicon = _grown(old.lexicon, sentences)
+    old.requires_grad_(True)  # a fine-tuned model is shared, and was loaded to tag
+    model = TaggingModel(config, lexicon, replace(old.tagset, chain_labels=labels))
+    tables = {
+        f"{name}.weight"
+        for name, module in model.named_modules()
+        if isinstance(module, nn.Embedding) and (module.sparse or name.startswith("inputs."))
+    }
+    sizes, before = (len(old.tagset.chain_labels), len(labels)), old.state_dict()
+    for name, weight in model.state_dict().items():
+        known = before[name].to(weight.device)
+        if known.shape == weight.shape:
+            weight.copy_(known)
+        elif name in tables:
+            weight[: len(known)], weight[len(known) :] = known, known[UNKNOWN]
+        else:
+            places = (
+                _places(*pair, *sizes) for pair in zip(known.shape, weight.shape, strict=True)
+            )
+            weight[torch.meshgrid(*places, indexing="ij")] = known
+    if lexicon.word_starts and "word" in model.inputs:
+        ids, vectors = lexicon.word_starts
+        model.state_dict()["inputs.word.table.weight"][ids] = vectors
+    return model
+
+
+def _places(size: int, grown: int, labels: int, more: int) -> Tensor:
+    """Where the entries along one axis of an old weight go in the new one."""
+    old = torch.arange(size)
+    if size == grown or (size, grown) == (labels, more):
+        return old
+    if (size, grown) == (labels + 1, more + 1):  # the label before the sentence stays last
+        return old.masked_fill(old == labels, more)
+    if (size, grown) == (labels**2, more**2):
+        return old // labels * more + old % labels
+    raise InputError("This tagger's potential cannot take new labels. Train it anew on all data.")
+
+
+def _grown(old: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
+    vocabularies, promoted = {}, {}
+    for column, known in old.vocabularies.items():
+        strings, added = count_strings(column, sentences), {}
+        for string, index in zip(strings, old.ids(column, strings), strict=True):
+            if index >= old.rows(column):
+                word = old.pretrained_words[index - old.rows(column)]
+                added[word], promoted[word] = None, index - old.rows(column)
+            elif index == UNKNOWN:
+                folds = column == "word" and "shape" in old.vocabularies
+                added[string.lower() if folds else string] = None
+        vocabularies[column] = [*known, *added]
+    left = [row for row, word in enumerate(old.pretrained_words) if word not in promoted]
+    ids = {word: index for index, word in enumerate(vocabularies.get("word", ()), FIRST_ID)}
+    starts = torch.tensor([ids[w] for w in promoted]), old.pretrained_vectors[[*promoted.values()]]
+    return replace(
+        old,
+        vocabularies=vocabularies,
+        pretrained_words=[old.pretrained_words[row] for row in left],
+        pretrained_vectors=old.pretrained_vectors[left],
+        word_starts=starts if promoted else None,
+    )
