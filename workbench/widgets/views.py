@@ -1,17 +1,16 @@
 """The widgets. Each only gathers its controls' values and shows what a plain function gives."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import ipywidgets as ui
 import pandas as pd
-from markupsafe import Markup
 
-from workbench.data.text import Token
 from workbench.errors import InputError
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
+from workbench.widgets.controls import SNUG, Pinning, View, dropdown, row
 from workbench.widgets.error_browser import (
     NO_STORED_RUNS,
     Examiner,
@@ -23,52 +22,8 @@ from workbench.widgets.inspector import count_edges, inspector_html
 from workbench.widgets.live import follow_edit, pinnable, tagging_html
 from workbench.widgets.results import NO_RUNS, Results, comparable, curves_picture, results_html
 
-WIDE, SNUG = {"width": "auto"}, {"description_width": "initial"}
+WIDE = {"width": "auto"}
 EVERY_SOURCE, NO_OTHER, ANY = "all", "(none)", "(any)"
-# HTML widgets report no clicks, so a click on a word chooses it in a hidden drop-down.
-CHOOSE_WORD = """const word = event.target.closest('[data-word]');
-const list = this.closest('.wb-live').querySelector('.wb-word select');
-if (word) {
-    list.selectedIndex = word.dataset.word;
-    list.dispatchEvent(new Event('change', {bubbles: true}));
-}"""
-
-
-class View(ui.VBox):
-    """A column of controls and results, in which a handler may set controls without an echo."""
-
-    _busy = False
-
-    def __init__(self, children: Sequence[ui.Widget]) -> None:
-        super().__init__(children)
-        self.add_class("wb-view")
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}: run this cell in JupyterLab to use it>"
-
-    def watch(self, handler: Callable[[], None], *controls: ui.Widget) -> None:
-        for control in controls:
-            control.observe(lambda _: self.run(handler), "value")
-
-    def run(self, handler: Callable[[], None]) -> None:
-        if not self._busy:
-            self._busy = True
-            try:
-                handler()
-            finally:
-                self._busy = False
-
-
-def _dropdown(description: str, options: Sequence[Any] = (), index: int = 0) -> ui.Dropdown:
-    control = ui.Dropdown(description=description, options=options, style=SNUG)
-    control.layout = {
-        "width": "auto",
-        "min_width": "180px",
-        "max_width": "min(420px, 95%)",
-        "margin": "2px 16px 2px 2px",
-    }
-    control.index = min(index, len(options) - 1) if options else None
-    return control.add_class(f"wb-{description.lower().replace(' ', '-')}")
 
 
 def _offer(control: ui.Dropdown, options: Sequence[Any], index: int = 0) -> None:
@@ -80,43 +35,21 @@ def _offer(control: ui.Dropdown, options: Sequence[Any], index: int = 0) -> None
         )
 
 
-def _row(*controls: ui.Widget) -> ui.HBox:
-    return ui.HBox(controls, layout={"flex_flow": "row wrap"})
-
-
 def _text_box(text: str) -> ui.Textarea:
     box = ui.Textarea(str(text), placeholder="Type a sentence", rows=3, layout=WIDE)
     return box.add_class("wb-text")
 
 
-def _clickable(html: Markup) -> Markup:
-    return markup.tag("div", html, onclick=CHOOSE_WORD)
-
-
-class LiveTagging(View):
+class LiveTagging(Pinning):
     """Type a text, choose two taggers, and pin labels."""
 
     def __init__(self, taggers: Mapping[str, Tagger], text: str = "") -> None:
         self.taggers, self.text = taggers, _text_box(text)
-        # These two outlive the moments of typing in which their letters are no word.
-        self.pins: dict[Token, str] = {}
-        self._selected: Token | None = None
         self._last_text = self.text.value
-        self.left, self.right = _dropdown("Left", [*taggers]), _dropdown("Right", [*taggers], 1)
-        self.word, self.label = _dropdown("Word"), _dropdown("Pin it to")
-        self.word.layout.display = "none"
-        self.clear = ui.Button(
-            description="Clear pins", layout={"width": "auto", "margin": "2px 16px 2px 0"}
-        )
-        self.words, self.result = ui.HTML().add_class("wb-words"), ui.HTML().add_class("wb-tagging")
+        self.left, self.right = dropdown("Left", [*taggers]), dropdown("Right", [*taggers], 1)
         choices = (self.left, self.right) if len(taggers) > 1 else ()
-        controls = _row(self.word, self.label, self.clear, *choices)
-        super().__init__([self.text, self.words, controls, self.result])
-        self.add_class("wb-live")
+        super().__init__(above=[self.text], beside=choices)
         self.watch(self._show, self.text, self.left, self.right)
-        self.watch(self._select, self.word)
-        self.watch(self._pin, self.label)
-        self.clear.on_click(lambda _: self.run(self._unpin))
         self.run(self._show)
         self.word.value = next(iter(self._labels), None)
 
@@ -127,45 +60,8 @@ class LiveTagging(View):
         follow = partial(follow_edit, old=self._last_text, new=text, words=self._labels)
         self.pins = {moved: pin for word, pin in self.pins.items() if (moved := follow(word))}
         self._selected, self._last_text = self._selected and follow(self._selected), text
-        self.word.options = [
-            (f"{n}: {word.text[:30]}", word) for n, word in enumerate(self._labels)
-        ]
-        self.word.value = self._selected if self._selected in self._labels else None
-        self.clear.disabled = not self.pins
-        self._show_words()
-        self.result.value = _clickable(tagging_html(shown, text, self._usable_pins))
+        self._present(tagging_html(shown, text, self._usable_pins))
 
-    @property
-    def _usable_pins(self) -> dict[Token, str]:
-        return {word: pin for word, pin in self.pins.items() if pin in self._labels.get(word, ())}
-
-    def _show_words(self) -> None:
-        labels, pins = self._labels.get(self.word.value, []), self._usable_pins
-        self.label.options = [("(no pin)", ""), *zip(labels, labels, strict=True)]
-        self.label.value, self.label.disabled = pins.get(self.word.value, ""), not labels
-        buttons = (
-            markup.tag(
-                "button",
-                word.text[:30] + (f" = {pins[word]}" if word in pins else ""),
-                kind="selected" * (word == self.word.value),
-                **{"data-word": str(number)},
-            )
-            for number, word in enumerate(self._labels)
-        )
-        self.words.value = _clickable(Markup().join(buttons))
-
-    def _select(self) -> None:
-        self._selected = self.word.value
-        self._show_words()
-
-    def _pin(self) -> None:
-        self.pins[self.word.value] = self.label.value
-        self.pins = {word: label for word, label in self.pins.items() if label}
-        self._show()
-
-    def _unpin(self) -> None:
-        self.pins = {}
-        self._show()
 
 
 class PotentialInspector(View):
@@ -178,9 +74,9 @@ class PotentialInspector(View):
             description="Hide what unary scores could give", indent=False
         )
         names = ("Left", "Middle", "Right")[: len(taggers)]
-        self.choices = [_dropdown(name, [*taggers], index) for index, name in enumerate(names)]
+        self.choices = [dropdown(name, [*taggers], index) for index, name in enumerate(names)]
         self.result = ui.HTML().add_class("wb-inspector")
-        controls = _row(*(self.choices if len(taggers) > len(names) else ()), self.interaction)
+        controls = row(*(self.choices if len(taggers) > len(names) else ()), self.interaction)
         super().__init__([self.text, self.position, controls, self.result])
         self.watch(self._show, self.text, self.position, self.interaction, *self.choices)
         self.run(self._show)
@@ -198,13 +94,13 @@ class Browser(View):
 
     def __init__(self, runs: pd.DataFrame, if_empty: str, *below: ui.Widget) -> None:
         self.runs = runs
-        self.source, self.corpus, self.inputs = map(_dropdown, ("Source", "Corpus", "Input"))
+        self.source, self.corpus, self.inputs = map(dropdown, ("Source", "Corpus", "Input"))
         if runs.empty:
             super().__init__([ui.HTML(markup.page(markup.note(if_empty)))])
             return
         _offer(self.source, [EVERY_SOURCE, *runs["source"].unique()])
         several = [self.source] * (runs["source"].nunique() > 1)
-        super().__init__([_row(*several, self.corpus, self.inputs), *below])
+        super().__init__([row(*several, self.corpus, self.inputs), *below])
         self.watch(self._narrow, self.source, self.corpus, self.inputs)
         self.run(self._narrow)
 
@@ -256,15 +152,15 @@ class ErrorBrowser(Browser):
 
     def __init__(self, results: Results, examiner: Examiner) -> None:
         self.examiner = examiner
-        self.first, self.second = _dropdown("Run"), _dropdown("Against")
-        self.kind, self.label = _dropdown("Kind"), _dropdown("Label")
+        self.first, self.second = dropdown("Run"), dropdown("Against")
+        self.kind, self.label = dropdown("Kind"), dropdown("Label")
         self.page = ui.IntSlider(1, min=1, description="Page", style=SNUG)
         self.result, self.sentences = ui.HTML().add_class("wb-errors"), ui.HTML()
         self.watch(self._examine, self.first, self.second)
         self.watch(self._turn, self.page)
         self.watch(self._filter, self.kind, self.label)
-        self._filters = _row(self.kind, self.label, self.page)
-        below = (_row(self.first, self.second), self.result, self._filters, self.sentences)
+        self._filters = row(self.kind, self.label, self.page)
+        below = (row(self.first, self.second), self.result, self._filters, self.sentences)
         super().__init__(results.stored, NO_STORED_RUNS, *below)
 
     def show(self, runs: pd.DataFrame) -> None:
