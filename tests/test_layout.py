@@ -12,8 +12,8 @@ import workbench
 
 ORDER = [
     *("errors", "files", "outputs", "progress", "threads", "components", "contract"),
-    *("crf", "data", "encoders", "potentials", "settings", "tagging", "training", "runs", "study"),
-    "widgets",
+    *("crf", "data", "encoders", "potentials", "settings", "tagging", "training", "annotation"),
+    *("runs", "study", "widgets"),
 ]
 PACKAGE = Path(workbench.__file__).parent
 

@@ -1,4 +1,7 @@
-"""What only a browser can show. One server and one kernel serve all of it, in this order."""
+"""What only a browser can show. One server serves all of it, and one kernel all but the last."""
+
+import os
+import signal
 
 import nbformat
 import pytest
@@ -19,6 +22,7 @@ from tests.widgets.browser import (
 )
 from tests.widgets.conftest import TINY
 from tests.widgets.pages import parse, tour
+from workbench import read_sentences
 from workbench.study.page import html_page
 from workbench.study.runner import notebook_folder
 from workbench.study.tables import score_table
@@ -69,15 +73,21 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page(home):
+def lab(home):
+    """A blank page, the server's address and its token."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OMP_NUM_THREADS", "1")
         with lab_server(home) as (address, token), browser_page() as page:
             requested = []
             page.context.on("request", lambda request: requested.append(request.url))
-            run_notebook(page, address, token, "tour")
-            yield page
+            yield page, address, token
     assert [url for url in requested if not url.startswith((address, "data:", "file:"))] == []
+
+
+@pytest.fixture(scope="module")
+def page(lab):
+    run_notebook(*lab, "tour")
+    return lab[0]
 
 
 @pytest.fixture
@@ -217,3 +227,34 @@ def test_a_studys_page_has_its_formulas_and_tables_with_no_network(page, home):
     assert len(widths) == 8 and min(widths) > 20
     assert "$" not in page.inner_text("body")
     expect(page.locator(".jp-OutputArea tbody td").first).to_have_text("vanilla")
+
+
+def test_a_review_of_the_demo_survives_a_killed_kernel(lab, home):
+    page, notebook = lab[0], tour(review={"settings": TINY | {"learning_rate": 0.1}})
+    notebook.cells.append(nbformat.v4.new_code_cell("import os; print('kernel', os.getpid())"))
+    nbformat.write(notebook, home / "notebooks/killed.ipynb")
+    run_notebook(*lab, "killed")
+    view, kernel = page.locator(".wb-review"), page.locator(".jp-RenderedText", has_text="kernel ")
+    press = {
+        name: view.get_by_role("button", name=name).click for name in ("Accept", "Back", "Save")
+    }
+    first = view.locator(".wb-large [data-word]").first.inner_text()
+    pin(view, first, "B-MISC")
+    expect(view.locator(".wb-large .wb-span:has(.wb-marked)")).to_contain_text("MISC")
+    press["Accept"]()
+    expect(view.locator(".wb-title")).to_contain_text("2 of")
+
+    killed = kernel.inner_text().strip()
+    os.kill(int(killed.split()[1]), signal.SIGKILL)
+    page.locator(".jp-Dialog .jp-mod-accept").click()  # it says that the kernel died
+    run_notebook(*lab, "killed")
+    expect(kernel).not_to_have_text(killed)
+    expect(view.locator(".wb-title")).to_contain_text("2 of")
+    press["Back"]()
+    expect(view.locator(".wb-heading").first).to_have_text("Decided")
+    press["Save"]()
+    expect(view.locator(".wb-status")).to_contain_text("Sentences: 400. Corrected: 1.")
+    old, new = (read_sentences(home / f"reviews/demo{end}.conll") for end in ("", "-reviewed"))
+    assert [(b.words[0], b.labels[0]) for a, b in zip(old, new, strict=True) if a != b] == [
+        (first, "B-MISC")
+    ]

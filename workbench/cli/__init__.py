@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from workbench.cli import data, studies, tagging, training
+from workbench.cli import annotation, data, studies, tagging, training
 from workbench.errors import InputError
 from workbench.threads import choose_spin
 
@@ -23,6 +23,8 @@ app.command(context_settings=_OPEN_ENDED)(studies.study)
 app.command(context_settings=_OPEN_ENDED)(studies.lab)
 
 app.command()(training.train)
+app.command()(annotation.audit)
+app.command()(annotation.suggest)
 
 app.command()(tagging.tag)
 app.command()(tagging.evaluate)

@@ -63,7 +63,6 @@ class LiveTagging(Pinning):
         self._present(tagging_html(shown, text, self._usable_pins))
 
 
-
 class PotentialInspector(View):
     """Slide along a sentence, and see up to three taggers' pairwise scores."""
 

@@ -1,0 +1,61 @@
+"""Cross-validation: for each sentence of a file, a tagger that never saw it."""
+
+import hashlib
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from unicodedata import normalize
+
+from workbench.data.corpus import Corpus
+from workbench.data.demo import is_demo
+from workbench.data.sentence import Sentence
+from workbench.data.splits import Split
+from workbench.errors import InputError
+from workbench.settings.config import RunConfig
+from workbench.settings.recipes import default_epochs
+from workbench.tagging.tagger import Tagger
+from workbench.training.resolve import resolve
+from workbench.training.run import fit
+
+FOLDS = 5
+FEWEST_SENTENCES = 2 * FOLDS
+_DEV_SENTENCES = 200
+
+log = logging.getLogger("workbench")
+
+
+def wording(words: Sequence[str]) -> str:
+    """The same for copies of a sentence, whatever their case, spacing or spelling of é."""
+    return normalize("NFKC", "".join(words)).casefold()
+
+
+def folds_of(sentences: Sequence[Sentence], seed: int) -> list[int]:
+    """Each sentence's fold. Copies share one, or each would vouch for the other's labels."""
+    keys = [hashlib.sha256(f"{seed}:{wording(s.words)}".encode()).digest() for s in sentences]
+    fold = {key: place % FOLDS for place, key in enumerate(sorted(set(keys)))}
+    return [fold[key] for key in keys]
+
+
+def cross_validate(split: Split, config: RunConfig) -> Iterator[tuple[Tagger, list[int]]]:
+    """One tagger at a time, with the indexes of the sentences that were kept from it."""
+    sentences, folds = split.sentences, folds_of(split.sentences, config.seed)
+    if len({wording(sentence.words) for sentence in sentences}) < FEWEST_SENTENCES:
+        raise InputError(
+            f"{split.name} has fewer than {FEWEST_SENTENCES} different sentences. An audit "
+            "learns from the file itself: label more first."
+        )
+    tokens = sum(map(len, sentences))
+    # Fewer epochs than `train` gives a large file, since there are five taggers to pay for.
+    config = config.replace(epochs=config.epochs or default_epochs(6 * tokens))
+    whole = Corpus(split.name, split.task, (), (), (), split.scheme, config.language)
+    for fold in range(FOLDS):
+        held = [index for index, own in enumerate(folds) if own == fold]
+        corpus = replace(
+            whole,
+            train=tuple(s for s, own in zip(sentences, folds, strict=True) if own != fold),
+            dev=tuple(sentences[index] for index in held[:_DEV_SENTENCES]),
+            test=tuple(sentences[index] for index in held),
+            synthetic=is_demo(sentences),
+        )
+        log.info(f"Tagger {fold + 1} of {FOLDS}, for {len(held):,} sentences that it will not see.")
+        yield fit(resolve(config, corpus), corpus).tagger, held

@@ -1,0 +1,104 @@
+"""The commands that prepare the next round of labelling."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from workbench.cli.options import (
+    AsJson,
+    BackendName,
+    ColumnName,
+    Device,
+    Encoding,
+    FormatName,
+    Model,
+    Modules,
+    OffsetUnit,
+    Overlaps,
+    SplitDigits,
+    Task,
+    To,
+    import_modules,
+)
+from workbench.cli.training import _setting
+from workbench.data.formats.base import Reading
+from workbench.errors import InputError
+
+Top = Annotated[int, Option(min=1, metavar="N", help="How many sentences.")]
+
+log = logging.getLogger("workbench")
+
+
+def audit(
+    file: Annotated[Path, Argument(metavar="FILE", help="A labelled file.")],
+    top: Top = 100,
+    as_json: AsJson = False,
+    changes: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
+    ] = None,
+    task: Task = None,
+    format: FormatName = None,
+    encoding: Encoding = "utf-8",
+    word_column: ColumnName = None,
+    label_column: ColumnName = None,
+    overlaps: Overlaps = None,
+    offsets: OffsetUnit = None,
+    split_digits: SplitDigits = False,
+    modules: Modules = None,
+    device: Device = "auto",
+    backend: BackendName = "auto",
+) -> None:
+    """Rank a file's likely label errors. This trains five taggers, and takes minutes."""
+    from workbench.annotation import audit as auditing
+    from workbench.settings.config import RunConfig
+
+    import_modules(modules)
+    flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
+    settings = dict(map(_setting, changes or ()))
+    for name in settings:
+        if flags.get(name) not in (None, False, "utf-8", "auto"):
+            raise InputError(f"{name} is given twice: by its own flag and by --set. Keep one.")
+    config = RunConfig(**flags | settings)
+    split = auditing.read_for_audit(file, config)
+    suspects = auditing.audit(split, config)
+    if as_json:
+        records = [auditing.as_record(suspect, split) for suspect in suspects[:top]]
+        print(json.dumps(records, indent=2, ensure_ascii=False, default=str))
+    else:
+        print(
+            "".join(auditing.as_text(suspect, split) + "\n" for suspect in suspects[:top]), end=""
+        )
+    log.info(f"The taggers dispute {len(suspects):,} of {len(split.sentences):,} sentences.")
+
+
+def suggest(
+    model: Model,
+    file: Annotated[Path, Argument(metavar="FILE", help="Raw text or tokens, as for `tag`.")],
+    top: Top = 100,
+    to: To = None,
+    out: Annotated[Path, Option(help="A file or, for brat, a new folder.")] = Path("-"),
+    format: Annotated[str | None, Option(help="text, or a format such as conll.")] = None,
+    encoding: Encoding = "utf-8",
+    word_column: ColumnName = None,
+    modules: Modules = None,
+    device: Device = "auto",
+    backend: BackendName = "auto",
+) -> None:
+    """Pick the sentences most worth labelling, and write them already tagged."""
+    from workbench.annotation import suggest as suggesting
+    from workbench.data.readers import files_of
+    from workbench.data.writers import format_for, refuse_to_replace, write_sentences
+    from workbench.tagging.tagger import Tagger
+
+    reading = Reading.among(locals())
+    refuse_to_replace(files_of(file, reading), out)
+    to = format_for(out, to)
+    import_modules(modules)
+    tagger = Tagger.load(model, device=device, backend=backend)
+    picks = suggesting.suggest(tagger, file, reading, top)
+    write_sentences((pick.sentence for pick in picks), out, to, predicted=True)
+    words = sum(len(pick.sentence) for pick in picks)
+    log.info(f"Picked {len(picks):,} sentences, with {words:,} words.")
