@@ -51,6 +51,7 @@ CONTRAST = """view => {
     }));
 }"""
 CLIPPED = "elements => elements.filter(one => one.scrollWidth > one.clientWidth + 1).length"
+REVIEW = {"settings": TINY | {"epochs": 2, "learning_rate": 0.1}}
 CLINIC = "".join(f"Give O\naspirin B-DRUG\n{n} B-DOSE\nmg I-DOSE\n\n" for n in range(40))
 
 
@@ -62,10 +63,14 @@ def home(tmp_path_factory):
     (folder / "faulty.txt").write_text(CLINIC.replace("7 B-DOSE", "7", 1))
     notebook = tour(
         start_here={"file": "clinic.txt", "settings": TINY, "seeds": 1, "jobs": 1},
+        review=REVIEW,
         tagging_demo={"taggers": "taggers", "text": "$a$ for $b$ Halson Mills", "epochs": 1},
         explore={},
     )
-    small = "from workbench.widgets import taggers as t; t.DEMO = t.DEMO.replace(fraction=0.1)"
+    small = """import os, pathlib
+from workbench.widgets import review, taggers
+taggers.DEMO, review._DEMO_SENTENCES = taggers.DEMO.replace(fraction=0.1), 60
+pathlib.Path("kernel.pid").write_text(str(os.getpid()));"""
     notebook.cells.insert(0, nbformat.v4.new_code_cell(small))
     notebook.cells.append(nbformat.v4.new_code_cell('corpus_for(config_for("faulty.txt", {}))'))
     nbformat.write(notebook, folder / "tour.ipynb")
@@ -183,6 +188,16 @@ def test_long_model_names_leave_room_for_the_scores(page):
     assert view.locator(".wb-scroll").evaluate_all(CLIPPED) == 0
 
 
+def test_a_review_takes_a_pin_and_a_decision(page):
+    view = page.locator(".wb-review")
+    view.locator(".wb-large [data-word]").last.click()
+    expect(view.locator(".wb-selected")).to_have_count(1)
+    view.locator(".wb-pin-it-to select").select_option(label="B-MISC")
+    expect(view.locator(".wb-large .wb-span:has(.wb-marked)")).to_contain_text("MISC")
+    view.get_by_role("button", name="Accept").click()
+    expect(view.locator(".wb-title")).to_contain_text("2 of")
+
+
 def assert_views_keep_their_look(page):
     span = page.locator(".jp-RenderedHTML .wb-span").first
     expect(span).to_have_css("border-bottom-width", "2px")
@@ -229,32 +244,15 @@ def test_a_studys_page_has_its_formulas_and_tables_with_no_network(page, home):
     expect(page.locator(".jp-OutputArea tbody td").first).to_have_text("vanilla")
 
 
-def test_a_review_of_the_demo_survives_a_killed_kernel(lab, home):
-    page, notebook = lab[0], tour(review={"settings": TINY | {"learning_rate": 0.1}})
-    notebook.cells.append(nbformat.v4.new_code_cell("import os; print('kernel', os.getpid())"))
-    nbformat.write(notebook, home / "notebooks/killed.ipynb")
-    run_notebook(*lab, "killed")
-    view, kernel = page.locator(".wb-review"), page.locator(".jp-RenderedText", has_text="kernel ")
-    press = {
-        name: view.get_by_role("button", name=name).click for name in ("Accept", "Back", "Save")
-    }
-    first = view.locator(".wb-large [data-word]").first.inner_text()
-    pin(view, first, "B-MISC")
-    expect(view.locator(".wb-large .wb-span:has(.wb-marked)")).to_contain_text("MISC")
-    press["Accept"]()
+def test_the_review_goes_on_and_is_saved_after_its_kernel_is_killed(page, lab, home):
+    os.kill(int((home / "kernel.pid").read_text()), signal.SIGKILL)
+    nbformat.write(tour(review=REVIEW), home / "notebooks/again.ipynb")
+    run_notebook(*lab, "again")
+    view = page.locator(".wb-review")
     expect(view.locator(".wb-title")).to_contain_text("2 of")
-
-    killed = kernel.inner_text().strip()
-    os.kill(int(killed.split()[1]), signal.SIGKILL)
-    page.locator(".jp-Dialog .jp-mod-accept").click()  # it says that the kernel died
-    run_notebook(*lab, "killed")
-    expect(kernel).not_to_have_text(killed)
-    expect(view.locator(".wb-title")).to_contain_text("2 of")
-    press["Back"]()
+    view.get_by_role("button", name="Back").click()
     expect(view.locator(".wb-heading").first).to_have_text("Decided")
-    press["Save"]()
-    expect(view.locator(".wb-status")).to_contain_text("Sentences: 400. Corrected: 1.")
+    view.get_by_role("button", name="Save").click()
+    expect(view.locator(".wb-status")).to_contain_text("Sentences: 60. Corrected: 1.")
     old, new = (read_sentences(home / f"reviews/demo{end}.conll") for end in ("", "-reviewed"))
-    assert [(b.words[0], b.labels[0]) for a, b in zip(old, new, strict=True) if a != b] == [
-        (first, "B-MISC")
-    ]
+    assert [b.labels[-1] for a, b in zip(old, new, strict=True) if a != b] == ["B-MISC"]

@@ -47,15 +47,17 @@ def cross_validate(split: Split, config: RunConfig) -> Iterator[tuple[Tagger, li
     tokens = sum(map(len, sentences))
     # Fewer epochs than `train` gives a large file, since there are five taggers to pay for.
     config = config.replace(epochs=config.epochs or default_epochs(6 * tokens))
-    whole = Corpus(split.name, split.task, (), (), (), split.scheme, config.language)
+    log.info(f"{FOLDS} taggers will each learn from 80% of these {tokens:,} tokens.")
+    synthetic = is_demo(sentences)
+    whole = Corpus(split.name, split.task, (), (), (), split.scheme, config.language, synthetic)
     for fold in range(FOLDS):
         held = [index for index, own in enumerate(folds) if own == fold]
         corpus = replace(
             whole,
             train=tuple(s for s, own in zip(sentences, folds, strict=True) if own != fold),
+            # These choose only the epoch, and show how far the tagger can be trusted.
             dev=tuple(sentences[index] for index in held[:_DEV_SENTENCES]),
             test=tuple(sentences[index] for index in held),
-            synthetic=is_demo(sentences),
         )
-        log.info(f"Tagger {fold + 1} of {FOLDS}, for {len(held):,} sentences that it will not see.")
+        log.info(f"Tagger {fold + 1} of {FOLDS}:")
         yield fit(resolve(config, corpus), corpus).tagger, held

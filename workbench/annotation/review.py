@@ -18,6 +18,7 @@ from workbench.data.writers import WRITTEN, format_for, refuse_to_replace, write
 from workbench.errors import InputError
 from workbench.files import remove
 from workbench.settings.config import RunConfig
+from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.tagging.saving import MANIFEST
 from workbench.tagging.tagger import Tagger
 
@@ -56,7 +57,7 @@ class Review:
         self._file, self._inputs, self.is_audit = file, files_of(file, reading), tagger is None
         purpose = tagger.resolve().name if tagger else "audit"
         self.folder = folder or Path("reviews", f"{file.resolve().name}-{purpose}")
-        made_with = config.model_dump(mode="json", exclude_defaults=True)
+        made_with = config.model_dump(mode="json", exclude_unset=True, exclude={*MACHINE_SETTINGS})
         self._split = None if tagger else read_for_audit(file, config)
         self.out, self._format = self._target(out, to)
         if tagger:
@@ -152,7 +153,7 @@ class Review:
     def _audited(self, split: Split, config: RunConfig, top: int) -> tuple[list[Case], list[str]]:
         folds = folds_of(split.sentences, config.seed)
         kept = self._read()
-        homes = [self.folder / f"tagger-{fold + 1}" for fold in range(FOLDS)]
+        homes = [self.folder / f"audit-fold-{fold + 1}" for fold in range(FOLDS)]
         if not (kept.trained and all((home / MANIFEST).exists() for home in homes)):
             for home, (tagger, _) in zip(homes, cross_validate(split, config), strict=True):
                 tagger.save(home, overwrite=True)
