@@ -31,6 +31,7 @@ def printed(capsys, tmp_path, text, *options, name="notes.conll"):
     return capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_each_kind_of_error_is_found_with_its_line_and_both_readings(tmp_path, capsys):
     found = json.loads(printed(capsys, tmp_path, conll(notes(**SPOILT)), "--json", "--top", 4))
     assert list(found[0]) == ["sentence", "line", "given", "proposed", "score"]
@@ -50,6 +51,7 @@ def test_each_kind_of_error_is_found_with_its_line_and_both_readings(tmp_path, c
     }
 
 
+@pytest.mark.slow
 def test_a_misspelt_type_in_a_tools_export_scores_100_and_is_named_by_its_id(tmp_path, capsys):
     records = [
         {"id": 100 + i, "text": " ".join(words), "label": [[0, len(words[0]), "PER"]]}
@@ -84,6 +86,18 @@ def test_unknown_words_are_not_flagged_and_stay_unknown(model):
     sentences = [Sentence(notes()[0][0], own.split()) for own in labels]
     (suspect,) = ranked(sentences, [(Tagger.load(model), range(4))])
     assert (suspect.sentence, suspect.labels) == (3, ["B-PER", "O", "?", "?", "O"])
+
+
+def test_a_partly_labelled_file_is_audited():
+    partial = {f"at{index}": "? O B-LOC I-LOC ?" for index in range(5, 64, 9)}
+    suspects = audit(split_of(notes(**partial, at3=SPOILT["at3"])), RunConfig(**QUICK))
+    assert [suspect.sentence for suspect in suspects] == [3]
+
+
+def test_a_files_only_span_is_audited_though_one_tagger_knows_no_type():
+    bare = [(words, ["O"] * 5) for words, _ in notes()[:12]]
+    (suspect,) = audit(split_of([*bare, (["Xi", "ran"], ["B-PER", "O"])]), RunConfig(**QUICK))
+    assert suspect[:4] == (12, [(0, 1, "PER")], [], 100)
 
 
 def test_the_score_is_from_the_marginals_of_the_disputed_labels(model):

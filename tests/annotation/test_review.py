@@ -72,6 +72,7 @@ def test_a_changed_file_or_setting_is_refused_and_no_decision_is_lost():
     assert (FOLDER / "decisions.json").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_with_no_decision_to_lose_a_changed_file_is_audited_anew():
     stale = opened(folder=Path("new"))
     FILE.write_text(conll(notes(at7=SPOILT["at3"])), encoding="utf-8")

@@ -74,6 +74,14 @@ def test_a_record_gives_single_sentences_with_its_id_and_their_own_spacing(model
     assert (written["id"], written["text"]) == ("r7", "Xi, Lu  (Lima)")
 
 
+def test_a_folder_of_wrapped_text_is_one_pool(model, tmp_path, capsys):
+    (tmp_path / "a.txt").write_text(KNOWN[0], encoding="utf-8")
+    (tmp_path / "b.txt").write_text("Xi toured\nLima", encoding="utf-8")
+    assert run("suggest", model, tmp_path, "--lines", "wrapped", "--to", "jsonl") == 0
+    picks = [json.loads(line)["tokens"] for line in capsys.readouterr().out.splitlines()]
+    assert picks == [["Xi", "toured", "Lima"], KNOWN[0].split()]
+
+
 def test_the_input_is_never_replaced(model, tmp_path, capsys):
     (pool := tmp_path / "pool.txt").write_text(KNOWN[0], encoding="utf-8")
     assert run("suggest", model, pool, "--out", pool) == 2

@@ -14,8 +14,8 @@ DECISIONS = "decisions.json"
 
 
 class Decision(BaseModel):
-    words: list[str]
-    labels: list[str]
+    words: tuple[str, ...]
+    labels: tuple[str, ...]
 
 
 class Decisions(BaseModel):
@@ -45,9 +45,10 @@ def read_decisions(folder: Path) -> Decisions:
 
 
 def digest(paths: Iterable[Path]) -> str:
-    """Of the content of those that are files."""
+    """Of the content of those that are files, and of the files in those that are folders."""
+    paths = {inner for path in paths for inner in (path, *path.rglob("*"))}
     whole = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, set(paths))):
+    for path in sorted(filter(Path.is_file, paths)):
         with path.open("rb") as file:
             whole.update(hashlib.file_digest(file, "sha256").digest())
     return whole.hexdigest()

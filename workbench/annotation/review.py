@@ -19,6 +19,7 @@ from workbench.errors import InputError
 from workbench.files import remove
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.tagging.inputs import files_among
 from workbench.tagging.saving import MANIFEST
 from workbench.tagging.tagger import Tagger
 
@@ -54,7 +55,9 @@ class Review:
     ) -> None:
         config = RunConfig(**settings or {})
         reading = Reading.among(dict(config))
-        self._file, self._inputs, self.is_audit = file, files_of(file, reading), tagger is None
+        self._file, self.is_audit = file, tagger is None
+        members = [path for path in files_of(file, reading) if not path.is_dir()]
+        self._inputs = files_among([file]) if tagger else members
         purpose = tagger.resolve().name if tagger else "audit"
         self.folder = folder or Path("reviews", f"{file.resolve().name}-{purpose}")
         made_with = config.model_dump(mode="json", exclude_unset=True, exclude={*MACHINE_SETTINGS})
@@ -66,7 +69,7 @@ class Review:
             self.labels = opened.labels
             self.cases = [
                 Case(i, f"sentence {i + 1} of {file.name}", score, one, [], [*one.labels], opened)
-                for i, score, one in suggest(opened, file, reading, top)
+                for i, score, one in suggest(opened, self._inputs, reading, top)
             ]
         elif self._split:
             self._begin(made_with)
@@ -75,11 +78,11 @@ class Review:
 
     def decided(self) -> dict[int, list[str]]:
         """By each sentence's number. It is read from disk, which another kernel may share."""
-        return {number: one.labels for number, one in self._read().decided.items()}
+        return {number: list(one.labels) for number, one in self._read().decided.items()}
 
     def decide(self, case: Case, labels: Sequence[str]) -> None:
         kept = self._read()
-        kept.decided[case.number] = Decision(words=list(case.sentence.words), labels=list(labels))
+        kept.decided[case.number] = Decision(words=case.sentence.words, labels=tuple(labels))
         kept.write(self.folder)
 
     def save(self) -> str:
@@ -87,7 +90,7 @@ class Review:
         kept = self._read()
         if digest(self._inputs) != kept.sha256:
             raise self._changed(str(self._file))
-        if self.out.exists() and digest([self.out, *self.out.rglob("*")]) not in kept.saved:
+        if self.out.exists() and digest([self.out]) not in kept.saved:
             raise InputError(
                 f"{self.out} was edited, or not written by this review. Move it, and save again."
             )
@@ -95,7 +98,7 @@ class Review:
         if self.out.is_dir():  # a folder cannot be replaced in one step
             remove(self.out)
         write_sentences(sentences, self.out, self._format)
-        kept.saved.append(digest([self.out, *self.out.rglob("*")]))
+        kept.saved.append(digest([self.out]))
         kept.write(self.folder)
         return f"Saved {self.out}. Sentences: {len(sentences):,}. Corrected: {changed:,}."
 
@@ -111,7 +114,7 @@ class Review:
             for number, decision in decided.items():
                 labels = in_scheme(decision.labels, scheme)
                 if labels != in_scheme(old[number].labels, scheme):
-                    new[number] = replace(old[number], labels=labels)
+                    new[number] = replace(old[number], labels=tuple(labels))
         return new, sum(a != b for a, b in zip(old, new, strict=True))
 
     def _begin(self, made_with: dict[str, Any]) -> None:
@@ -144,10 +147,9 @@ class Review:
     def _check_words(self) -> None:
         """Another release may cut the same file into other sentences."""
         known = {case.number: case.sentence for case in self.cases}
-        known = dict(enumerate(self._split.sentences)) if self._split else known
+        known |= enumerate(self._split.sentences if self._split else ())
         for number, decision in self._read().decided.items():
-            words = known[number].words if number in known else () if self._split else None
-            if words not in (None, tuple(decision.words)):
+            if known[number].words != decision.words if number in known else self.is_audit:
                 raise self._changed(f"The reading of {self._file}")
 
     def _audited(self, split: Split, config: RunConfig, top: int) -> tuple[list[Case], list[str]]:
@@ -177,7 +179,7 @@ class Review:
             to, file = to or _format_like(self._split), self._file.absolute()
             stem = Path(file.name.removesuffix(".gz")).stem
             out = file.with_name(f"{stem}-reviewed{_SUFFIXES.get(to, '')}")
-        refuse_to_replace(self._inputs, out)
+        refuse_to_replace([self._file, *self._inputs], out)
         return out, to if to == "brat" else format_for(out, to)
 
 

@@ -1,6 +1,6 @@
 """The sentences of an unlabelled stream that would teach a tagger most for the words read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from heapq import nlargest
 from itertools import tee
@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from workbench.annotation.folds import wording
 from workbench.data.formats.base import Reading
-from workbench.data.lines import open_text
 from workbench.data.sentence import Passage, Sentence
 from workbench.progress import progress_bar
-from workbench.tagging.streams import read_texts
-from workbench.tagging.tagger import Tagger, sentences_of
+from workbench.tagging.inputs import read_units
+from workbench.tagging.tagger import Tagger
 
 _COST_OF_A_SENTENCE = 5  # in words; without it, lone words and headings would win
 
@@ -44,8 +43,11 @@ class _Shortlist:
         return {key: self._picks[key] for key in nlargest(self._size, ranks, key=ranks.__getitem__)}
 
 
-def suggest(tagger: Tagger, file: Path, reading: Reading, top: int) -> list[Pick]:
-    pool = _sentences(tagger, file, reading)
+def suggest(
+    tagger: Tagger, files: Sequence[Path], reading: Reading, top: int, *, wrapped: bool = False
+) -> list[Pick]:
+    units = read_units(tagger, files, reading, wrapped=wrapped)
+    pool = (sentence for unit in units for sentence in unit.sentences)
     with progress_bar(iterable=pool, unit=" sentences", delay=2) as counted:
         return most_useful(tagger, counted, top)
 
@@ -77,13 +79,3 @@ def _alone(sentence: Sentence, words: tuple[str, ...], labels: tuple[str, ...]) 
         offsets = tuple((a - start, b - start) for a, b in passage.offsets)
         passage = Passage(passage.text[start:end], 0, end - start, offsets, (), passage.tokenised)
     return replace(sentence, labels=labels, passage=passage, opens_document=False)
-
-
-def _sentences(tagger: Tagger, file: Path, reading: Reading) -> Iterator[Sentence]:
-    with open_text(file, reading.encoding) as lines:
-        for text in read_texts(tagger, lines, file.suffixes, reading):
-            if isinstance(text, Sentence):
-                yield text
-                continue
-            for tokens in sentences_of(tagger, [text]) if isinstance(text, str) else [text]:
-                yield Sentence(tuple(t.text for t in tokens), ("",) * len(tokens))

@@ -25,7 +25,7 @@ from workbench.cli.options import (
 )
 from workbench.cli.training import _setting
 from workbench.data.formats.base import Reading
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown_name
 
 Top = Annotated[int, Option(min=1, metavar="N", help="How many sentences.")]
 
@@ -76,10 +76,11 @@ def audit(
 
 def suggest(
     model: Model,
-    file: Annotated[Path, Argument(metavar="FILE", help="Raw text or tokens, as for `tag`.")],
+    file: Annotated[list[Path], Argument(metavar="FILE...", help="Files or folders, as for tag.")],
     top: Top = 100,
     to: To = None,
-    out: Annotated[Path, Option(help="A file or, for brat, a new folder.")] = Path("-"),
+    out: Annotated[Path, Option(help="A file, or for brat a new folder.")] = Path("-"),
+    lines: Annotated[str, Option(help="separate or wrapped, as for tag.")] = "separate",
     format: Annotated[str | None, Option(help="text, or a format such as conll.")] = None,
     encoding: Encoding = "utf-8",
     word_column: ColumnName = None,
@@ -89,16 +90,20 @@ def suggest(
 ) -> None:
     """Pick the sentences most worth labelling, and write them already tagged."""
     from workbench.annotation import suggest as suggesting
-    from workbench.data.readers import files_of
     from workbench.data.writers import format_for, refuse_to_replace, write_sentences
+    from workbench.tagging.inputs import files_among
     from workbench.tagging.tagger import Tagger
 
-    reading = Reading.among(locals())
-    refuse_to_replace(files_of(file, reading), out)
+    if lines not in ("separate", "wrapped"):
+        raise unknown_name("--lines", lines, ("separate", "wrapped"))
+    if to == "brat" and str(out) == "-":
+        raise InputError("brat is a folder of files. Name a new one with --out.")
+    reading, files = Reading.among(locals()), files_among(file)
+    refuse_to_replace([*files, *model.glob("*")], out)
     to = format_for(out, to)
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
-    picks = suggesting.suggest(tagger, file, reading, top)
+    picks = suggesting.suggest(tagger, files, reading, top, wrapped=lines == "wrapped")
     write_sentences((pick.sentence for pick in picks), out, to, predicted=True)
     words = sum(len(pick.sentence) for pick in picks)
     log.info(f"Picked {len(picks):,} sentences, with {words:,} words.")
