@@ -10,22 +10,25 @@ from typer import Argument, Option
 from workbench.cli.options import (
     AsJson,
     BackendName,
+    Changes,
     ColumnName,
     Device,
     Encoding,
     FormatName,
+    Lines,
     Model,
     Modules,
     OffsetUnit,
+    Out,
     Overlaps,
     SplitDigits,
     Task,
     To,
+    check_text_options,
+    config_from,
     import_modules,
 )
-from workbench.cli.training import _setting
 from workbench.data.formats.base import Reading
-from workbench.errors import InputError, unknown_name
 
 Top = Annotated[int, Option(min=1, metavar="N", help="How many sentences.")]
 
@@ -36,9 +39,7 @@ def audit(
     file: Annotated[Path, Argument(metavar="FILE", help="A labelled file.")],
     top: Top = 100,
     as_json: AsJson = False,
-    changes: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
-    ] = None,
+    changes: Changes = None,
     task: Task = None,
     format: FormatName = None,
     encoding: Encoding = "utf-8",
@@ -53,15 +54,9 @@ def audit(
 ) -> None:
     """Rank a file's likely label errors. This trains five taggers, and takes minutes."""
     from workbench.annotation import audit as auditing
-    from workbench.settings.config import RunConfig
 
     import_modules(modules)
-    flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
-    settings = dict(map(_setting, changes or ()))
-    for name in settings:
-        if flags.get(name) not in (None, False, "utf-8", "auto"):
-            raise InputError(f"{name} is given twice: by its own flag and by --set. Keep one.")
-    config = RunConfig(**flags | settings)
+    config = config_from(locals(), changes)
     split = auditing.read_for_audit(file, config)
     suspects = auditing.audit(split, config)
     if as_json:
@@ -79,8 +74,8 @@ def suggest(
     file: Annotated[list[Path], Argument(metavar="FILE...", help="Files or folders, as for tag.")],
     top: Top = 100,
     to: To = None,
-    out: Annotated[Path, Option(help="A file, or for brat a new folder.")] = Path("-"),
-    lines: Annotated[str, Option(help="separate or wrapped, as for tag.")] = "separate",
+    out: Out = Path("-"),
+    lines: Lines = "separate",
     format: Annotated[str | None, Option(help="text, or a format such as conll.")] = None,
     encoding: Encoding = "utf-8",
     word_column: ColumnName = None,
@@ -94,10 +89,7 @@ def suggest(
     from workbench.tagging.inputs import files_among
     from workbench.tagging.tagger import Tagger
 
-    if lines not in ("separate", "wrapped"):
-        raise unknown_name("--lines", lines, ("separate", "wrapped"))
-    if to == "brat" and str(out) == "-":
-        raise InputError("brat is a folder of files. Name a new one with --out.")
+    check_text_options(lines, to, out)
     reading, files = Reading.among(locals()), files_among(file)
     refuse_to_replace([*files, *model.glob("*")], out)
     to = format_for(out, to)

@@ -1,12 +1,15 @@
 """The options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import yaml
 from typer import Argument, Option
 
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown_name
+
+if TYPE_CHECKING:
+    from workbench.settings.config import RunConfig
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A folder that `workbench train` wrote.")]
 Task = Annotated[str | None, Option(help="ner, chunking, np-chunking, upos, xpos or segmentation.")]
@@ -23,6 +26,13 @@ To = Annotated[str | None, Option(help="conll, jsonl, doccano, label-studio or b
 Device = Annotated[str, Option(help="auto, cpu, cuda or a card such as cuda:1.")]
 BackendName = Annotated[str, Option(help="The CRF's back end: auto, torch, numba or triton.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Lines = Annotated[
+    str, Option(help="separate: a line end ends a sentence. wrapped: only a blank line does.")
+]
+Out = Annotated[Path, Option(help="A file, or for brat a new folder.")]
+Changes = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
+]
 Modules = Annotated[
     list[str] | None,
     Option("--import", metavar="MODULE", help="A module or .py file that registers a class."),
@@ -34,6 +44,29 @@ def parsed_value(text: str) -> Any:
         return yaml.safe_load(text)
     except yaml.YAMLError:
         raise InputError(f"Cannot read the value {text!r}. Write a list as [a, b].") from None
+
+
+def config_from(arguments: dict[str, Any], changes: list[str] | None) -> "RunConfig":
+    """From those of a command's arguments that are settings, and from each --set."""
+    from workbench.settings.config import RunConfig
+
+    settings = {name: arguments[name] for name in arguments.keys() & RunConfig.model_fields}
+    flagged = {name for name in settings if settings[name] not in (None, False, "utf-8", "auto")}
+    for change in changes or ():
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, got {change!r}.")
+        if (name := key.strip().replace("-", "_")) in flagged:
+            raise InputError(f"{name} is given twice: by its own flag and by --set. Keep one.")
+        settings[name] = parsed_value(value)
+    return RunConfig(**settings)
+
+
+def check_text_options(lines: str, to: str | None, out: Path) -> None:
+    if lines not in ("separate", "wrapped"):
+        raise unknown_name("--lines", lines, ("separate", "wrapped"))
+    if to == "brat" and str(out) == "-":
+        raise InputError("brat is a folder of files. Name a new one with --out.")
 
 
 def import_modules(modules: list[str] | None) -> None:

@@ -14,15 +14,18 @@ from workbench.cli.options import (
     Device,
     Encoding,
     FormatName,
+    Lines,
     Model,
     Modules,
     OffsetUnit,
+    Out,
     Overlaps,
     To,
+    check_text_options,
     import_modules,
 )
 from workbench.data.formats.base import Reading
-from workbench.errors import InputError, unknown_name
+from workbench.errors import InputError
 from workbench.files import atomic_path, write_text
 
 
@@ -39,23 +42,18 @@ def tag(
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
-    lines: Annotated[
-        str, Option(help="separate: a line end ends a sentence. wrapped: only a blank line does.")
-    ] = "separate",
+    lines: Lines = "separate",
     to: To = None,
-    out: Annotated[Path, Option(help="A file, or for brat a new folder.")] = Path("-"),
+    out: Out = Path("-"),
 ) -> None:
     """Tag raw text or token files: word, label and confidence on each line."""
     from workbench.data import writers
     from workbench.tagging import inputs, streams
     from workbench.tagging.tagger import Tagger
 
-    if lines not in ("separate", "wrapped"):
-        raise unknown_name("--lines", lines, ("separate", "wrapped"))
+    check_text_options(lines, to, out)
     if to and (as_json or n_best):
         raise InputError("--to writes only the best labels. Drop it, or --json and --n-best.")
-    if to == "brat" and str(out) == "-":
-        raise InputError("brat is a folder of files. Name a new one with --out.")
     reading, files = Reading.among(locals()), inputs.files_among(file or [Path("-")])
     writers.refuse_to_replace([*files, *model.glob("*")], out)
     writers.format_for(out, to or "conll")

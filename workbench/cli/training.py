@@ -2,12 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from workbench.cli.options import (
     BackendName,
+    Changes,
     ColumnName,
     Device,
     Encoding,
@@ -18,8 +19,8 @@ from workbench.cli.options import (
     Overlaps,
     SplitDigits,
     Task,
+    config_from,
     import_modules,
-    parsed_value,
 )
 from workbench.errors import InputError
 
@@ -49,9 +50,7 @@ def train(
     ] = None,
     epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
     seed: int | None = None,
-    changes: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
-    ] = None,
+    changes: Changes = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a tagger in --out.")] = False,
     format: FormatName = None,
     encoding: Encoding = "utf-8",
@@ -69,19 +68,13 @@ def train(
         raise InputError("Give either --corpus NAME or --train FILE.")
     if start and start.resolve() == out.resolve():
         raise InputError("--from leaves its tagger as it is. Choose another --out.")
-    from workbench.settings.config import RunConfig
     from workbench.tagging import saving
     from workbench.training import run
 
     import_modules(modules)
-    flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
-    flags |= {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
+    flags = {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
     flags |= {"recipe": "fine-tune", "bert": fine_tune} if fine_tune else {}
-    settings = dict(map(_setting, changes or ()))
-    for name in settings:
-        if flags.get(name) not in (None, False, "utf-8", "auto"):
-            raise InputError(f"{name} is given twice: by its own flag and by --set. Keep one.")
-    config = RunConfig(**flags | settings)
+    config = config_from(locals() | flags, changes)
     saving.require_free(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
     tagger, metrics, history, _ = run.train_resumably(config, out, start)
@@ -111,10 +104,3 @@ def export(
     import_modules(modules)
     export.export(saving.read(model, "cpu", "auto")[0], out)
     print(f"model.onnx, tokenizer.json and labels.json: {out}")
-
-
-def _setting(change: str) -> tuple[str, Any]:
-    key, equals, value = change.partition("=")
-    if not equals:
-        raise InputError(f"--set takes KEY=VALUE, got {change!r}.")
-    return key.strip().replace("-", "_"), parsed_value(value)

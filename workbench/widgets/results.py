@@ -118,7 +118,7 @@ def results_html(runs: pd.DataFrame) -> Page:
     if "usual" in runs and (usual := runs["usual"].iloc[0]):
         notes.append(f"Unless a row says otherwise: {usual}.")
     dots = {model: markup.dot(look["color"]) for model, look in looks(_best(runs)).items()}
-    text["model"] = text["model"].astype(object).map(lambda model: dots.get(model, "") + model)
+    text["model"] = pd.Series([dots.get(m, "") + m for m in text["model"]], text.index, object)
     table = markup.table(text.columns, text.to_numpy().tolist())
     title, synthetic = scores.title.partition(": ")[2] or "Scores", runs["synthetic"].any()
     card = markup.card(title, table, *map(markup.note, notes), synthetic=bool(synthetic))

@@ -21,6 +21,7 @@ from workbench.widgets.error_browser import (
 from workbench.widgets.inspector import count_edges, inspector_html
 from workbench.widgets.live import follow_edit, pinnable, tagging_html
 from workbench.widgets.results import NO_RUNS, Results, comparable, curves_picture, results_html
+from workbench.widgets.wins import ranked, wins_html
 
 WIDE = {"width": "auto"}
 EVERY_SOURCE, NO_OTHER, ANY = "all", "(none)", "(any)"
@@ -192,3 +193,25 @@ class ErrorBrowser(Browser):
 
     def _turn(self) -> None:
         self.sentences.value = sentences_html(self._comparison, self.page.value)
+
+
+class WinsBrowser(Browser):
+    """Any two models' difference, by label, span length, unseen words and sentence length."""
+
+    def __init__(self, results: Results, examiner: Examiner) -> None:
+        self.examiner = examiner
+        self.first, self.second = dropdown("Model"), dropdown("Minus")
+        self.result = ui.HTML().add_class("wb-wins")
+        self.watch(self._draw, self.first, self.second)
+        super().__init__(results.stored, NO_STORED_RUNS, row(self.first, self.second), self.result)
+
+    def show(self, runs: pd.DataFrame) -> None:
+        self._chosen = runs
+        _offer(self.first, ranked(runs))
+        _offer(self.second, ranked(runs), 1)
+        self._draw()
+
+    def _draw(self) -> None:
+        self.result.value = wins_html(
+            self.examiner, self._chosen, self.first.value, self.second.value
+        )
