@@ -26,6 +26,12 @@ CASES: dict[str, dict[str, Any]] = {
     "chunking-deep": CHUNKING | {"potential": "d-quadrilinear", "layers": 2},
     "pos": POS | {"potential": "vanilla", "fraction": 0.5},
     "ner": TENTHS["es-tenth"] | {"potential": "two-bilinear"},
+    "held-out": {
+        "corpus": "ud-en-partut",
+        "task": "upos",
+        "fraction": 0.4,
+        "potential": "d-trilinear",
+    },
 }
 LENGTHS = (2, 4, 8, 16, 32, 64)
 

@@ -4,7 +4,7 @@
 
 The stock recipe is `AutoModelForTokenClassification` under the Hugging Face `Trainer`, with its
 defaults, dynamic padding and the label at each word's first piece. Both sides get the same model,
-sentences, epochs, batch size, precision and one thread. Each tries three rates on dev with the
+sentences, epochs, batch size, precision and one thread. Each tries two rates on dev with the
 first seed, and trains two more seeds at the best. A run that the table holds is not run again.
 """
 
@@ -28,9 +28,9 @@ from workbench.training.run import scored
 from workbench.training.trainer import Trainer
 
 TABLE = Path("figures/fine_tune/runs.csv")
-MODEL = "google/bert_uncased_L-4_H-256_A-4"
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 CORPORA = {"wnut17": 1.0, "conll2002-es": 0.1}
-RATES, SEEDS, EPOCHS = (1.5e-4, 3e-4, 6e-4), (1, 2, 3), 3
+RATES, SEEDS, EPOCHS = (1.4e-4, 4e-4), (1, 2, 3), 3
 
 
 def ours(config: RunConfig) -> dict[str, Any]:

@@ -113,7 +113,7 @@ def _are_predictions(content: Any) -> bool:
 def run_table(records: Iterable[Record]) -> pd.DataFrame:
     """Convergence is judged here, so that runs of any age come under one rule."""
     runs = pd.DataFrame(
-        {"tuned": False} | run | ({"converged": converged(run, curve)} if curve else {})
+        {"tuned": False} | run | ({"converged": converged(curve)} if curve else {})
         for run, curve in records
     )
     front = [*LEADING, *SCORES, "key", "tuned", "converged", "learned"]

@@ -10,6 +10,9 @@ from workbench.data.sentence import Sentence
 from workbench.tagging.scoring import score
 from workbench.tagging.tagset import TagSet
 
+FLAT_GAIN = 1.0  # on dev, over the second half of the epochs
+FITTED_LOSS = 0.1  # of the second epoch's; the first's depends on the start
+
 
 def baseline_score(sentences: Sequence[Sentence], corpus: Corpus) -> float:
     """On dev, each word gets its commonest label in `sentences`; an unseen one, that of all."""
@@ -38,5 +41,13 @@ def ill_formed_spans(tagset: TagSet, paths: Iterable[list[int]]) -> int:
     return count
 
 
-def converged(settings: Mapping[str, Any], curve: Sequence[Mapping[str, Any]]) -> bool:
-    return True
+def converged(curve: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether a run twice as long would gain under half a point. docs/recipes.md has the evidence.
+
+    A falling rate makes the best epoch late in any run, so its place says nothing.
+    """
+    if len(curve) < 2:
+        return False
+    scores = [epoch["dev"] for epoch in curve]
+    is_flat = max(scores) - max(scores[: len(scores) // 2]) < FLAT_GAIN
+    return max(scores) > 0 and (is_flat or curve[-1]["loss"] < FITTED_LOSS * curve[1]["loss"])

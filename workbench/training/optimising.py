@@ -9,11 +9,11 @@ from torch import Tensor, nn, optim
 
 from workbench.components import Component
 from workbench.potentials.base import Potential
-from workbench.settings.config import STOPPING_SCHEDULES, RunConfig, recorded
+from workbench.settings.config import RunConfig, recorded
 
 WARM_UP = 0.05
-COOLING = 0.5
-LEAST_GAIN = 0.1
+COOLING = 0.5  # under until-flat, the epochs of a falling rate for each one before
+LEAST_GAIN = 0.1  # on dev
 LOWEST_PLATEAU_RATE = 1e-4
 _BETAS = (0.9, 0.98)
 
@@ -42,8 +42,7 @@ def _flat_and_end(config: RunConfig, dev_scores: Sequence[float]) -> tuple[int, 
     assert config.epochs is not None
     latest = int(config.epochs / (1 + COOLING))
     for done in range(config.patience + 1, min(len(dev_scores) + 1, latest)):
-        before, since = dev_scores[: done - config.patience], dev_scores[done - config.patience :]
-        if max(since[: config.patience]) < max(before) + LEAST_GAIN:
+        if max(dev_scores[:done]) < max(dev_scores[: done - config.patience]) + LEAST_GAIN:
             return done, min(config.epochs, done + math.ceil(COOLING * done))
     return latest, config.epochs
 
@@ -58,8 +57,8 @@ def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
 
 
 def likely_epochs(config: RunConfig) -> float:
-    """A schedule that stops by itself tends to use about half of those that it may."""
-    return (config.epochs or 0) / (2 if config.schedule in STOPPING_SCHEDULES else 1)
+    """A schedule that stops by itself tends to use only a part of those that it may."""
+    return (config.epochs or 0) / {"plateau": 2, "until-flat": 4}.get(config.schedule, 1)
 
 
 def _speeds(model: nn.Module, config: RunConfig) -> dict[nn.Parameter, float]:

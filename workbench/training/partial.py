@@ -17,7 +17,7 @@ from workbench.tagging.tagset import TagSet
 
 _COMPLETE_DEV = 1.25  # times train's share of marked words, over which dev counts as complete
 _MARGIN = 0.1  # of the share, within which the guard does not push
-_GUARD = 0.3
+_GUARD = 1.5  # its weight beside the loss of a word
 _STEP = 0.1
 
 

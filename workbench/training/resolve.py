@@ -47,11 +47,13 @@ def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
     if config.unlabelled == "unknown":
         likely = likely_span_share(corpus)
         changes["span_share"] = config.span_share or likely
+    epochs = default_epochs(max(1, round(tokens)), bool(config.bert_rate))
+    epochs *= 4 if config.schedule == "until-flat" else 1  # it is then only a limit
     scale = parts.encoder and parts.encoder.starting_scale(encoder_settings(settings))
     return config.replace(
         **changes,
         task=corpus.task,
-        epochs=config.epochs or default_epochs(max(1, round(tokens)), bool(config.bert_rate)),
+        epochs=config.epochs or epochs,
         init_scale=config.init_scale or scale or PAPER_SCALE,
         constraints=config.constraints if corpus.scheme else "none",
     )

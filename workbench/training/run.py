@@ -136,7 +136,7 @@ def scored(trainer: Trainer, backend: str, on_test: bool = True) -> TrainResult:
         "best_epoch": best["epoch"],
         "baseline": baseline,
         "learned": best["dev"] >= baseline and best["dev"] > 0,
-        "converged": converged(dict(trainer.config), history),
+        "converged": converged(history),
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
         "train_sentences": len(trainer.train.lengths),
         "train_tokens": int(trainer.train.lengths.sum()),
