@@ -9,7 +9,7 @@ from workbench import InputError, RunConfig, Study
 from workbench.potentials.table import POTENTIALS
 from workbench.runs import built_in, keys
 from workbench.settings import recipes
-from workbench.study.study import STALE
+from workbench.study.lineup import STALE
 
 
 def key_of(config):

@@ -1,6 +1,7 @@
 """From a config to the run it stands for: its corpus, its resolved settings and its key."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,8 +18,7 @@ from workbench.settings.parts import Parts, model_name
 from workbench.tagging.tagset import TagSet, seen_labels
 from workbench.training.resolve import corpus_for, resolve
 
-DEV_ONLY = "dev only"
-"""The `conditions` of a search's trials, which never score test."""
+_DEV_ONLY = "dev only"
 
 
 class Planned(NamedTuple):
@@ -45,8 +45,14 @@ class Planner:
         self._known: dict[Any, Any] = {}
         self._names: dict[tuple[str, str | None], str] = {}
 
+    def for_trials(self) -> "Planner":
+        """A planner of runs that never score test. It shares all that this one has read."""
+        planner = copy(self)
+        planner.conditions = _DEV_ONLY
+        return planner
+
     def plan(self, config: RunConfig) -> Planned:
-        return self._once(("plan", config), lambda: self._plan(config))
+        return self._once((self.conditions, config), lambda: self._plan(config))
 
     def _plan(self, config: RunConfig) -> Planned:
         row: dict[str, Any] = {}
@@ -80,7 +86,7 @@ class Planner:
             "synthetic": corpus.synthetic,
             "catalogued": bool(corpus.credit),
         }
-        if self.conditions == DEV_ONLY:
+        if self.conditions == _DEV_ONLY:
             row["dev_only"] = True
         unedited = contents | self._unrecorded(config, corpus) | {"code_hash": None}
         stale = [run_key(settings, unedited | past) for past in ({}, {"unseen_labels": None})]

@@ -1,7 +1,5 @@
 """`Study`: a grid of settings in, a table of runs out."""
 
-import logging
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from itertools import product
@@ -14,23 +12,19 @@ from workbench.errors import InputError
 from workbench.files import write_text
 from workbench.runs import workers
 from workbench.runs.executor import Executor
-from workbench.runs.keys import PLACES
-from workbench.runs.plan import DEV_ONLY, NeedsDownload, Planned, Planner
+from workbench.runs.plan import Planner
 from workbench.runs.store import Record, Store, curve_table, run_table
 from workbench.settings.config import RunConfig
-from workbench.settings.machine import MACHINE_SETTINGS
-from workbench.settings.parts import model_name
 from workbench.study.breakdown import breakdown
 from workbench.study.command import DryRun, is_dry_run
 from workbench.study.comparison import Comparison, compare
-from workbench.study.forecast import forecast
 from workbench.study.formats import Table
 from workbench.study.grid import suited_configs
-from workbench.study.matching import matched_widths
+from workbench.study.lineup import Lineup, named
 from workbench.study.run_files import read_exports, table_attrs
-from workbench.study.search import Chosen, run_searches, searches_for, trial_table, won
+from workbench.study.search import run_searches, searches_for, trial_table
 from workbench.study.statistics import Bootstrap, paired_bootstrap
-from workbench.study.tables import plan_table, score_table
+from workbench.study.tables import score_table
 from workbench.study.winners import (
     Winner,
     as_yaml,
@@ -41,12 +35,6 @@ from workbench.study.winners import (
     with_winners,
 )
 from workbench.tagging.tagger import Tagger
-
-# A stored run is shown under the names that this study gives its data.
-NAMES = (*(name for name in PLACES if name not in MACHINE_SETTINGS), "catalogued", "model")
-NAMES += tuple(Chosen().columns())
-STALE = "Some stored runs are of other code, or lack some labels, and are trained again."
-log = logging.getLogger("workbench")
 
 
 class Study:
@@ -85,13 +73,17 @@ class Study:
             raise InputError(f'match must be "parameters" or None, not {match!r}.')
         if match and any("hidden_size" in names for names in swept_names(configs).values()):
             raise InputError("match chooses hidden_size, so that cannot be an axis too.")
-        self._winners, self._match = read_winners(settings), match
-        self._given = with_winners(configs, self._winners)
-        self._store = Store(store)
+        self._winners, self._store = read_winners(settings), Store(store)
+        self._lineup = Lineup(
+            with_winners(configs, self._winners),
+            self._store,
+            {record.run["key"]: record for record in read_exports(resume)} if resume else {},
+            bool(match),
+            self._conditions(configs[0]) if configs else None,
+        )
         self._attrs = table_attrs(controls, self._store.folder, resume)
         self.trials = pd.DataFrame()
         """After `tune`, a row a trial. It has no test score."""
-        self._exported = {r.run["key"]: r for r in read_exports(resume)} if resume else {}
         self._records: list[Record] = []
 
     def plan(self) -> pd.DataFrame:
@@ -100,18 +92,7 @@ class Study:
         `status` is "done", "to do", "to download" or "missing"; `note` explains the last two,
         and why a stored run is to do.
         """
-        rows = []
-        for row, *_, stale_keys, obstacle in self._planned(self._planner(download=False)).values():
-            note = str(obstacle) if obstacle else None
-            if obstacle:
-                status = "to download" if isinstance(obstacle, NeedsDownload) else "missing"
-            elif self._finished(row):
-                status = "done"
-            else:
-                stale = any(self._finished(row | {"key": key}) for key in stale_keys)
-                status, note = "to do", STALE if stale else None
-            rows.append({"status": status, **row, "note": note})
-        return pd.DataFrame(rows)
+        return self._lineup.plan(self._lineup.planner())
 
     def tune(
         self,
@@ -131,16 +112,17 @@ class Study:
             raise InputError(f"trials must be a whole number, 2 or more, not {trials!r}.")
         if is_dry_run():
             raise DryRun(self._outlook(trials, jobs, space).plain())
-        planner = Planner(download=True, conditions=DEV_ONLY)
-        configs = self._configs(planner)
+        planner = self._lineup.planner(download=True).for_trials()
+        configs = self._lineup.configs(planner)
         searches = searches_for(configs, planner, trials, space)
         slots = workers.slots(_checked(jobs), {config.device for config in configs})
         distinct = list(dict.fromkeys(searches.values()))
         with Executor(self._store, slots, scheduler, planner, progress=progress) as executor:
             run_searches(distinct, executor)
         tuned = copy(self)
-        tuned._given, tuned._records = won(configs, searches), []
-        tuned._winners = newest_winners([*self._winners, *winners_of(distinct)])
+        tuned._lineup, tuned._records = self._lineup.won(searches, planner), []
+        found = winners_of(distinct, swept_names(self._lineup.given))
+        tuned._winners = newest_winners([*self._winners, *found])
         tuned.trials = trial_table(distinct)
         return tuned
 
@@ -167,17 +149,16 @@ class Study:
         slots = self._slots(_checked(jobs))
         if is_dry_run():
             raise DryRun(self._outlook(0, jobs).plain())
-        planner = self._planner(download=True)
-        planned = self._planned(planner)
-        ready = self._ready(planned)
+        lineup, planner = self._lineup, self._lineup.planner(download=True)
+        ready = lineup.ready(planned := lineup.planned(planner))
         options: dict[str, Any] = {"keep_weights": keep_weights, "progress": progress}
-        to_do = sum(keep_weights or not self._finished(planned[config].row) for config in ready)
+        to_do = sum(keep_weights or not lineup.finished(planned[config].row) for config in ready)
         with Executor(self._store, slots[: to_do or 1], scheduler, planner, **options) as executor:
             rows = {executor.submit(config): planned[config].row for config in ready}
             ended = {one.record.run["key"]: one for one in executor.results()}
         if all(one.mistake for one in ended.values()):
             raise InputError(next(iter(ended.values())).record.run["error"])
-        self._records = [_named(ended[key].record, row) for key, row in rows.items()]
+        self._records = [named(ended[key].record, row) for key, row in rows.items()]
         runs = run_table(self._records)
         left_out = sorted({p.row["corpus"] for p in planned.values() if p.obstacle})
         runs.attrs = self._attrs | {"left_out": left_out}
@@ -193,9 +174,10 @@ class Study:
 
     def breakdown(self, a: Mapping[str, Any], b: Mapping[str, Any]) -> Table:
         """`compare`, by label, span length, unseen words and sentence length."""
-        planned = self._planned(self._planner(download=False)).values()
+        planned = self._lineup.planned(planner := self._lineup.planner()).values()
         corpora: dict[str, Any] = {run.row["key"]: run.corpus for run in planned}
-        return breakdown(self._finished_runs(), a, b, self._store, lambda run: corpora[run["key"]])
+        runs = self._finished_runs(planner)
+        return breakdown(runs, a, b, self._store, lambda run: corpora[run["key"]])
 
     def curves(self) -> pd.DataFrame:
         """The learning curves of the last `run`: a row for each run's `key` and `epoch`."""
@@ -220,90 +202,16 @@ class Study:
         return paired_bootstrap(*counts, samples=samples)
 
     def _outlook(self, trials: int, jobs: int | None, space: Any = None) -> Table:
-        """The runs that are left, with any trials before them; in a dry run, their time too."""
-        plan, planner = self.plan(), self._planner(download=False)
-        planned, left = self._planned(planner), Counter[RunConfig]()
-        notes = []
-        if trials:
-            on_dev = Planner(download=False, conditions=DEV_ONLY)
-            searches = searches_for(self._configs(on_dev), on_dev, trials, space, ready=False)
-            left.update({s.config: s.replay(on_dev, self._store) for s in set(searches.values())})
-            notes.append(f"Before them, {trials * len(left)} trials: {left.total()} to do.")
-            if not left.total():
-                tuned = copy(self)
-                tuned._given = won(self._configs(on_dev), searches)
-                return tuned._outlook(0, jobs)
-            searched = pd.Series([config in searches for config in planned])
-            plan.loc[searched & (plan["status"] == "done"), "status"] = "to do"
-        left.update(
-            c for c, status in zip(planned, plan["status"], strict=True) if status != "done"
-        )
-        if is_dry_run():
-            notes.append(forecast(+left, planner, len(self._slots(_checked(jobs)))))
-        table = plan_table(plan)
-        return table._replace(notes=[*table.notes, *notes])
-
-    def _configs(self, planner: Planner) -> dict[RunConfig, Chosen]:
-        if not self._match:
-            return self._given
-        widths, matched = matched_widths(self._given, planner), {}
-        for config, (names, trials) in self._given.items():
-            if config in widths:
-                config, names = config.replace(hidden_size=widths[config]), (*names, "hidden_size")
-            matched[config] = Chosen(tuple(dict.fromkeys(names)), trials)
-        return matched
+        return self._lineup.outlook(trials, space, len(self._slots(_checked(jobs))))
 
     def _slots(self, jobs: int | None) -> list[workers.Slot]:
-        return workers.slots(jobs, {config.device for config in self._given})
+        return workers.slots(jobs, {config.device for config in self._lineup.given})
 
-    def _conditions(self) -> str | None:
-        """What a run depends on here besides its settings and data."""
+    def _conditions(self, config: RunConfig) -> str | None:
         return None
 
-    def _planner(self, *, download: bool) -> Planner:
-        return Planner(download=download, conditions=self._conditions())
-
-    def _planned(self, planner: Planner) -> dict[RunConfig, Planned]:
-        """Of the configs that make one run, the first."""
-        distinct: dict[object, tuple[RunConfig, Planned]] = {}
-        for config, chosen in self._configs(planner).items():
-            run = planner.plan(config)
-            run = run._replace(row=run.row | chosen.columns())
-            distinct.setdefault(run.row["key"] or config, (config, run))
-        # An encoder that other potentials use too is an axis here, and no model of its own.
-        axis = {c.encoder for c in self._given if model_name(dict(c)) == c.potential}
-        for _, run in distinct.values():
-            if run.row["encoder"] in axis:
-                run.row["model"] = run.row["potential"]
-        return dict(distinct.values())
-
-    def _ready(self, planned: dict[RunConfig, Planned]) -> list[RunConfig]:
-        """The configs whose data is at hand. It warns of the others, and stores `resume`'s runs."""
-        obstacles = {str(run.obstacle): run.obstacle for run in planned.values() if run.obstacle}
-        ready = {run.row["key"]: config for config, run in planned.items() if run.corpus}
-        if not ready:
-            raise next(iter(obstacles.values()), InputError("This study has no runs."))
-        for reason in obstacles:
-            log.warning("Left out: %s", reason)
-        # All of them, since this study's own export may be about to replace the files.
-        for key, record in self._exported.items():
-            if not self._store.record(key):
-                self._store.save(record)
-        if strangers := len(self._exported.keys() - ready):
-            log.warning(f"{strangers} exported runs are of another grid or code: only stored.")
-        return list(ready.values())
-
-    def _finished(self, row: dict[str, Any]) -> Record | None:
-        record = row["key"] and (self._store.record(row["key"]) or self._exported.get(row["key"]))
-        return _named(record, row) if record else None
-
-    def _finished_runs(self) -> pd.DataFrame:
-        rows = [run.row for run in self._planned(self._planner(download=False)).values()]
-        if not (records := list(filter(None, map(self._finished, rows)))):
-            raise InputError("None of this study's runs is finished. Call run() first.")
-        if len(records) < len(rows):
-            log.warning(f"Only {len(records)} of this study's {len(rows)} runs are finished.")
-        runs = run_table(records)
+    def _finished_runs(self, planner: Planner | None = None) -> pd.DataFrame:
+        runs = self._lineup.finished_runs(planner or self._lineup.planner())
         runs.attrs = self._attrs
         return runs
 
@@ -320,8 +228,3 @@ def _values(name: str, values: Any) -> list[Any]:
     if not (listed := values.tolist() if hasattr(values, "tolist") else list(values)):
         raise InputError(f"The list of values for {name} is empty.")
     return listed
-
-
-def _named(record: Record, row: dict[str, Any]) -> Record:
-    """The record with this study's names, and with any settings that were added after it."""
-    return record._replace(run=row | record.run | {name: row[name] for name in NAMES})

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from workbench.runs import workers
+from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_device, hardware
 from workbench.study.study import Study
 
@@ -20,7 +21,6 @@ class TimedStudy(Study):
         # Threads wait for each other, so on several any other work distorts the times.
         return [workers.Slot(threads=1, card=None)]
 
-    def _conditions(self) -> str:
-        first = next(iter(self._given))
-        device, backend = str(choose_device(first.device)), first.backend
+    def _conditions(self, config: RunConfig) -> str:
+        device, backend = str(choose_device(config.device)), config.backend
         return f"alone on {device}: {hardware(device)}" + f", {backend}" * (backend != "auto")

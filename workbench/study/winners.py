@@ -29,8 +29,7 @@ _ALWAYS_TELLING = ("fraction", "layers", "criterion", "vectors", "bert")
 log = logging.getLogger("workbench")
 
 
-def winners_of(searches: Sequence[Search]) -> Iterator[Winner]:
-    swept = swept_names(search.config for search in searches)
+def winners_of(searches: Sequence[Search], swept: Mapping[Any, set[str]]) -> Iterator[Winner]:
     for search in searches:
         best, settings = search.best, recorded(search.config)
         telling = dict.fromkeys([*_ALWAYS_TELLING, *sorted(swept[_model(search.config)])])

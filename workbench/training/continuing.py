@@ -87,7 +87,7 @@ def _places(size: int, grown: int, labels: int, more: int) -> Tensor:
 def _grown(old: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
     vocabularies, promoted = {}, {}
     for column, known in old.vocabularies.items():
-        strings, added = count_strings(column, sentences), {}
+        strings, added = count_strings(column, sentences), dict[str, None]()
         for string, index in zip(strings, old.ids(column, strings), strict=True):
             if index >= old.rows(column):
                 word = old.pretrained_words[index - old.rows(column)]
