@@ -26,12 +26,7 @@ CASES: dict[str, dict[str, Any]] = {
     "chunking-deep": CHUNKING | {"potential": "d-quadrilinear", "layers": 2},
     "pos": POS | {"potential": "vanilla", "fraction": 0.5},
     "ner": TENTHS["es-tenth"] | {"potential": "two-bilinear"},
-    "held-out": {
-        "corpus": "ud-en-partut",
-        "task": "upos",
-        "fraction": 0.4,
-        "potential": "d-trilinear",
-    },
+    "held-out": CHUNKING | {"potential": "vanilla", "layers": 3, "recipe": "fast", "patience": 5},
 }
 LENGTHS = (2, 4, 8, 16, 32, 64)
 

@@ -17,10 +17,12 @@ from benchmarks.recipe import LEVELS
 from workbench.study.formats import read_csv
 from workbench.study.runs import setting_text
 from workbench.study.tables import mean_sd
-from workbench.study.verdicts import difference_text
+from workbench.study.verdicts import difference_text, qualified
+from workbench.training.checks import converged
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / name for name in ("README.md", "docs/results.md", "docs/recipes.md")]
+PAGES += [ROOT / "docs/fine-tuning.md"]
 FIGURES = ROOT / "figures"
 Rows = Iterator[dict[str, str]]
 
@@ -42,8 +44,9 @@ def verdicts(study: str) -> Rows:
     for _, row in _exported(study, "verdicts").iterrows():
         yield {
             "Claim": row["claim"],
-            "Verdict": f"**{row['verdict']}**",
+            "Verdict": qualified(f"**{row['verdict']}**", setting_text(row["qualifiers"])),
             "Deciding contrast": row["contrast"],
+            "Published": f"{row['published']:+.2f}" if pd.notna(row["published"]) else "",
             "Difference [95% interval]": difference_text(row),
         }
 
@@ -63,7 +66,7 @@ def headline() -> Rows:
         yield {
             "Data": row["scope"],
             "`d-quadrilinear` less `vanilla` [95% interval]": difference_text(row),
-            "A gain?": row["verdict"],
+            "A gain?": qualified(row["verdict"], setting_text(row["qualifiers"])),
         }
 
 
@@ -128,6 +131,61 @@ def confirming() -> Rows:
         yield {"Corpus": corpus, "Characters": encoder, "Epochs": str(epochs)} | scores
 
 
+def starting() -> Rows:
+    trials = _trials("starting").fillna({"potential_rate": 1, "transition_rate": 1})
+    trials["model"] = trials["potential"].mask(trials["transition_rate"] > 1, "vanilla, ×10")
+    for (spread, rate), cell in trials.groupby(["start_spread", "potential_rate"]):
+        means = cell.groupby("model", sort=False)["dev"].mean().map("{:.2f}".format)
+        usual = cell[cell["transition_rate"] == 1]["dev"].mean()
+        row = {"`start_spread`": f"{spread:g}", "`potential_rate`": f"{rate:g}"}
+        yield row | {"Mean of the four": f"{usual:.2f}"} | means.to_dict()
+
+
+def doubling() -> Rows:
+    """The best dev score of each run; bold where the rule says that it converged."""
+    curves = pd.read_csv(FIGURES / "recipe/convergence.csv")
+    for case, runs in curves.groupby("case", sort=False):
+        row = {"Case": str(case)}
+        for (schedule, epochs), curve in runs.groupby(["schedule", "epochs"], sort=False):
+            mark = "**" * converged(curve.to_dict("records"))
+            best = f"{mark}{curve['dev'].max():.1f}{mark}"
+            row |= (
+                {str(epochs): best}
+                if schedule == "linear"
+                else {"`until-flat`": f"{best} ({len(curve)})"}
+            )
+        yield row
+
+
+def control() -> Rows:
+    folder = FIGURES / "checks/control"
+    winners = read_csv(folder / "winners.csv", text=()).set_index("model")
+    for row in read_csv(folder / "scores.csv", text=()).itertuples():
+        yield {
+            "Model": f"`{row.model}`",
+            "Winning settings": winners.loc[row.model, "settings"],
+            "Dev": f"{row.dev:.2f}",
+            "Test": mean_sd(row.test, row.sd),
+        }
+
+
+def fine_tuning() -> Rows:
+    runs = pd.read_csv(FIGURES / "fine_tune/runs.csv")
+    for (corpus, side), own in runs.groupby(["corpus", "side"], sort=False):
+        chosen = own[own["rate"] == own["rate"].iloc[-1]]
+        theirs = runs[(runs["corpus"] == corpus) & (runs["side"] == "stock")]["seconds"].mean()
+        seconds = own["seconds"].mean()
+        yield {
+            "Corpus": f"`{corpus}`",
+            "Recipe": side,
+            "Rate": f"{chosen['rate'].iloc[0]:g}",
+            "Dev F1": f"{chosen['dev'].mean():.2f}",
+            "Test F1": mean_sd(chosen["test"].mean(), chosen["test"].std()),
+            "CPU seconds to train": f"{seconds:.0f}"
+            + f" ({seconds / theirs:.2f}×)" * (side == "ours"),
+        }
+
+
 def converge() -> Rows:
     for folder in sorted((FIGURES / "converge").iterdir(), reverse=True):
         curves = pd.read_csv(folder / "curves.csv").groupby("key")
@@ -151,7 +209,10 @@ def converge() -> Rows:
 
 TABLES: dict[str, Callable[..., Rows]] = {
     table.__name__: table
-    for table in (headline, verdicts, scores, default_tagger, best, screening, confirming, converge)
+    for table in (
+        *(headline, verdicts, scores, default_tagger, best, fine_tuning),
+        *(screening, confirming, starting, control, doubling, converge),
+    )
 }
 
 

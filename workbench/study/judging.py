@@ -56,7 +56,7 @@ def _tested(
         else:
             verdict = "not resolved" if result.seeds > 1 else "no verdict"
         needed = result.seeds_needed(null, ALPHA / len(family))
-        is_score = contrast.value in ("dev", "test")
+        is_score = contrast.value == "test"
         yield {
             "contrast": contrast.name,
             "claimed": _claimed(contrast),

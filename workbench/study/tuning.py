@@ -11,7 +11,7 @@ from workbench.study.claims import Contrast, effect
 from workbench.study.exports import exports
 from workbench.study.formats import EACH_SEED, Table
 from workbench.study.published import has_own_recipe
-from workbench.study.qualifiers import caveats
+from workbench.study.qualifiers import synthetic_note
 from workbench.study.runs import along, setting_text, with_datasets
 from workbench.study.tables import mean_sd, name_datasets_once
 from workbench.study.winners import as_yaml
@@ -49,7 +49,7 @@ def search_table(runs: pd.DataFrame, searched: Sequence[str]) -> Table:
     text["dev"] = list(map(mean_sd, data["dev"], data["sd"]))
     text[EACH_SEED] = [" ".join(f"{score:.2f}" for score in cell["dev"]) for _, cell in cells]
     text["chosen"] = ["yes" if chosen else "" for chosen in data["chosen"]]
-    return name_datasets_once(Table("Dev scores", text, data, caveats(runs)))
+    return name_datasets_once(Table("Dev scores", text, data, synthetic_note(runs)))
 
 
 def write_winners(search: Table, searched: Sequence[str], path: Path) -> None:

@@ -29,7 +29,7 @@ def _verdict(verdict: str, seeds_needed: float) -> str:
     return f"{verdict}: needs {count} seeds"
 
 
-def _qualified(verdict: str, qualifiers: str) -> str:
+def qualified(verdict: str, qualifiers: str) -> str:
     return f"{verdict} ({qualifiers})" if qualifiers else verdict
 
 
@@ -46,7 +46,7 @@ def _sizes(data: pd.DataFrame) -> pd.DataFrame:
 
 
 def _notes(runs: pd.DataFrame, data: pd.DataFrame, claims: Sequence[Claim]) -> list[str]:
-    if all(c.value not in ("dev", "test") for claim in claims for c in claim.contrasts):
+    if all(c.value != "test" for claim in claims for c in claim.contrasts):
         return synthetic_note(runs)
     covered = data["covers_sentences"].dropna()
     over = "seeds and test sentences" if covered.all() and len(covered) else "seeds alone"
@@ -70,7 +70,7 @@ def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
         text = text.join(_sizes(shown))
         text["t-test"] = shown["test"] + ", " + shown["seeds"].astype(str) + " seeds"
         text["Holm p"] = [f"{p:.2g}" if pd.notna(p) else "" for p in shown["p_holm"]]
-        text["verdict"] = list(map(_qualified, shown["verdict"], shown["qualifiers"]))
+        text["verdict"] = list(map(qualified, shown["verdict"], shown["qualifiers"]))
         tables.append(
             name_datasets_once(Table(claim.text, text, data, _notes(runs, data, [claim])))
         )
@@ -105,7 +105,7 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
         lines, columns=["claim", "verdict", "qualifiers", "seeds_needed", "synthetic", *numbers]
     )
     said = map(_verdict, data["verdict"], data["seeds_needed"])
-    text = data[["claim"]].assign(verdict=list(map(_qualified, said, data["qualifiers"])))
+    text = data[["claim"]].assign(verdict=list(map(qualified, said, data["qualifiers"])))
     text["deciding contrast"] = data["contrast"].map(setting_text)
     datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()
     notes = [f"From the runs on {'; '.join(datasets)}.", *_notes(evidence(runs), data, claims)]

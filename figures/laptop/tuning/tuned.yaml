@@ -10,6 +10,7 @@ tuned:
     label_size: 100
     rank: 256
     learning_rate: 0.005
+  format_version: 1
 - corpus: conll2000
   task: chunking
   inputs: word
@@ -20,3 +21,4 @@ tuned:
   settings:
     hidden_size: 200
     learning_rate: 0.005
+  format_version: 1
