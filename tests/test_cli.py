@@ -170,7 +170,7 @@ def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
         ("train --corpus demo --out new --potential lan", "is an encoder"),
         ("study potentials -p seeds", "-p KEY VALUE"),
         ("study potentials -p sedes 3", "seeds"),
-        ("study potential", "layers, potentials, speed"),
+        ("study potential", "layers, potentials, pretrained"),
     ],
 )
 def test_a_mistake_exits_with_2_and_a_line_or_two(home, monkeypatch, capsys, arguments, reason):

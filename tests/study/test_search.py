@@ -9,7 +9,7 @@ import yaml
 
 from tests.study.helpers import TINY
 from tests.study.notebooks import run_cells
-from workbench import InputError, Study, register_potential
+from workbench import InputError, Study, load_corpus, register_corpus, register_potential
 from workbench.potentials.additive import Softmax, Vanilla
 from workbench.runs import executor, job
 from workbench.runs.store import Store
@@ -137,10 +137,14 @@ def test_a_badly_scaled_start_is_worse_only_until_it_is_tuned(config):
         def __init__(self, input_size, num_labels):
             super().__init__(input_size, num_labels)
             with torch.no_grad():
-                self.emission.weight.mul_(300)
+                self.emission.weight.mul_(1000)
 
-    config = config.replace(epochs=8, learning_rate=0.03, batch_size=8, dropout=0.1)
-    study = Study(config, potential=["vanilla", "planted"], seed=range(1, 6))
+    demo = load_corpus("demo")
+    register_corpus("part", demo.train[:200], demo.dev[:60], demo.test[:200])
+    config = config.replace(
+        corpus="part", epochs=6, learning_rate=0.03, hidden_size=24, word_size=16
+    )
+    study = Study(config, potential=["vanilla", "planted"], seed=range(1, 5))
     sides = {"potential": "planted"}, {"potential": "vanilla"}
     study.run(progress=False)
     before = study.compare(*sides)
@@ -148,7 +152,9 @@ def test_a_badly_scaled_start_is_worse_only_until_it_is_tuned(config):
     assert "untuned" in before.qualifiers
     study = study.tune(4, progress=False)
     study.run(progress=False)
-    assert study.compare(*sides).high >= 0
+    after = study.compare(*sides)
+    assert after.high > 0
+    assert after.difference > before.high
 
 
 @pytest.mark.slow
@@ -165,7 +171,7 @@ def test_a_notebook_tunes_exports_its_winners_and_reuses_them(config, trained):
     run_cells("potentials", **common, settings="mine.yaml", trials=2, out="second")
     run_cells("potentials", redraw="first", out="third")
     assert not trained
-    for name in ("runs.csv", "contrasts.md", "settings.yaml", "breakdown.md"):
+    for name in ("runs.csv", "scores.md", "settings.yaml", "breakdown.md"):
         texts = {Path(folder, name).read_text() for folder in ("first", "third")}
         assert texts == {Path("second", name).read_text()}
     assert Path("third/winners.md").read_text() == Path("first/winners.md").read_text()

@@ -39,7 +39,7 @@ def test_intervals_cover_the_truth(paired):
     draws = np.random.default_rng(1).normal(size=(2000, 4, 5)) * [[1], [2], [0.5], [1]]
     draws[:, 0] += 3
     results = np.array([estimate(draw, [1, -1, -1, 1], paired=paired) for draw in draws])
-    values, errors, freedoms, _ = results.T
+    values, errors, freedoms, *_ = results.T
     assert 0.935 < np.mean(abs(values - 3) < stats.t.isf(0.025, freedoms) * errors) < 0.97
 
 

@@ -8,6 +8,7 @@ from nbconvert.filters import markdown2html_mistune
 from tests.study.helpers import made_up, together
 from workbench.study import figures, tables, tuning
 from workbench.study.formats import read_csv, write_csv
+from workbench.study.style import LOOKS
 from workbench.study.verdicts import difference_text
 
 SCORES = {"vanilla": [80.0, 81.0, 82.0], "d-quadrilinear": [83.0, 85.0, 84.0]}
@@ -103,8 +104,8 @@ def test_the_difference_plot_shows_every_seed_in_the_models_colour():
     [axes] = figures.difference_plot(made_up(SCORES)).axes
     [dots] = [line for line in axes.lines if line.get_marker() == "."]
     assert list(dots.get_xdata()) == [3, 4, 2]
-    assert dots.get_color() == figures.LOOKS["d-quadrilinear"][0]
-    assert len({colour for colour, _ in figures.LOOKS.values()}) == len(figures.LOOKS)
+    assert dots.get_color() == LOOKS["d-quadrilinear"][0]
+    assert len({colour for colour, _ in LOOKS.values()}) == len(LOOKS)
     assert figures.difference_plot(made_up({"vanilla": [1.0]})) is None
 
 

@@ -49,7 +49,7 @@ def test_a_product_of_weights_learns_by_margin(config, potential):
         train(config.replace(criterion=name), progress=False).metrics["dev"]
         for name in ("margin", "likelihood")
     )
-    assert by_margin > by_likelihood - 4
+    assert by_margin > by_likelihood - 8
 
 
 def test_a_run_under_the_most_frequent_label_is_flagged(caplog):

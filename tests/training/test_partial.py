@@ -63,7 +63,7 @@ def test_unmarked_entities_are_found_and_not_everything_is_tagged():
 def old(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_corpus(Path("mine"))
-    more = [Sentence(["ana", "Joined", "Acme", "Zürich"], ["B-PER", "O", "B-ORG", "I-ORG"])] * 8
+    more = [Sentence(["ana", "mane", "Acme", "Zürich"], ["B-PER", "O", "B-ORG", "I-ORG"])] * 8
     register_corpus("more", more, more[:1], more[:1])
 
     def saved(**settings):
@@ -87,13 +87,13 @@ def test_before_it_learns_a_grown_tagger_scores_old_labels_as_the_old_one(old, s
     tagger = old(**settings)
     model, language, _ = saving.read(Path("old"), "cpu", "auto")
     grown = trainer(continued_config(RunConfig(corpus="more"), model, language), model).model
-    words, size = ["ana", "Joined", "york", "Acme"], len(tagger.chain_labels)
+    words, size = ["ana", "mane", "york"], len(tagger.chain_labels)
     before, after = (
         t.chain(words, constrained=False) for t in (tagger, Tagger(grown, None, False))
     )
     assert after.unary.shape[2] == size + 4
     if "encoder" not in settings:  # LAN's states attend to the new labels too
-        tags = torch.randint(size, (1, 4), generator=torch.Generator().manual_seed(0))
+        tags = torch.randint(size, (1, 3), generator=torch.Generator().manual_seed(0))
         torch.testing.assert_close(after.score(tags), before.score(tags))
 
 
@@ -106,7 +106,7 @@ def test_it_learns_new_words_and_labels_and_the_old_tagger_stays(old):
     config = RunConfig(corpus="more", epochs=25, learning_rate=0.05, dropout=0)
     train(config, start="old", progress=False).tagger.save("new")
     tagger = Tagger.load("new")
-    assert tagger.tag(["ana", "Joined", "Acme", "Zürich"]).labels[2:] == ["B-ORG", "I-ORG"]
+    assert tagger.tag(["ana", "mane", "Acme", "Zürich"]).labels[2:] == ["B-ORG", "I-ORG"]
     assert "B-LOC" in tagger.labels
     assert {"acme", "zürich"} <= set(tagger._model.lexicon.vocabularies["word"])
     assert files == {path: path.read_bytes() for path in Path("old").iterdir()}

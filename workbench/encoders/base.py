@@ -24,6 +24,10 @@ class Input(Component):
 
     size: int
 
+    def stacked_tables(self) -> dict[str, Sequence[str]]:
+        """Those of its weights that hold the rows of several columns, with those in order."""
+        return {}
+
     @classmethod
     def variant(cls, settings: Settings) -> type[Input]:
         """The class that these settings choose, where one name stands for several."""

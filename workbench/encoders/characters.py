@@ -126,6 +126,9 @@ class CharCNN(CharInput):
         spelt = nn.functional.embedding(batch["spelling"], words)
         return torch.cat([spelt, self.clues(torch.stack(clues, dim=-1)).flatten(2)], dim=-1)
 
+    def stacked_tables(self) -> dict[str, Sequence[str]]:
+        return {"clues.weight": list(self.first_rows)}
+
     @classmethod
     def settings_read(cls, settings: Settings) -> set[str]:
         return super().settings_read(settings) | {"word_dropout"}

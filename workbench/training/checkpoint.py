@@ -65,7 +65,10 @@ class TrainingState:
             for name, tensor in named.items()
         }
         with atomic_path(path) as partial:
-            _write(tensors, partial, {"history": json.dumps(self.history)})
+            try:  # straight to the file: a fine-tuned model's checkpoint is gigabytes
+                save_file(tensors, partial, {"history": json.dumps(self.history)})
+            except SafetensorError as error:
+                raise OSError(f"Cannot write {path}: {error}") from error
 
     def resume(self, path: Path) -> None:
         """Take up a checkpoint. With none, or a damaged one, the run starts from the beginning."""
@@ -81,11 +84,3 @@ class TrainingState:
         self.model.load_state_dict(parts["model"])
         self.optimiser.restore(parts["optimiser"])
         self.history, self.best_weights, self.average = history, parts["best"], parts["average"]
-
-
-def _write(tensors: dict[str, Tensor], path: Path, metadata: dict[str, str]) -> None:
-    """Straight to the file: a fine-tuned model's checkpoint is gigabytes."""
-    try:
-        save_file(tensors, path, metadata)
-    except SafetensorError as error:
-        raise OSError(f"Cannot write a checkpoint in {path.parent}: {error}") from error

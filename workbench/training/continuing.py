@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
+from workbench.encoders.base import Input
 from workbench.encoders.lexicon import FIRST_ID, UNKNOWN, Lexicon, count_strings
 from workbench.errors import InputError
 from workbench.settings.config import PartSettings, RunConfig, recorded
@@ -49,18 +51,21 @@ def continued_model(
     lexicon = _grown(old.lexicon, sentences)
     old.requires_grad_(True)  # a fine-tuned model is shared, and was loaded to tag
     model = TaggingModel(config, lexicon, replace(old.tagset, chain_labels=labels))
-    tables = {
-        f"{name}.weight"
-        for name, module in model.named_modules()
-        if isinstance(module, nn.Embedding) and (module.sparse or name.startswith("inputs."))
+    sparse = {f"{n}.weight" for n, m in model.named_modules() if getattr(m, "sparse", False)}
+    stacked = {
+        f"inputs.{name}.{table}": [(old.lexicon.rows(c), lexicon.rows(c)) for c in columns]
+        for name, part in model.inputs.items()
+        for table, columns in cast(Input, part).stacked_tables().items()
     }
     sizes, before = (len(old.tagset.chain_labels), len(labels)), old.state_dict()
     for name, weight in model.state_dict().items():
         known = before[name].to(weight.device)
         if known.shape == weight.shape:
             weight.copy_(known)
-        elif name in tables:
-            weight[: len(known)], weight[len(known) :] = known, known[UNKNOWN]
+        elif name in sparse or name.startswith("inputs."):
+            had, has = zip(*stacked.get(name, [(len(known), len(weight))]), strict=True)
+            for rows, grown in zip(known.split(had), weight.split(has), strict=True):
+                grown[: len(rows)], grown[len(rows) :] = rows, rows[UNKNOWN]
         else:
             places = (
                 _places(*pair, *sizes) for pair in zip(known.shape, weight.shape, strict=True)

@@ -1,0 +1,28 @@
+"""`vanilla` against itself with a badly scaled start, before and after tuning.
+
+    python -m benchmarks.planted
+
+On a tenth of CoNLL-2000 chunking, with 15 epochs of the `fast` recipe, 6 trials and 5 seeds.
+"""
+
+import torch
+
+from benchmarks.recipe import TENTHS
+from workbench import RunConfig, Study, register_potential
+from workbench.potentials.additive import Vanilla
+
+
+@register_potential("planted")
+class Planted(Vanilla):
+    def __init__(self, input_size: int, num_labels: int) -> None:
+        super().__init__(input_size, num_labels)
+        with torch.no_grad():
+            self.emission.weight.mul_(300)
+
+
+if __name__ == "__main__":
+    config = RunConfig(**TENTHS["chunking-tenth"], epochs=15, constraints="none")
+    study = Study(config, potential=["vanilla", "planted"], seed=range(1, 6))
+    for stage in (study, study.tune(6, progress=False)):
+        stage.run(progress=False)
+        print(stage.compare({"potential": "planted"}, {"potential": "vanilla"}))
