@@ -16,8 +16,8 @@ from workbench.potentials.additive import Vanilla
 class Planted(Vanilla):
     def __init__(self, input_size: int, num_labels: int) -> None:
         super().__init__(input_size, num_labels)
-        with torch.no_grad():
-            self.emission.weight.mul_(300)
+        for weight in self.parameters():
+            torch.nn.init.normal_(weight, std=10)
 
 
 if __name__ == "__main__":

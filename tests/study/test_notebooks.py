@@ -84,7 +84,7 @@ def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
 
     Path("my data").rename("gone")
     again = run_cells(study, redraw="out", out="again", store="no store")["report"]
-    declared = {*again._files, "runs.csv", "curves.csv", ".study-files"}
+    declared = {*again._files, "runs.csv", "curves.csv", "counts.json.gz", ".study-files"}
     assert {path.name for path in Path("again").iterdir()} <= declared
     assert not Path("no store").exists()
     for name in (name for name in files if name.endswith(".csv")):
@@ -108,6 +108,20 @@ def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
     printed = capsys.readouterr()
     assert "diverged" in printed.err
     assert "Traceback" not in printed.err
+
+
+@pytest.mark.slow
+def test_the_pretrained_study_runs_offline_on_a_stand_in(monkeypatch, capsys):
+    pytest.importorskip("transformers")
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
+    small = {"fractions": [0.02], "potentials": "softmax,vanilla", "settings": {"epochs": 1}}
+    runs = run_cells("pretrained", seeds=2, jobs=1, **small)["runs"]
+    assert "no evidence" in capsys.readouterr().out
+    assert set(runs.groupby(["transformer", "model"]).size()) == {2}
+    counts = runs.groupby("model")["ill_formed"].sum()
+    assert counts["softmax"] > counts["softmax, constrained"] == 0
+    verdicts = pd.read_csv("figures/quick/pretrained/verdicts.csv")
+    assert list(verdicts["verdict"] == "not tested") == [False, False, True, True]
 
 
 def test_an_imported_potential_is_set_against_vanilla():

@@ -136,8 +136,8 @@ def test_a_badly_scaled_start_is_worse_only_until_it_is_tuned(config):
     class Planted(Vanilla):
         def __init__(self, input_size, num_labels):
             super().__init__(input_size, num_labels)
-            with torch.no_grad():
-                self.emission.weight.mul_(1000)
+            for weight in self.parameters():
+                torch.nn.init.normal_(weight, std=10)
 
     demo = load_corpus("demo")
     register_corpus("part", demo.train[:200], demo.dev[:60], demo.test[:200])
@@ -166,7 +166,7 @@ def test_a_notebook_tunes_exports_its_winners_and_reuses_them(config, trained):
     assert "Untuned" not in Path("first/scores.md").read_text()
     winners = yaml.safe_load(Path("first/settings.yaml").read_text())
     assert [winner["model"] for winner in winners["tuned"]] == MODELS
-    Path("mine.yaml").write_text(yaml.safe_dump(winners | TINY))
+    Path("mine.yaml").write_text(yaml.safe_dump(winners | TINY, sort_keys=False))
     trained.clear()
     run_cells("potentials", **common, settings="mine.yaml", trials=2, out="second")
     run_cells("potentials", redraw="first", out="third")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from workbench.components import Settings
@@ -11,6 +12,7 @@ from workbench.settings.config import DEFAULTS, RunConfig
 from workbench.settings.parts import OPTIONS, Parts, model_settings
 from workbench.settings.recipes import recipe_settings
 from workbench.study.parameters import Parameters, corpus_entries, listed
+from workbench.study.stand_in import STAND_IN
 
 Grids = Sequence[Mapping[str, Any]]
 Given = tuple[str, str | None]  # a setting, and the option if it holds options
@@ -53,11 +55,11 @@ def grid_configs(parameters: Parameters, grids: Grids) -> list[RunConfig]:
 
 def _for_demo(config: RunConfig, tuned: bool) -> RunConfig:
     """A small, short run is enough for the built-in corpus. No other corpus is cut down."""
-    if config.corpus != "demo" or config.recipe not in ("fast", "fair", "fine-tune"):
-        return config
-    if config.bert and "epochs" not in config.model_fields_set:
-        config = config.replace(epochs=6)
-    if config.bert_rate:
+    if config.corpus == "demo" and Path(config.bert or "").name == STAND_IN:
+        brisk = {"epochs": 10, "learning_rate": 0.02, "bert_projection": 0, "hidden_size": 32}
+        brisk |= {"bert_rate": 0.005} if config.bert_rate else {"dropout": 0.1}
+        return config.replace(**{n: brisk[n] for n in brisk.keys() - config.model_fields_set})
+    if config.corpus != "demo" or config.recipe not in ("fast", "fair"):
         return config
     epochs = (5 if "features" in config.inputs else 10) / max(config.fraction, 0.1) ** 0.5
     small = {

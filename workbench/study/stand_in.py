@@ -16,7 +16,7 @@ from workbench.encoders.bert import quietly
 from workbench.files import PARTIAL, cache_folder
 from workbench.study.parameters import corpus_entries
 
-NAME = "random-stand-in"
+STAND_IN = "random-stand-in"
 
 
 def model_for(bert: str | None, corpora: Any) -> str | None:
@@ -25,14 +25,14 @@ def model_for(bert: str | None, corpora: Any) -> str | None:
         return bert
     if not find_spec("transformers"):
         raise MissingData("It needs transformers: pip install transformers")
-    folder = cache_folder() / NAME
+    folder = cache_folder() / STAND_IN
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             with TemporaryDirectory(dir=folder.parent, prefix=PARTIAL) as scratch:
-                _write(Path(scratch, NAME))
-                Path(scratch, NAME).rename(folder)
-    print(f"{NAME} has random weights and knows nothing: its scores are no evidence.")
+                _write(Path(scratch, STAND_IN))
+                Path(scratch, STAND_IN).rename(folder)
+    print(f"{STAND_IN} has random weights and knows nothing: its scores are no evidence.")
     return str(folder)
 
 
