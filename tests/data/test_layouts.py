@@ -351,6 +351,17 @@ def test_excel(text, tmp_path):
     assert read_sentences(tmp_path / "a.xlsx") == EXPECTED
 
 
+def test_a_span_group_that_is_left_out_is_named(tmp_path, caplog):
+    from spacy.tokens import Doc, DocBin, Span
+    from spacy.vocab import Vocab
+
+    doc = Doc(Vocab(), ["a", "b"], ents=["O", "O"])
+    doc.spans["sc"] = [Span(doc, 0, 1, "X")]
+    DocBin(docs=[doc]).to_disk(path := tmp_path / "a.spacy")
+    read_sentences(path)
+    assert "give --label-column sc" in caplog.text
+
+
 def test_spacy_keeps_its_tokens_sentences_and_unknown_words(tmp_path):
     from spacy.tokens import Doc, DocBin
     from spacy.vocab import Vocab
@@ -405,3 +416,92 @@ def test_several_training_files_each_give_their_share_of_dev(write):
     assert [s.opens_document for s in corpus.train[:2]] == [True, False]
     with pytest.raises(InputError, match="absent"):
         load_corpus([old, old.with_name("absent")])
+
+
+INNER = "O B-LOC O O"
+OUTER = "B-PER I-PER O O"
+
+
+def beside(*tags, sign="\t"):
+    """Four words, each with its tag from each of these."""
+    cells = zip("abcd", *map(str.split, tags), strict=True)
+    return "".join(sign.join(row) + "\n" for row in cells)
+
+
+@pytest.mark.parametrize(
+    ("text", "task"),
+    [
+        (beside("PER-B PER-I O O", "O LOC-B O O"), None),
+        (beside("PER-b PER-i O O"), "ner"),
+        (beside("PER PER O O", "O LOC O O") + "e\tO\tO\n", "ner"),
+        (beside("PER_B PER_I O O", "NN NN VB DT"), "ner"),
+        (f"a b c d\t{OUTER}\t{INNER}\n", None),
+        (f"utterance\tslots\na b c d\t{OUTER}\n", None),
+        ("a|N|B-PER\tb|N|I-PER\tc|V|O\td|D|O\n", None),
+        ("# 1\n" + beside(OUTER, sign=" "), None),
+        ("#\tfirst\n" + beside(OUTER), None),
+        ("###MEDLINE:1\n\n" + beside(OUTER), None),
+    ],
+)
+def test_the_outer_spans_are_found_however_they_are_written(text, task, write):
+    [sentence] = read_sentences(write("a.txt", text), task=task)
+    assert sentence.words[:4] == tuple("abcd")
+    assert " ".join(sentence.labels[:4]).upper() == OUTER
+
+
+def test_a_task_chooses_among_a_line_s_tags(write):
+    path = write("a.tsv", f"a b c d\tNN NN VB DT\t{OUTER}\n")
+    assert pairs(read_sentences(path, task="xpos")) == ["a/NN b/NN c/VB d/DT"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cure"),
+    [
+        (beside(OUTER).replace("I-PER", "I-PER\tB-LOC"), {}, "--label-column 1; for the last"),
+        ("Satz\tWort\tArt\n1\ta\tB-X\n\tb\tO\n2\tc\tO\n", {}, "start with a header"),
+        (json.dumps(texts(task)), {"word_column": "body", "label_column": "nre"}, "one of ner"),
+    ],
+)
+def test_the_wrong_column_is_not_read_in_silence(text, options, cure, write):
+    with pytest.raises(InputError, match=cure):
+        read_sentences(write("a.txt", text), **options)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["[[a/n b/n]nt c/n]nt", "[a/n [b/n c/n]nz]/nt", "[a/n b/n ]nt c/n", "[a/n]nt[b/n c/n]nt"],
+)
+def test_groups_may_nest_and_touch(line, write):
+    path = write("a.txt", line + " [/w d/v ]/w\n")
+    assert pairs(read_sentences(path)) == ["a/n b/n c/n [/w d/v ]/w"]
+
+
+def test_ends_that_are_included_are_noticed(write, caplog):
+    span = {"start": 0, "end": 2, "label": "PER"}
+    read_sentences(write("a.jsonl", jsonl({"text": "Zoë sang", "spans": [span]})))
+    assert "give --offsets inclusive" in caplog.text
+    quoted = write("b.jsonl", jsonl({"text": "Zoë sang", "spans": [span | {"word": "Zoë"}]}))
+    assert pairs(read_sentences(quoted)) == ["Zoë/B-PER sang/O"]
+
+
+def test_a_dash_for_outside_gets_the_hint(write, caplog):
+    read_sentences(write("a.txt", beside("PER_B - - -")))
+    assert "give --task ner" in caplog.text
+
+
+def test_parallel_names_may_be_singular_and_a_mere_folder_is_named(write):
+    write("a.label", lines("{t}"))
+    path = write("a.word", lines("{w}"))
+    assert pairs(read_sentences(path)) == pairs(EXPECTED)
+    with pytest.raises(InputError, match="Name one of them"):
+        read_sentences(write("splits/train.conll", CLEAN).parent)
+
+
+def test_a_sheet_may_have_an_empty_margin(tmp_path):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for line in TABS.splitlines():
+        book.active.append([None, *line.split("\t")])
+    book.save(path := tmp_path / "a.xlsx")
+    assert pairs(read_sentences(path)) == pairs(EXPECTED)

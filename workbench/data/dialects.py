@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from workbench.data.formats.base import RawSentence
 from workbench.data.schemes import UNKNOWN_LABEL, are_span_tags, is_outside, is_stray
 
-_SUFFIXED = re.compile(r"(\w.*)[-_]([BIESMLU])")
+_SUFFIXED = re.compile(r"(\w.*)[-_]([BIESMLU])", re.IGNORECASE)
 _DOUBLED = re.compile(r"([BIESMLU])[-_](?:([BIESLU])[-_](\w.*)|O)")
 _OUTSIDE = ("o", "other", "outside", "out", "none", "0", "_", "-")
 

@@ -82,6 +82,8 @@ def _opened(path: Path, reading: Reading) -> Iterator[tuple[str, Found]]:
     if claimed := recognise_path(path, reading):
         with located(path):
             yield claimed[0], read_members(*claimed, reading)
+    elif path.is_dir():
+        raise InputError(f"{path} is a folder of several files or splits. Name one of them.")
     else:
         with open_text(path, reading.encoding) as lines:
             yield _read_lines(lines, path.suffixes, reading)

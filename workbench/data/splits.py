@@ -141,9 +141,10 @@ def _tell_of_accuracy(labels: Counter[str], task: str | None, name: str) -> None
     """Warn where labels that were probably meant as spans will be scored token by token."""
     commonest = labels.most_common(1)[0][0]
     typed = any(len(label) > 2 and not schemes.is_stray(label) for label in labels)
+    outside = max(labels["O"], labels["-"])
     if task in POS_TASKS and typed and schemes.are_span_tags(labels):
         log.warning(f"{name}: these are span tags, but {task} scores by accuracy. Drop --task.")
-    elif task is None and (commonest.upper() == "OTHER" or 2 * labels["O"] > labels.total()):
+    elif task is None and (commonest.upper() == "OTHER" or 2 * outside > labels.total()):
         log.warning(
             f"{name}: the labels are not span tags such as B-PER, so accuracy scores them. "
             "If they are the types of spans, give --task ner."

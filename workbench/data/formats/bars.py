@@ -9,7 +9,7 @@ from workbench.data.lines import Line
 
 
 def recognises(head: Sequence[Line], reading: Reading) -> bool:
-    several = any(" " in line for line in content(head))
+    several = any(" " in line or "\t" in line for line in content(head))
     return several and slash.recognises(head, reading, "|")
 
 

@@ -8,7 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from workbench.data.formats.base import Reading
+from workbench.data.dialects import usual_tags
+from workbench.data.formats.base import RawSentence, Reading
 from workbench.data.lines import LineError, shown
 from workbench.data.schemes import are_span_tags, is_outside, is_stray
 from workbench.data.sentence import POS_TASKS
@@ -16,7 +17,7 @@ from workbench.data.sentence import POS_TASKS
 log = logging.getLogger("workbench")
 
 # Header names in order of preference. Case, punctuation and a plural s are ignored.
-WORD_NAMES = ("token", "word", "form", "text", "text a")
+WORD_NAMES = ("token", "word", "form", "text", "text a", "utterance")
 SENTENCE_NAMES = tuple(
     f"{stem} {ending}"
     for ending in ("id", "", "no", "num", "number", "idx", "index")
@@ -24,7 +25,7 @@ SENTENCE_NAMES = tuple(
 )
 EXTRA_ID = re.compile(r"\d+[-.]\d+")  # of a multiword token or an empty node
 DOCUMENT_NAMES = ("documentid", "docid", "document", "doc")
-_ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob", "wordlabel", "slot")
+_ANY_LABEL = ("label", "tag", "biotag", "iobtag", "bio", "iob", "wordlabel", "slot", "slotlabel")
 _ENTITY = ("nertag", "ner", "nerlabel", "entity", "netag", "necoarselit")
 _CHUNK = ("chunktag", "chunk")
 POS_NAMES = ("postag", "pos", "upos", "xpos")
@@ -111,12 +112,15 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
         number,
     )
     others = [i for i in range(width) if i != word]
-    spans = [i for i in others if are_span_tags(counts[i])]
+    as_tags = [_in_usual_tags(column, reading) for column in columns]
+    spans = [i for i in others if are_span_tags(Counter(as_tags[i]))]
     tags = [i for i in others if i not in spans and _looks_like_pos(columns[i], columns[word])]
     pos = tags[-1] if tags else None
     has_choice = reading.word_column is None and width > 1 + reading.labelled
-    if has_choice and not usual and all(map(str.isdigit, counts[word])):
-        raise LineError(number, "column 0 holds numbers, not words. Give --word-column 1.")
+    below = list(filter(None, columns[word][len(rows) > 3 :]))  # the first may be a header
+    if has_choice and not usual and all(map(str.isdigit, below)):
+        cure = "If they number the sentences, start with a header such as sentence, word, label."
+        raise LineError(number, f"column 0 holds numbers, not words. Give --word-column 1. {cure}")
     if not reading.labelled:
         if has_choice and not spans and are_span_tags(counts[word]):
             raise LineError(number, "column 0 holds labels, not words. Give --word-column 1.")
@@ -134,7 +138,7 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
     elif reading.task == "ner":
         label = (spans or [label])[-1]
     if label in spans and label not in chunks:
-        label = _outer([i for i in spans if i not in chunks], columns, number)
+        label = outer([i for i in spans if i not in chunks], as_tags, number)
     if label not in spans and _labels_stand_first(counts[word], counts[label]):
         raise LineError(
             number,
@@ -150,6 +154,12 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
     return _distinct(Columns(word, label, pos), number)
 
 
+def _in_usual_tags(column: Sequence[str], reading: Reading) -> Sequence[str]:
+    """So that `PER-B`, and bare types beside `O`, are known for span tags in any column."""
+    bare = reading.task is not None and Counter(column).most_common(1)[0][0] in ("O", "OTHER")
+    return usual_tags([RawSentence(0, (), column)], spans_wanted=bare)[0].labels or ()
+
+
 def counts_words(values: Sequence[str]) -> bool:
     """Whether a column numbers each sentence's words, and is long enough to show it."""
     numbers = [int(value) for value in values if value.isdecimal() and len(value) < 9]
@@ -157,12 +167,12 @@ def counts_words(values: Sequence[str]) -> bool:
     return len(numbers) == len(values) > 2 and bool(steps) and all(steps)
 
 
-def _outer(spans: Sequence[int], columns: Sequence[Sequence[str]], number: int) -> int:
+def outer(spans: Sequence[int], columns: Sequence[Sequence[str]], number: int) -> int:
     """Of several columns of entities, the last; unless its spans are few, as nested ones are."""
     marked = {i: {row for row, tag in enumerate(columns[i]) if not is_outside(tag)} for i in spans}
     last, widest = spans[-1], max(spans, key=lambda i: len(marked[i]))
     if len(marked[last]) < len(marked[widest]):
-        if not marked[last] < marked[widest] or len(marked[widest]) > 0.8 * len(columns[0]):
+        if not marked[last] < marked[widest] or len(marked[widest]) > 0.8 * len(columns[last]):
             cure = f"Give --label-column {widest} or --label-column {last}."
             raise LineError(number, f"columns {widest} and {last} both hold span tags. {cure}")
         last = widest

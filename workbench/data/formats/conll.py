@@ -22,12 +22,12 @@ from workbench.data.formats.rows import (
 )
 from workbench.data.formats.sheets import read_sheet
 from workbench.data.lines import Line, LineError, numbered, peek, shown
-from workbench.data.schemes import is_outside, is_stray
+from workbench.data.schemes import are_span_tags, is_outside, is_stray
 from workbench.data.sentence import Sentence
 
 Splitter = Callable[[str], list[str]]
 
-_COMMENT = re.compile(r"#(\S*\s+\S|\w+=|[#=-]{3})")
+_COMMENT = re.compile(r"#(\S*\s+\S|\w+=|[#=-]{2})")
 _METADATA = re.compile(r"# (?:[\w.: -]+ =(?: |\s*$)|id .*=)|# ?end document")
 _BREAKS = re.compile(r"[\t\r\n]+")
 _TYPE_WORDS = re.compile(r"([^\W\d_]|[ &/()-])+")
@@ -61,11 +61,12 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
         )
     notes: list[Note] = []
     labels = {cells[-1] for _, cells in rows if len(cells) == width and not is_stray(cells[-1])}
+    spans = are_span_tags(Counter(cells[-1] for _, cells in rows))
     first, tokens = peek(
         (number, _fitted(number, cells, width, split, labels, reading, notes))
         if cells and len(cells) != width
         else (number, cells)
-        for number, cells in _token_rows(lines, split, width)
+        for number, cells in _token_rows(lines, split, width, spans)
     )
     # As in CoNLL-U, a word with a number such as 1-2 or 2.1 is left out.
     sample = [row for row in first if row[1] and not columns.EXTRA_ID.fullmatch(row[1][0])]
@@ -79,7 +80,7 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
         yield from notes
 
 
-def _token_rows(lines: Iterable[Line], split: Splitter, width: int) -> Iterator[Row]:
+def _token_rows(lines: Iterable[Line], split: Splitter, width: int, spans: bool) -> Iterator[Row]:
     inside = False
     for number, line in lines:
         opens = line[:1] in "#-" and OPENS_DOCUMENT.match(line)
@@ -88,7 +89,7 @@ def _token_rows(lines: Iterable[Line], split: Splitter, width: int) -> Iterator[
             yield number, NEW_DOCUMENT if opens else []
             continue
         cells = split(line)
-        if line[0] == "#" and _is_comment(line, cells, width, inside):
+        if line[0] == "#" and _is_comment(line, cells, width, inside, spans):
             continue
         if len(cells) == width - 1 and line[0] in " \t" and not is_stray(cells[-1]):
             cells.insert(0, "")  # the word is a space
@@ -96,13 +97,14 @@ def _token_rows(lines: Iterable[Line], split: Splitter, width: int) -> Iterator[
         yield number, cells
 
 
-def _is_comment(line: str, cells: list[str], width: int, inside: bool) -> bool:
-    """`#` is also a word, so a comment must not look like a row."""
+def _is_comment(line: str, cells: list[str], width: int, inside: bool, spans: bool) -> bool:
+    """`#` is also a word, so a comment must not look like a row. With `spans`, rows end in such."""
     tagged = cells[-1] == "O" or (len(cells[-1]) > 2 and not is_stray(cells[-1]))
     if _METADATA.match(line):
         return not (tagged and len(cells) == width)
     plain = not tagged or (cells[0] == "#" and len(cells) > width + 1)
-    return plain and not inside and len(cells) != width and bool(_COMMENT.match(line))
+    unlike = len(cells) != width or (spans and cells[0] == "#" and is_stray(cells[-1]))
+    return plain and not inside and unlike and bool(_COMMENT.match(line))
 
 
 def _fitted(
@@ -116,11 +118,11 @@ def _fitted(
 ) -> list[str]:
     """A row with another number of cells, made as wide as the rest if its label is beyond doubt."""
     tabs, column, more = split is not split_spaces, reading.label_column, cells[width:]
-    typed = more and not tabs and len(cells[width - 1]) > 2 and not is_outside(cells[width - 1])
-    if typed and _TYPE_WORDS.fullmatch(" ".join(more)) and all(map(is_stray, more)):
+    typed = more and len(cells[width - 1]) > 2 and not is_outside(cells[width - 1])
+    if typed and not tabs and _TYPE_WORDS.fullmatch(" ".join(more)) and all(map(is_stray, more)):
         notes += [Note(number, "tags read as having a type with spaces")] * reading.labelled
         return [*cells[: width - 1], " ".join(cells[width - 1 :])]
-    if column is None and (tabs or (width > 2 and not reading.labelled)):
+    if column is None and ((tabs and not typed) if reading.labelled else (tabs or width > 2)):
         column = -1 if cells[-1] in labels or (more and not is_stray(cells[-1])) else None
     if isinstance(column, int) and -min(width, len(cells)) < column < min(width, len(cells)):
         front, back = (cells[:column], cells[column:]) if column < 0 else (cells, [])
@@ -132,6 +134,10 @@ def _fitted(
         cure += " The other lines have tabs between their columns." * tabs
     if len(cells) > 3 and not any(map(is_stray, cells[-3:])):
         cure = "For a sentence on each line, put a tab between its words and its tags."
+    elif typed and not is_stray(cells[-1]):
+        cure = (
+            f"For the first tag, give --label-column {width - 1}; for the last, --label-column -1."
+        )
     elif len(cells) > 1 and not is_stray(cells[-1]):
         cure = f"If the label is always last, give --label-column -1. {cure}"
     elif more and not is_stray(cells[width - 1]):

@@ -18,17 +18,23 @@ _OWN_FIELDS = re.compile(
 
 def read(lines: Iterable[Line], reading: Reading) -> Found:
     def records() -> Iterator[tuple[int, Fields] | Note]:
+        names: set[str] = set()
         for number, task in jsonl.parsed(lines):
             try:
-                yield from _record(number, task, reading)
+                yield from _record(number, task, reading, names)
             except (AttributeError, KeyError, TypeError):
                 cure = "Export it as JSON, or give --format jsonl."
                 raise LineError(number, f"not a Label Studio task. {cure}") from None
+        if names and reading.label_column not in names:
+            cure = f"Give --label-column one of {', '.join(sorted(names))}."
+            raise LineError(1, f"no labels are named {reading.label_column!r}. {cure}")
 
     return read_records(records(), replace(reading, word_column=None, label_column=None))
 
 
-def _record(number: int, task: Fields, reading: Reading) -> Iterator[tuple[int, Fields] | Note]:
+def _record(
+    number: int, task: Fields, reading: Reading, seen: set[str]
+) -> Iterator[tuple[int, Fields] | Note]:
     data, results = task["data"], []
     if reading.labelled:
         # An export always has annotations, if only an empty list, and its predictions are no gold.
@@ -48,6 +54,7 @@ def _record(number: int, task: Fields, reading: Reading) -> Iterator[tuple[int, 
             if any(key.endswith("labels") for key in each.get("value", ()))
         ]
         if reading.label_column is not None:
+            seen.update(str(each["from_name"]) for each in results)
             results = [each for each in results if each["from_name"] == reading.label_column]
     texts = [name for name in data if isinstance(data[name], str) and name != "id"]
     names = [*(each.get("to_name") for each in results), "text", *texts[: len(texts) == 1]]

@@ -15,6 +15,7 @@ from workbench.data.sentence import Passage
 from workbench.data.text import Token, is_unspaced, tokenise
 
 DROPPED_SPANS = "overlapping spans dropped"
+_EARLY_ENDS = "texts whose spans all stop a letter short (if ends count, give --offsets inclusive)"
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # two UTF-16 units each
 _VISIBLE = re.compile(r"[^\s\ufeff](.*[^\s\ufeff])?", re.DOTALL)
 
@@ -55,6 +56,8 @@ def read_marked(items: Iterable[Marked | RawSentence | Note], reading: Reading) 
             counting = usual
         if counting not in (None, "characters", item.counting, reading.offsets):
             yield Note(item.line, f"texts read as with --offsets {counting}")
+        if counting is None and _end_early(item):
+            yield Note(item.line, _EARLY_ENDS)
         yield from _sentences(item, counting or "characters", reading)
 
 
@@ -112,6 +115,13 @@ def _misfits(text: str, at: tuple[int, int] | None) -> float:
     pairs = (text[edge - 1 : edge + 1] for edge in at if 0 < edge < len(text))
     cuts = sum(pair.isalnum() and not any(map(is_unspaced, pair)) for pair in pairs)
     return cuts + text[at[0]].isspace() + text[at[1] - 1].isspace()
+
+
+def _end_early(item: Marked) -> bool:
+    pairs = zip(_ranges(item, "characters"), _ranges(item, "inclusive"), strict=True)
+    return bool(item.marks) and all(
+        _misfits(item.text, usual) and not _misfits(item.text, longer) for usual, longer in pairs
+    )
 
 
 def _likeliest(items: Sequence[Marked | RawSentence | Note]) -> str:

@@ -10,6 +10,7 @@ from workbench.data.formats.base import Format, Found, RawSentence, Reading, con
 from workbench.data.formats.rows import header_row, split_quoted_tabs, split_spaces, split_tabs
 from workbench.data.lines import Line, LineError, peek
 from workbench.data.schemes import are_span_tags
+from workbench.data.sentence import POS_TASKS
 
 
 def split_words(cell: str) -> list[str]:
@@ -59,10 +60,27 @@ def _columns(rows: Sequence[list[str]]) -> tuple[int, int] | None:
     return (words[0], spans[-1]) if words and spans else None
 
 
+def _label_column(rows: Sequence[list[str]], word: int, label: int, reading: Reading) -> int:
+    """Where several columns have a tag for each word, choose as among a token file's."""
+    tags = [list(map(split_tags, row)) for row in rows if len(row) > max(word, label)]
+    full = [
+        i
+        for i in range(min(map(len, tags), default=0))
+        if i != word and all(len(row[i]) == len(row[label]) for row in tags)
+    ]
+    flat = [[tag for row in tags for tag in row[i]] for i in range(max(full, default=-1) + 1)]
+    spans = [i for i in full if are_span_tags(Counter(flat[i]))]
+    if reading.task in POS_TASKS:
+        return ([i for i in full if i not in spans] or [label])[-1]
+    return columns.outer(spans, flat, 1) if spans[1:] else label
+
+
 def read(lines: Iterable[Line], reading: Reading) -> Found:
     head, lines = peek(lines, 50)
     rows = [_cells(line) for line in content(head)]
     word, label = _columns(rows) or (0, 1)
+    if reading.labelled and reading.label_column is None:
+        label = _label_column(rows, word, label, reading)
     given = (reading.word_column, word), (reading.label_column, label)
     width = max([2, *map(len, rows)])
     word, label = (

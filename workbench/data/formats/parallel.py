@@ -10,8 +10,8 @@ from workbench.data.formats.paired import paired_sentence, split_tags
 from workbench.data.lines import numbered, open_text
 from workbench.data.schemes import are_span_tags
 
-_WORDS = ("in", "words", "tokens", "sentences", "text", "src", "source")
-_TAGS = ("out", "tags", "labels", "slots", "tgt", "target")
+_WORDS = ("in", "words", "tokens", "sentences", "text", "src", "source", "word", "token")
+_TAGS = ("out", "tags", "labels", "slots", "tgt", "target", "tag", "label")
 
 
 def _partners(path: Path, own: tuple[str, ...], others: tuple[str, ...]) -> list[Path]:

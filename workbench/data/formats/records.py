@@ -192,7 +192,7 @@ def _mark(number: int, item: Any) -> list[Mark]:
         end = _field(item, ("end offset", "end", "end char", "end idx"))
         kind = _field(item, ("label", "type", "tag", "entity group", "entity type"))
         # `entity` is Rasa's name for the type, and others' for the text.
-        quote = _field(item, ("text", "mention") if kind is None else ("text", "mention", "entity"))
+        quote = _field(item, ("text", "mention", "word", *["entity"] * (kind is not None)))
         parts = [start, end, item.get("entity") if kind is None else kind, quote]
     match parts:
         case [start, end, str() | list() as kinds, *rest] if (

@@ -10,6 +10,7 @@ from workbench.data.formats.base import RawSentence, Reading, too_long
 from workbench.data.formats.columns import Columns
 from workbench.data.lines import Line, LineError, shown
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
+from workbench.errors import InputError
 
 Row = tuple[int, list[str]]  # a line's number and its cells; none for a blank line
 
@@ -73,6 +74,19 @@ def sentences(rows: Iterable[Row], chosen: Columns) -> Iterator[RawSentence]:
 def wrong_width(number: int, cells: list[str], width: int, cure: str) -> LineError:
     found = f"{len(cells)} column{'s' * (len(cells) != 1)}"
     return LineError(number, f"{shown(' '.join(cells))} has {found}, not {width}. {cure}")
+
+
+def hold_prose(rows: Iterable[Sequence[str]]) -> bool:
+    """Whether most rows have a cell of several words."""
+    wordy = [any(len(cell.split()) > 3 for cell in row) for row in rows]
+    return sum(wordy) >= len(wordy) / 2 > 0
+
+
+def prose_error(file: object) -> InputError:
+    return InputError(
+        f"The rows of {file} hold running text, not a token each. Save the text column "
+        'alone and give --format text; or save JSON Lines with a "text" field.'
+    )
 
 
 def header_row(rows: Iterable[Row], reading: Reading) -> Row | None:

@@ -9,19 +9,23 @@ from workbench.data.formats.base import Format, RawSentence, Reading, content
 from workbench.data.formats.rows import Row, sentences, split_spaces
 from workbench.data.lines import Line, LineError, peek, shown
 
-_GROUP_END = re.compile(r"(.+/[^/\]]+)\](/?\w+)?")
+_GROUP_ENDS = re.compile(r"(.+?/[^/\]]+|)((?:\](?:/?\w+)?)+)")
+_TOUCHING_GROUPS = re.compile(r"(/\w+\]/?\w+)(?=\[)")
 
 
 def _ungrouped(line: str) -> list[str]:
     """Brackets group words, as in `[a/ns b/n]nt`, and are no part of a word or a tag."""
-    tokens, opened = [token for token in split_spaces(line) if token not in ("[", "]")], None
+    tokens = [t for t in split_spaces(_TOUCHING_GROUPS.sub(r"\1 ", line)) if t not in ("[", "]")]
+    opened: list[int] = []
     for index, token in enumerate(tokens if "]" in line else ()):
-        if token[0] == "[" and "/" in token[2:]:
-            opened = index
-        if opened is not None and (closed := _GROUP_END.fullmatch(token)):
+        if opens := re.match(r"\[+(?=.+/)", token):
+            opened += [index] * opens.end()
+        if opened and (closed := _GROUP_ENDS.fullmatch(token)) and (closed[1] or "/" not in token):
             tokens[index] = closed[1]
-            tokens[opened], opened = tokens[opened][1:], None
-    return tokens
+            for _ in range(min(len(opened), closed[2].count("]"))):
+                start = opened.pop()
+                tokens[start] = tokens[start][1:]
+    return list(filter(None, tokens))
 
 
 def read(lines: Iterable[Line], reading: Reading, sign: str = "/") -> Iterator[RawSentence]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from workbench.data.formats.base import Format, Found, RawSentence, Reading, opening
+from workbench.data.formats.base import Format, Found, Note, RawSentence, Reading, opening
 from workbench.data.formats.offsets import Mark, Marked, read_marked
 from workbench.data.lines import LineError, RecordNumber
 from workbench.data.schemes import UNKNOWN_LABEL
@@ -31,6 +31,8 @@ def _read_doc(number: int, doc: Any, reading: Reading) -> Found:
     if group is not None and group not in doc.spans:
         known = ", ".join(doc.spans) or "none"
         raise LineError(number, f"--label-column names a span group, and this Doc has: {known}.")
+    if group is None and not doc.ents and any(doc.spans.values()):
+        yield Note(number, f"span groups left out (give --label-column {' or '.join(doc.spans)})")
     spans = doc.ents if group is None else doc.spans[group]
     spans = spans if reading.labelled else ()
     marks = [Mark(number, s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()]

@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.data.formats import conll, paired
 from workbench.data.formats.base import Format, Found, Note, Reading, opening
-from workbench.data.formats.rows import Row, header_row
+from workbench.data.formats.rows import Row, header_row, hold_prose, prose_error
 from workbench.data.formats.sheets import read_sheet
 from workbench.data.lines import peek
 
@@ -35,12 +35,16 @@ def read_path(path: Path, reading: Reading) -> Found:
             sheets = [(sheet.title, *peek(_rows(path, sheet), 50)) for sheet in book.worksheets]
             filled = [sheet for sheet in sheets if any(any(cells) for _, cells in sheet[1])]
             headed = [sheet for sheet in filled if header_row(sheet[1], reading)]
+            for _, first, _ in [] if reading.labelled else headed or filled[:1]:
+                if hold_prose([c for c in cells if c[:1] != "["] for _, cells in first if cells):
+                    raise prose_error(path)
             for title, _, rows in headed:
                 yield from [Note(1, f"sheets read together, such as {title!r}")] * len(headed[1:2])
                 yield from read_sheet(rows, reading)
-            for _, _, rows in [] if headed else filled[:1]:
+            for _, first, rows in [] if headed else filled[:1]:
                 yield from [Note(1, "later sheets left out")] * len(filled[1:])
-                head, lines = peek(((n, "\t".join(cells)) for n, cells in rows), 50)
+                margin = min(i for _, cells in first for i, cell in enumerate(cells) if cell)
+                head, lines = peek(((n, "\t".join(cells[margin:])) for n, cells in rows), 50)
                 yield from (paired if paired.recognises(head, reading) else conll).read(
                     lines, reading
                 )
