@@ -185,3 +185,25 @@ def test_a_spacy_doc_keeps_its_own_tokens(trained):
     assert [doc[s.start : s.end].text for s in tagged.spans] == [s.text for s in tagged.spans] != []
     [last] = trained.tagger.tag_many([doc[1 + len(first) :]])
     assert last.labels == tagged.labels[1 + len(first) :] == trained.tagger.tag(second).labels
+
+
+def test_evaluate_keeps_the_tagger_and_takes_a_task(model, tmp_path, capsys):
+    gold, saved = tmp_path / "gold.txt", (model / "tagger.json").read_bytes()
+    gold.write_text("Mara PER\nLinden PER\nleft O\n")
+    assert run("evaluate", model, gold, "--task", "ner", "--json") == 0
+    assert json.loads(capsys.readouterr().out)["by_type"]["PER"]["support"] == 1
+    assert run("evaluate", model, "demo", "--predictions", model / "tagger.json") == 2
+    assert (model / "tagger.json").read_bytes() == saved
+
+
+def test_tag_refuses_a_sheet_of_prose_and_columns_named_json(model, folder, tmp_path, capsys):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in (["id", "text"], [1, "Mara Linden left Sable today"]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert run("tag", model, tmp_path / "a.xlsx") == 2
+    assert "running text" in capsys.readouterr().err
+    assert run("tag", model, folder, "--out", tmp_path / "out.jsonl") == 2
+    assert "--json or --to" in capsys.readouterr().err

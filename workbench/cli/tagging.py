@@ -20,6 +20,7 @@ from workbench.cli.options import (
     OffsetUnit,
     Out,
     Overlaps,
+    Task,
     To,
     check_text_options,
     import_modules,
@@ -54,6 +55,8 @@ def tag(
     check_text_options(lines, to, out)
     if to and (as_json or n_best):
         raise InputError("--to writes only the best labels. Drop it, or --json and --n-best.")
+    if not (to or as_json) and {".json", ".jsonl"} & set(out.suffixes):
+        raise InputError(f"Give --json or --to, or {out} would hold columns and not JSON.")
     reading, files = Reading.among(locals()), inputs.files_among(file or [Path("-")])
     writers.refuse_to_replace([*files, *model.glob("*")], out)
     writers.format_for(out, to or "conll")
@@ -88,6 +91,7 @@ def evaluate(
     backend: BackendName = "auto",
     overlaps: Overlaps = None,
     offsets: OffsetUnit = None,
+    task: Task = None,
 ) -> None:
     """Score a tagger by type, and say how far its confidences can be trusted.
 
@@ -102,7 +106,8 @@ def evaluate(
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
     if predictions:
-        refuse_to_replace(gold.gold_files(file, Reading(task=tagger.config.task)), predictions)
+        given = gold.gold_files(file, Reading(task=tagger.config.task))
+        refuse_to_replace([*given, *model.glob("*")], predictions)
     sentences = gold.read_gold(tagger, file, locals())
     sentences = evaluation.as_tagged(tagger, sentences)
     tagged = evaluation.tag_gold(tagger, sentences)

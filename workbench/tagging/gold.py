@@ -27,11 +27,10 @@ def gold_files(source: Path, reading: Reading) -> list[Path]:
 
 def read_gold(tagger: Tagger, source: Path, told: dict[str, object]) -> Sequence[Sentence]:
     """`told` wins over what the tagger remembers, which is dropped if it does not fit the file."""
+    task = told.get("task") or tagger.config.task
     told = {name: told[name] for name in _REMEMBERED if told.get(name) is not None}
     # A tagger that learned `PER-B` as a plain tag is scored on such. And nothing is trained here.
-    plain = Reading.among(
-        told | {"task": tagger.config.task, "as_written": not tagger.scheme, "scheme": "iob2"}
-    )
+    plain = Reading.among(told | {"task": task, "as_written": not tagger.scheme, "scheme": "iob2"})
     own = {name: getattr(tagger.config, name) for name in _REMEMBERED if name not in told}
     own = {name: value for name, value in own.items() if value != getattr(Reading, name)}
     # UTF-8 goes before a remembered encoding, as latin-1 would read any file without complaint.

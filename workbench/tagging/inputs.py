@@ -11,6 +11,7 @@ from typing import NamedTuple
 from workbench.data.formats import jsonl, paired
 from workbench.data.formats.base import RawSentence, Reading
 from workbench.data.formats.csv import csv_delimiter
+from workbench.data.formats.rows import hold_prose, prose_error
 from workbench.data.formats.table import FORMATS, recognise_path
 from workbench.data.lines import numbered, open_text, peek
 from workbench.data.readers import read_members, read_tokens, unlabelled
@@ -109,10 +110,7 @@ def _units(
                 yield from (Unit([s], file, start) for s in _cut(tagger, part, wrapped, name))
                 start += len(part)
         elif prose:
-            raise InputError(
-                f"The rows of {file} hold running text, not a token each. Save the text column "
-                'alone and give --format text; or save JSON Lines with a "text" field.'
-            )
+            raise prose_error(file)
         else:
             records = read_tokens(lines, file.suffixes, reading)
             yield from (_unit(tagger, record, file, wrapped) for record in records)
@@ -155,8 +153,7 @@ def _cut(tagger: Tagger, text: str, wrapped: bool, name: object) -> Iterator[Sen
 def _hold_prose(lines: list[str], delimiter: str) -> bool:
     """Whether most lines are table rows with a cell of several words."""
     rows = [line.split(delimiter) for line in lines if not line.startswith("{")]
-    wordy = [len(row) > 1 and any(len(cell.split()) > 3 for cell in row) for row in rows]
-    return sum(wordy) >= len(wordy) / 2 > 0
+    return hold_prose(row if row[1:] else () for row in rows)
 
 
 def _look_like_tokens(lines: list[str], tagger: Tagger) -> bool:
