@@ -7,14 +7,21 @@ import pytest
 import torch
 import yaml
 
-from tests.study.helpers import TINY
+from tests.study.helpers import TINY, WINDOW
 from tests.study.notebooks import run_cells
-from workbench import InputError, Study, load_corpus, register_corpus, register_potential
+from workbench import (
+    InputError,
+    RunConfig,
+    Study,
+    load_corpus,
+    register_corpus,
+    register_potential,
+)
 from workbench.potentials.additive import Softmax, Vanilla
 from workbench.runs import executor, job
 from workbench.runs.store import Store
 from workbench.study.command import DRY_RUN, DryRun
-from workbench.study.space import _distribution, at_edge
+from workbench.study.space import _distribution, at_edge, spaces
 
 MODELS = ["vanilla", "d-trilinear"]
 
@@ -99,6 +106,7 @@ def test_a_users_potential_declares_its_space_and_space_overrides_it(config):
     [
         ({"trials": 1}, "2 or more"),
         ({"space": {"ranks": (1, 2)}}, "ranks"),
+        ({"space": {"dropuot": None}}, "dropuot"),
         ({"space": {"rank": (1, 2)}}, "no model"),
         ({"space": {"seed": (1, 2)}}, "axis"),
         ({"space": {"dropout": (0.5, 0.1)}}, "low, high"),
@@ -121,6 +129,57 @@ def test_each_value_of_an_axis_is_tuned_apart_and_keeps_its_own_winner(config):
     deeper = Study(config, settings="won.yaml", seed=[1, 2], **axes | {"layers": [1, 2, 3]}).plan()
     assert list(deeper["tuned"]) == [True, True, False] * 2
     assert set(deeper[deeper["tuned"]]["key"]) == set(study.plan()["key"])
+
+
+def test_winners_bring_their_held_settings_and_count_only_at_those(config, caplog):
+    study = tuned(config, 2)
+    study.save_settings("won.yaml")
+    bare = RunConfig(corpus="mine", inputs="word", device="cpu")
+
+    def plan(seed=(1, 2), **changes):
+        return Study(
+            bare.replace(**changes), settings="won.yaml", potential=MODELS, seed=seed
+        ).plan()
+
+    for same in (plan(), plan(learning_rate=0.5)):
+        assert list(same["key"]) == list(study.plan()["key"])
+        assert same["tuned"].all()
+    assert not plan(epochs=9)["tuned"].any()
+    assert not plan(batch_size=3)["tuned"].any()
+    plan(seed=[0])
+    assert "no fresh test" in caplog.text
+
+
+def test_tuning_again_goes_on_from_the_same_start(config):
+    twice = tuned(config, 2).tune(3, progress=False)
+    assert list(twice.trials["key"]) == list(tuned(config, 3).trials["key"])
+
+
+def test_matched_models_are_confirmed_at_the_sizes_that_were_searched(config):
+    config = RunConfig(corpus="mine", inputs="word", hidden_size=6, word_size=4, epochs=1)
+    study = tuned(config, 2, match="parameters")
+    sizes = ["model", "hidden_size", "rank"]
+    assert study.trials[sizes].drop_duplicates().to_csv(index=False) == (
+        study.plan()[sizes].drop_duplicates().to_csv(index=False)
+    )
+    with pytest.raises(InputError, match="match holds"):
+        tuned(config, 2, {"hidden_size": [6, 8]}, match="parameters")
+
+
+def test_an_option_that_two_components_share_is_searched_in_each(config):
+    @register_potential("wide")
+    class Wide(Softmax):
+        search_space = {"width": [1, 2]}  # noqa: RUF012
+
+        def __init__(self, input_size, num_labels, width=1):
+            super().__init__(input_size, num_labels)
+
+    exec(WINDOW + "Window.search_space = {'width': [3, 5]}", {"__name__": "__main__"})
+    config = config.replace(potential="wide", encoder="window")
+    [both], [one] = (spaces([(config, ())], own) for own in ({}, {"encoder_options.width": None}))
+    assert both["encoder_options.width"].choices == (3, 5)
+    assert both.keys() - one.keys() == {"encoder_options.width"}
+    assert one["potential_options.width"].choices == (1, 2)
 
 
 def test_a_winner_at_the_end_of_its_range_is_flagged():

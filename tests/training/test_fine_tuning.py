@@ -148,6 +148,12 @@ def test_a_killed_run_goes_on_to_the_same_weights_and_a_study_keeps_none(config,
     }
 
 
+def test_a_rate_of_zero_freezes_it_in_a_grid_and_on_disk(config):
+    assert list(Study(config, bert_rate=[0, 1e-4]).plan()["bert_rate"]) == [0, 1e-4]
+    train(config.replace(bert_rate=0), progress=False).tagger.save("saved")
+    assert Tagger.load("saved").config.bert_rate == 0
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

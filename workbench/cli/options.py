@@ -19,7 +19,7 @@ ColumnName = Annotated[str | None, Option(help="0-based, negative from the end, 
 Overlaps = Annotated[str | None, Option(help="longest: keep the longest of spans that overlap.")]
 OffsetUnit = Annotated[
     str | None,
-    Option(help="What offsets count: characters, utf-16, no-cr, utf-16-no-cr, inclusive."),
+    Option(help="characters, utf-16, no-cr, utf-16-no-cr, inclusive or tokens."),
 ]
 SplitDigits = Annotated[bool, Option("--split-digits", help="Cut raw text such as 10IU in two.")]
 To = Annotated[str | None, Option(help="conll, jsonl, doccano, label-studio or brat.")]

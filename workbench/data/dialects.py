@@ -21,6 +21,9 @@ def usual_tags(records: list[RawSentence], *, spans_wanted: bool) -> list[RawSen
 
     counts = Counter(chain.from_iterable(record.labels or () for record in records))
     names = {label: label for label in counts}
+    dotted = {x: f"{x[0]}-{x[2:]}" for x in counts if re.match(r"[BIESLU][.:]\w", x)}
+    if "O" in counts and dotted.keys() == counts.keys() - {"O", UNKNOWN_LABEL} and dotted:
+        return rewritten(lambda labels: [dotted.get(label, label) for label in labels])
     usual = {"O", "OTHER", "Other", *(x for x in counts if 4 * counts[x] > counts.total())}
     named = [x for name in _OUTSIDE for x in sorted(usual & {*counts}) if x.casefold() == name]
     spans_wanted &= bool(named) and not all(map(str.isdigit, counts))  # those need their names

@@ -1,9 +1,9 @@
 """Whether the label `?` means that nobody has labelled the word, or is a tag like any other."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from workbench.data.schemes import UNKNOWN_LABEL
+from workbench.data.schemes import UNKNOWN_LABEL, open_ends, to_spans
 from workbench.data.sentence import Sentence
 
 
@@ -23,3 +23,11 @@ def count_unknown(sentences: Iterable[Sentence]) -> int:
     if punctuating or not on_words[UNKNOWN_LABEL]:
         return 0
     return on_words[UNKNOWN_LABEL] + on_signs[UNKNOWN_LABEL]
+
+
+def unscored(labels: Sequence[str], spans: bool) -> set[int]:
+    """The unknown words, and those of each span that may run on into one."""
+    places = {at for at, label in enumerate(labels) if label == UNKNOWN_LABEL}
+    for start, end, _ in to_spans(labels) if places and spans else ():
+        places |= {*range(start, end)} if any(open_ends(labels, start, end)) else set()
+    return places

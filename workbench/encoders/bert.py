@@ -5,6 +5,7 @@ Those are the last four layers, joined, at a word's first piece or over all its 
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
@@ -137,8 +138,8 @@ class Bert:
             with quietly() if is_at_hand(self.name, _WEIGHTS) else nullcontext():
                 return getattr(transformers, part).from_pretrained(self.name, **options)
         except Exception as error:  # each library below has errors of its own
-            cure = "The folder must hold a model and its tokeniser, as save_pretrained writes them."
-            if not Path(self.name).is_dir():
+            cure = "Give a folder with a model and its tokeniser, as save_pretrained writes them."
+            if not Path(self.name).is_dir() and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", self.name):
                 cure = (
                     "Give a Hugging Face name or a folder. With no network, run "
                     f"`hf download {self.name} --local-dir FOLDER` elsewhere, and give that folder."

@@ -45,7 +45,7 @@ class BertInput(Input):
 
     @classmethod
     def settings_read(cls, settings: Settings) -> set[str]:
-        return {"bert", "bert_pooling", "bert_projection"}
+        return {"bert", "bert_pooling", "bert_projection", "bert_rate"}
 
     @classmethod
     def resolved(cls, settings: Settings, corpus: Corpus) -> dict[str, Any]:

@@ -26,7 +26,9 @@ class DataSettings(BaseModel):
     word_column: int | str | None = None
     label_column: int | str | None = None
     overlaps: Literal["longest"] | None = None
-    offsets: Literal["characters", "utf-16", "no-cr", "utf-16-no-cr", "inclusive"] | None = None
+    offsets: (
+        Literal["characters", "utf-16", "no-cr", "utf-16-no-cr", "inclusive", "tokens"] | None
+    ) = None
     split_digits: bool = False
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
     fraction: Annotated[float, Field(gt=0, le=1)] = 1.0

@@ -76,7 +76,7 @@ class Parts(NamedTuple):
         if self.encoder and (why := self.encoder.refusal(encoder_settings(settings))):
             yield f"{encoder} {why}."
         for name in sorted(self.idle_switches(settings)):
-            if settings[name] not in (defaults[name], "paper", "auto"):
+            if settings[name] not in (defaults[name], "paper"):
                 lacks = f"{potential} on inputs={settings['inputs']!r} has no {SWITCHES[name]}"
                 yield f"{name}={settings[name]!r} would do nothing: {lacks}."
         for options, role in OPTIONS.items():

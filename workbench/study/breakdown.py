@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.corpus import Corpus, subset
-from workbench.data.schemes import UNKNOWN_LABEL, to_spans
+from workbench.data.schemes import to_spans
 from workbench.data.sentence import Sentence
 from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
@@ -24,7 +24,7 @@ from workbench.study.runs import setting_text
 from workbench.study.statistics import ALPHA, estimate, f1_of, resampled_scores
 from workbench.study.tables import name_datasets_once
 from workbench.study.verdicts import difference_text
-from workbench.tagging.scoring import scored_items
+from workbench.tagging.scoring import scored_pair
 
 RunRow = Mapping[Any, Any]
 """A row of the table of runs."""
@@ -50,14 +50,10 @@ def slice_counts(
     counts: dict[Slice, np.ndarray] = defaultdict(lambda: np.zeros((len(predicted), 3), np.int32))
     partial = count_unknown(corpus.test)
     for index, (sentence, labels) in enumerate(zip(corpus.test, predicted, strict=True)):
-        wanted, found = (
-            scored_items(tags, bool(corpus.scheme)) for tags in (sentence.labels, labels)
-        )
+        wanted, found = scored_pair(sentence.labels, labels, bool(corpus.scheme), bool(partial))
         for column, items in enumerate((wanted & found, found, wanted)):
             for kind, first, last in items:
                 words = sentence.words[first : last + 1]
-                if partial and UNKNOWN_LABEL in sentence.labels[first : last + 1]:
-                    continue
                 for part in _slices(corpus, sentence, kind, words, known):
                     counts[part][index, column] += 1
     return counts

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from workbench.study.qualifiers import caveats, synthetic_note
-from workbench.study.runs import with_variants
+from workbench.study.runs import named_trials, with_variants
 from workbench.study.statistics import expected_best
 from workbench.study.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
 
@@ -17,7 +17,7 @@ _PRICES = {"parameters": "Weights", "seconds": "Seconds a run"}
 @rc_context(STYLE)
 def budget_plot(trials: pd.DataFrame) -> Figure:
     """The best dev score to expect from a number of trials. A failed trial scores 0."""
-    trials = with_variants(trials.assign(dev=trials["dev"].fillna(0)))
+    trials = named_trials(trials.assign(dev=trials["dev"].fillna(0)))
     datasets = list(trials.groupby("dataset", sort=False))[:MOST_DATASETS]
     look = looks(trials["model"])
     figure, all_axes = panels_for(synthetic_note(trials), len(datasets), 2.6)

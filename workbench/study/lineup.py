@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 
@@ -51,11 +50,14 @@ class Lineup:
             matched[config] = Chosen(tuple(dict.fromkeys(names)), trials)
         return matched
 
-    def won(self, searches: Mapping[RunConfig, Search], planner: Planner) -> Self:
-        """The lineup of the searches' winners. Widths are matched anew, as sizes may have grown."""
-        pairs = zip(self.given, self.configs(planner), strict=True)
-        own = {config: searches[matched] for config, matched in pairs if matched in searches}
-        return replace(self, given=won(self.given, own))
+    def searches(
+        self, planner: Planner, trials: int, space: Any, ready: bool = True
+    ) -> dict[RunConfig, Search]:
+        """By each config as given, its search, which runs at the matched width."""
+        matched = self.configs(planner)
+        found = searches_for(matched, planner, trials, space, ready)
+        pairs = zip(self.given, matched, strict=True)
+        return {config: found[widened] for config, widened in pairs if widened in found}
 
     def planned(self, planner: Planner) -> dict[RunConfig, Planned]:
         """Of the configs that make one run, the first."""
@@ -119,16 +121,15 @@ class Lineup:
         lineup, searches = self, {}
         if trials:
             on_dev = planner.for_trials()
-            searches = searches_for(self.configs(on_dev), on_dev, trials, space, ready=False)
+            searches = self.searches(on_dev, trials, space, ready=False)
             distinct = dict.fromkeys(searches.values())
             left.update({search.config: search.replay(on_dev, self.store) for search in distinct})
             notes.append(f"Before them, {trials * len(distinct)} trials: {left.total()} to do.")
             if not left.total():
-                lineup, searches = self.won(searches, on_dev), {}
+                lineup, searches = replace(self, given=won(self.given, searches)), {}
         plan, configs = lineup.plan(planner), pd.Series(list(lineup.planned(planner)), dtype=object)
-        plan.loc[configs.map(searches.__contains__) & (plan["status"] == "done"), "status"] = (
-            "to do"
-        )
+        if searches:
+            plan.loc[~plan["tuned"] & (plan["status"] == "done"), "status"] = "to do"
         if is_dry_run():
             left.update(list(configs[plan["status"] != "done"]))
             notes.append(forecast(+left, planner, jobs))

@@ -103,6 +103,14 @@ def with_variants(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(model=models)
 
 
+def named_trials(trials: pd.DataFrame) -> pd.DataFrame:
+    """`with_variants`, for trials: those of one search share the name of its first."""
+    names = with_variants(trials.drop_duplicates("search")).set_index("search")
+    return trials.assign(
+        **{name: trials["search"].map(names[name]) for name in ("dataset", "model")}
+    )
+
+
 def with_constrained_models(runs: pd.DataFrame) -> pd.DataFrame:
     """Make a model that decodes under constraints a rival of the same model without them."""
     constrained = runs["constraints"] != "none"

@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.errors import InputError
 from workbench.runs.executor import Executor
 from workbench.runs.plan import Planner
-from workbench.runs.store import Record, Store, run_table
+from workbench.runs.store import SETTING_COLUMNS, Record, Store, run_table
 from workbench.settings.config import RunConfig
 from workbench.settings.parts import model_name
 from workbench.study.space import Space, at_edge, given_names, spaces, with_values
@@ -19,7 +19,8 @@ from workbench.study.space import Space, at_edge, given_names, spaces, with_valu
 ROUND = 4
 """Trials are asked for and told in whole rounds, so the order in which they end changes nothing."""
 _RANDOM_TRIALS = 7  # after the first, which has the settings as given
-_FRONT = ["corpus", "task", "model", "trial", "dev", "best", "at_edge"]
+_SIZES = ("label_size", "rank")
+_FRONT = ["corpus", "task", "model", "search", "trial", "dev", "best", "at_edge"]
 _NOT_OF_TRIALS = ["test", "precision", "recall", "tag_seconds", "tuned", "dev_only"]
 
 
@@ -88,6 +89,12 @@ class Search:
             raise InputError(f"Every trial of {model_name(dict(self.config))} failed: {cause}")
         return max(finished, key=lambda trial: trial.dev)
 
+    @property
+    def winning_values(self) -> dict[str, Any]:
+        """Spelt out even if the first trial won, so that they mean the same in any study."""
+        ran = {name: self.best.run.get(SETTING_COLUMNS.get(name, name)) for name in self.space}
+        return self.best.values or {name: ran[name] for name in ran if ran[name] is not None}
+
     def rows(self) -> Iterator[dict[str, Any]]:
         best = self.best
         for number, trial in enumerate(self.trials):
@@ -112,7 +119,7 @@ def searches_for(
     space: Mapping[str, Any] | None,
     ready: bool = True,
 ) -> dict[RunConfig, Search]:
-    """The search of each config that has not had one of this budget; its seeds share it.
+    """The search of each config that is not tuned yet; its seeds share it.
 
     The trials take a seed of their own, so that those which confirm the winner are fresh.
     If `ready`, configs whose data is not to be had get none.
@@ -126,9 +133,14 @@ def searches_for(
     for config, chosen in configs.items():
         cell = config.model_copy(update={"seed": seed})
         key = planner.plan(cell).row["key"]
-        if (chosen.trials != budget or space) and (key or not ready):
+        if not chosen.trials and (key or not ready):
+            matched = {"hidden_size", *_SIZES} if "hidden_size" in chosen.names else set()
+            for name in matched & {name for name, values in (space or {}).items() if values}:
+                raise InputError(
+                    f"match holds the models' sizes still, so space cannot have {name}."
+                )
             cells[config] = by_key.setdefault(key or cell, cell)
-            held.setdefault(cells[config], given_names(config) - {*chosen.names})
+            held.setdefault(cells[config], given_names(config) | matched)
     searches = {}
     resolved = [(planner.plan(cell).config, names) for cell, names in held.items()]
     for cell, own in zip(held, spaces(resolved, space or {}) if held else (), strict=True):
@@ -152,7 +164,8 @@ def won(
 
 
 def trial_table(searches: Sequence[Search]) -> pd.DataFrame:
-    trials = run_table(Record(row, []) for search in searches for row in search.rows())
+    rows = (row | {"search": number} for number, own in enumerate(searches) for row in own.rows())
+    trials = run_table(Record(row, []) for row in rows)
     trials = trials.drop(columns=_NOT_OF_TRIALS, errors="ignore")
     return trials[
         [*(name for name in _FRONT if name in trials), *trials.columns.drop(_FRONT, "ignore")]

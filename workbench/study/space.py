@@ -29,46 +29,48 @@ def spaces(
     held: Iterable[tuple[RunConfig, Collection[str]]], given: Mapping[str, Any]
 ) -> list[Space]:
     """For each config, all that is declared but not `held`, and all of `given` that it reads."""
-    found = [_space(config, own, given) for config, own in held]
-    used = {name.rpartition(".")[2] for space in found for name in space}
-    for name in (name for name in given if name.rpartition(".")[2] not in used):
+    held, used = list(held), set[str]()
+    for config, _ in held:
+        used |= {name for name in given if _places(config, name)}
+    for name in given.keys() - used:
         if name in _NOT_SEARCHED:
             raise InputError(f"{name} cannot be searched. Make it an axis of the study.")
-        if given[name] is not None and name in DEFAULTS:
-            raise InputError(f"space has {name}, which no model of this study reads.")
+        if name not in DEFAULTS:
+            raise unknown_name("setting or option in space", name, DEFAULTS)
         if given[name] is not None:
-            raise unknown_name("setting or option in space", name, sorted({*used, *DEFAULTS}))
-    return found
+            raise InputError(f"space has {name}, which no model of this study reads.")
+    return [_space(config, own, given) for config, own in held]
+
+
+def _places(config: RunConfig, name: str) -> list[str]:
+    """What a name stands for in this run: a setting, or its components' options, or nothing."""
+    parts, (options, _, option) = Parts.of(dict(config)), name.rpartition(".")
+    if name in parts.settings_read(dict(config)):
+        return [name] * (name not in _NOT_SEARCHED)
+    owners = [o for o in OPTIONS if options in ("", o) and option in parts.options_taken(o)]
+    is_read = name == "epochs" or recorded(config).get(name) is not None
+    return [f"{o}.{option}" for o in owners] or [name] * (is_read and name not in _NOT_SEARCHED)
 
 
 def _space(config: RunConfig, held: Collection[str], given: Mapping[str, Any]) -> Space:
-    settings = {**recorded(config), "epochs": 1}  # which may be waiting for the corpus
-    parts = Parts.of(dict(config))
-    declared: dict[str, Any] = {
+    ranges: dict[str, Any] = {
         name: (rate / _RATE_SPAN, rate * _RATE_SPAN)
         for name in _RATES
-        if isinstance(rate := settings.get(name), float) and rate
+        if isinstance(rate := getattr(config, name), float) and rate
     }
-    declared["dropout"] = (0.0, 0.3) if config.bert_rate else (0.15, 0.65)
-    read = Parts.settings_read(parts, dict(config))
+    ranges["dropout"] = (0.0, 0.3) if config.bert_rate else (0.15, 0.65)
+    parts = Parts.of(dict(config))
     for kind in parts.classes():
+        own = {o for o, role in OPTIONS.items() if getattr(parts, role) is kind}
         for base in reversed(kind.__mro__):
             for name, values in vars(base).get("search_space", {}).items():
                 if name not in (*DEFAULTS, *option_names(kind)) and base is kind:
-                    raise InputError(
-                        f"{kind.__name__}.search_space has {name!r}, but no such option."
-                    )
-                declared[name] = values
-    ranges = {}
-    for name, values in (declared | dict(given)).items():
-        option = name.rpartition(".")[2]
-        owners = [o for o in OPTIONS if option in parts.options_taken(o) and option not in read]
-        place = f"{owners[-1]}.{option}" if owners else name
-        applies = owners or name in read or settings.get(name) is not None
-        is_free = name in given or place not in held
-        if applies and is_free and values is not None and name not in _NOT_SEARCHED:
-            ranges[place] = _distribution(name, values)
-    return ranges
+                    raise InputError(f"{kind.__name__}.search_space has {name!r}: no such option.")
+                places = (p for p in _places(config, name) if p.partition(".")[0] in (name, *own))
+                ranges |= dict.fromkeys(places, values)
+    ranges = {place: values for place, values in ranges.items() if place not in held}
+    ranges |= {place: given[name] for name in given for place in _places(config, name)}
+    return {place: _distribution(place, v) for place, v in ranges.items() if v is not None}
 
 
 def _distribution(name: str, values: Any) -> BaseDistribution:

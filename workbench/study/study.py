@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -22,7 +23,7 @@ from workbench.study.formats import Table
 from workbench.study.grid import suited_configs
 from workbench.study.lineup import Lineup, named
 from workbench.study.run_files import read_exports, table_attrs
-from workbench.study.search import run_searches, searches_for, trial_table
+from workbench.study.search import Chosen, run_searches, trial_table, won
 from workbench.study.statistics import Bootstrap, paired_bootstrap
 from workbench.study.tables import score_table
 from workbench.study.winners import (
@@ -73,9 +74,11 @@ class Study:
             raise InputError(f'match must be "parameters" or None, not {match!r}.')
         if match and any("hidden_size" in names for names in swept_names(configs).values()):
             raise InputError("match chooses hidden_size, so that cannot be an axis too.")
-        self._winners, self._store = read_winners(settings), Store(store)
+        self._winners = self._read_winners = read_winners(settings)
+        self._store, under_winners = Store(store), with_winners(configs, self._winners, bool(match))
+        self._grid = list(zip(configs, under_winners, strict=True))
         self._lineup = Lineup(
-            with_winners(configs, self._winners),
+            dict(under_winners),
             self._store,
             {record.run["key"]: record for record in read_exports(resume)} if resume else {},
             bool(match),
@@ -112,17 +115,17 @@ class Study:
             raise InputError(f"trials must be a whole number, 2 or more, not {trials!r}.")
         if is_dry_run():
             raise DryRun(self._outlook(trials, jobs, space).plain())
-        planner = self._lineup.planner(download=True).for_trials()
-        configs = self._lineup.configs(planner)
-        searches = searches_for(configs, planner, trials, space)
-        slots = workers.slots(_checked(jobs), {config.device for config in configs})
+        lineup = self._to_tune(trials, space)
+        searches = lineup.searches(
+            planner := lineup.planner(download=True).for_trials(), trials, space
+        )
+        slots = workers.slots(_checked(jobs), {config.device for config in lineup.given})
         distinct = list(dict.fromkeys(searches.values()))
         with Executor(self._store, slots, scheduler, planner, progress=progress) as executor:
             run_searches(distinct, executor)
         tuned = copy(self)
-        tuned._lineup, tuned._records = self._lineup.won(searches, planner), []
-        found = winners_of(distinct, swept_names(self._lineup.given))
-        tuned._winners = newest_winners([*self._winners, *found])
+        tuned._lineup, tuned._records = replace(lineup, given=won(lineup.given, searches)), []
+        tuned._winners = newest_winners([*self._read_winners, *winners_of(searches, lineup.match)])
         tuned.trials = trial_table(distinct)
         return tuned
 
@@ -202,7 +205,16 @@ class Study:
         return paired_bootstrap(*counts, samples=samples)
 
     def _outlook(self, trials: int, jobs: int | None, space: Any = None) -> Table:
-        return self._lineup.outlook(trials, space, len(self._slots(_checked(jobs))))
+        lineup = self._to_tune(trials, space) if trials else self._lineup
+        return lineup.outlook(trials, space, len(self._slots(_checked(jobs))))
+
+    def _to_tune(self, trials: int, space: Any) -> Lineup:
+        """A search starts from the settings as given, unless a file has its very result."""
+        given = (
+            (tuned, chosen) if chosen.trials == trials and not space else (config, Chosen())
+            for config, (tuned, chosen) in self._grid
+        )
+        return replace(self._lineup, given=dict(given))
 
     def _slots(self, jobs: int | None) -> list[workers.Slot]:
         return workers.slots(jobs, {config.device for config in self._lineup.given})

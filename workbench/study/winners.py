@@ -10,6 +10,7 @@ import yaml
 
 from workbench.errors import InputError
 from workbench.potentials.base import OWN_SETTINGS
+from workbench.runs.keys import PLACES, run_key
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.config import DEFAULTS, RunConfig, recorded
 from workbench.settings.machine import MACHINE_SETTINGS
@@ -17,7 +18,7 @@ from workbench.settings.parts import model_name
 from workbench.study.formats import Table
 from workbench.study.parameters import mapping, read_mapping
 from workbench.study.qualifiers import synthetic_note
-from workbench.study.runs import setting_text, with_variants
+from workbench.study.runs import named_trials, setting_text
 from workbench.study.search import Chosen, Search
 from workbench.study.space import with_values
 from workbench.study.tables import name_datasets_once
@@ -26,24 +27,37 @@ FORMAT_VERSION = 1
 Winner = dict[str, Any]
 _NAMES = ("corpus", "task", "model", "inputs", "recipe", "encoder", "synthetic")
 _ALWAYS_TELLING = ("fraction", "layers", "criterion", "vectors", "bert")
+_OF_THE_STUDY = (*PLACES, "seed", "potential")
 log = logging.getLogger("workbench")
 
 
-def winners_of(searches: Sequence[Search], swept: Mapping[Any, set[str]]) -> Iterator[Winner]:
-    for search in searches:
-        best, settings = search.best, recorded(search.config)
-        telling = dict.fromkeys([*_ALWAYS_TELLING, *sorted(swept[_model(search.config)])])
+def winners_of(searches: Mapping[RunConfig, Search], matched: bool) -> Iterator[Winner]:
+    """`searches` has each config as it was given, before any matching."""
+    swept = swept_names(searches)
+    for search, config in {search: config for config, search in searches.items()}.items():
+        best, settings = search.best, recorded(config)
+        telling = dict.fromkeys([*_ALWAYS_TELLING, *sorted(swept[_model(config)])])
+        named = {*_NAMES, *search.space}
+        held = config.model_fields_set - {*named, *telling, *_OF_THE_STUDY}
         [row] = (row for row in search.rows() if row["best"])
         yield {name: best.run[name] for name in _NAMES} | {
-            "at": {
-                name: settings[name] for name in telling if name not in (*_NAMES, *search.space)
-            },
+            "at": {name: settings[name] for name in telling if name not in named},
+            "held": {name: getattr(config, name) for name in DEFAULTS if name in held},
+            "rest": _rest(config, search.space, matched),
+            "seed": search.config.seed,
             "trials": search.budget,
             "dev": round(best.dev, 2),
             "searched": list(search.space),
             "at_edge": row["at_edge"].split(),
-            "settings": best.values,
+            "settings": search.winning_values,
         }
+
+
+def _rest(config: RunConfig, searched: Iterable[str], matched: bool) -> str:
+    """A hash of all the settings that a search did not choose."""
+    settings = recorded(config)
+    rest = {name: settings[name] for name in settings.keys() - {*searched, "seed", "task"}}
+    return run_key(rest, {"match": "parameters" * matched})
 
 
 def newest_winners(winners: Iterable[Winner]) -> list[Winner]:
@@ -78,6 +92,8 @@ def read_winners(source: Any) -> list[Winner]:
     kinds = {
         "settings": dict | None,
         "at": dict,
+        "held": dict,
+        "seed": int,
         "trials": int,
         "searched": list,
         "format_version": int,
@@ -98,28 +114,38 @@ def read_winners(source: Any) -> list[Winner]:
 
 
 def with_winners(
-    configs: Sequence[RunConfig], winners: Sequence[Winner]
-) -> dict[RunConfig, Chosen]:
+    configs: Sequence[RunConfig], winners: Sequence[Winner], matched: bool
+) -> list[tuple[RunConfig, Chosen]]:
     """Each config under its model's winner, which changes no setting that the study sweeps."""
     if not winners:
-        return dict.fromkeys(configs, Chosen())
-    swept, tuned = swept_names(configs), {}
+        return [(config, Chosen()) for config in configs]
     for name in sorted({_corpus(config) for config in configs} - {w["corpus"] for w in winners}):
         log.warning("The tuned settings have nothing for %s.", name)
+    for seed in {config.seed for config in configs} & {w.get("seed") for w in winners}:
+        log.warning(f"The seed {seed} chose the tuned settings, so its runs are no fresh test.")
+    swept, tuned = swept_names(configs), []
     for config in configs:
         winner, exact = _nearest(winners, config)
         # A learning rate does not carry over to another recipe or encoder; a potential's sizes do.
         encoders = (config.encoder, None)
         alike = winner.get("recipe") == config.recipe and winner.get("encoder") in encoders
+        held, searched = (winner.get("held", {}), winner.get("searched", [])) if alike else ({}, [])
+        fixed = swept[_model(config)]
+        config = config.replace(
+            **{n: held[n] for n in held.keys() - config.model_fields_set - fixed}
+        )
         values = {
             name: value
             for name, value in mapping("tuned", winner.get("settings")).items()
-            if (alike or name in OWN_SETTINGS) and name not in swept[_model(config)]
+            if (alike or name in OWN_SETTINGS) and name not in fixed
         }
-        names = {*values, *(winner.get("searched", ()) if alike else ())} - swept[_model(config)]
-        trials = winner.get("trials", 0) if alike and exact else 0
-        order = list(dict.fromkeys([*winner.get("searched", ()), *values]))
-        tuned[with_values(config, values)] = Chosen(tuple(n for n in order if n in names), trials)
+        exact &= winner.get("rest") == _rest(config, searched, matched) and fixed.isdisjoint(
+            searched
+        )
+        names = tuple(name for name in dict.fromkeys([*searched, *values]) if name not in fixed)
+        tuned.append(
+            (with_values(config, values), Chosen(names, winner.get("trials", 0) if exact else 0))
+        )
     return tuned
 
 
@@ -149,7 +175,7 @@ def _nearest(winners: Sequence[Winner], config: RunConfig) -> tuple[Winner, bool
 
 def winner_table(trials: pd.DataFrame) -> Table:
     """Each model's best trial, beside its first, which had the settings as given."""
-    named = with_variants(trials)
+    named = named_trials(trials)
     cells = named.groupby(["dataset", "model"], sort=False)["dev"]
     data = named[["dataset", "synthetic", "model", "dev", "at_edge"]].assign(
         trials=cells.transform("size"),

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from workbench.data.passages import retokenised
 from workbench.data.schemes import (
-    UNKNOWN_LABEL,
     convert,
     detect_scheme,
     from_spans,
@@ -15,7 +14,7 @@ from workbench.data.schemes import (
     to_spans,
 )
 from workbench.data.sentence import Sentence, unreachable_spans
-from workbench.data.unknown import count_unknown
+from workbench.data.unknown import count_unknown, unscored
 from workbench.errors import InputError
 from workbench.tagging.calibration import calibration
 from workbench.tagging.scoring import f1_score, lenient_spans, scored_items
@@ -131,7 +130,7 @@ def _blocks(
     blocks, partial = [], count_unknown(sentences)
     for sentence, result in zip(sentences, tagged, strict=True):
         labels = sentence.labels
-        unknown = {at for at, label in enumerate(labels) if partial and label == UNKNOWN_LABEL}
+        unknown = unscored(labels, bool(tagger.scheme)) if partial else set()
         if not (tagger.scheme and gold_scheme):
             blocks.append(Block(sentence.words, labels, result.labels, unknown))
             continue
@@ -189,7 +188,9 @@ def report_text(report: dict[str, Any]) -> str:
         lines.append("")
     lines.append(f"Token accuracy {report['accuracy']:.2f} over {report['tokens']:,} tokens")
     if count := report["unknown_labels"]:
-        lines.append(f"Words labelled ?: {count:,}. They, and spans that hold one, are not scored.")
+        lines.append(
+            f"Words labelled ?: {count:,}. They, and spans that may hold one, are not scored."
+        )
     if count := report["unreachable_spans"]:
         lines.append(f"Gold spans that no tokens match: {count:,}. Each counts as a missed token.")
     for unit, found in report["calibration"].items():

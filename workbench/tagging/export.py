@@ -29,6 +29,18 @@ class _FromPieces(nn.Module):
         return {"labels": self.model.tagset.constrain(chain) if constrained else chain}
 
 
+def _free_sizes(path: Path) -> None:
+    """After an LSTM, the exporter declares the traced length for a graph that takes any."""
+    import onnx
+
+    model = onnx.load(path, load_external_data=False)
+    for size, name in zip(
+        model.graph.output[0].type.tensor_type.shape.dim, ("batch", "words"), strict=True
+    ):
+        size.dim_param = name
+    onnx.save(model, path)
+
+
 def export(model: TaggingModel, out: Path) -> None:
     """`out` appears whole or not at all, and must be new or empty."""
     config, bert = model.config, model.lexicon.bert
@@ -54,8 +66,9 @@ def export(model: TaggingModel, out: Path) -> None:
     with naming(out), TemporaryDirectory(dir=out.absolute().parent, prefix=PARTIAL) as scratch:
         folder = Path(scratch, "export")
         logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it misses torchvision aloud
-        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        with warnings.catch_warnings(action="ignore"):
             export_onnx(_FromPieces(model), (pieces, bounds), folder / "model.onnx")
+        _free_sizes(folder / "model.onnx")
         tokenizer = bert.tokenizer.backend_tokenizer
         tokenizer.no_truncation()
         tokenizer.no_padding()

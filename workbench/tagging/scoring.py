@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.data.schemes import UNKNOWN_LABEL, convert
 from workbench.data.sentence import Sentence, unreachable_spans
-from workbench.data.unknown import count_unknown
+from workbench.data.unknown import count_unknown, unscored
 
 Labels = Sequence[str]
 
@@ -32,27 +32,25 @@ def scored_items(labels: Labels, spans: bool) -> set[tuple[str, int, int]]:
     return lenient_spans(labels) if spans else {(tag, at, at) for at, tag in enumerate(labels)}
 
 
+def scored_pair(
+    gold: Labels, predicted: Labels, spans: bool, partial: bool
+) -> list[set[tuple[str, int, int]]]:
+    """The `scored_items` of both, without any that holds a word whose label is not known."""
+    skipped = unscored(gold, spans) if partial else set()
+    pair = [scored_items(labels, spans) for labels in (gold, predicted)]
+    if not skipped:
+        return pair
+    return [{x for x in own if skipped.isdisjoint(range(x[1], x[2] + 1))} for own in pair]
+
+
 def sentence_counts(
     gold: Sequence[Sentence], predicted: Sequence[Labels], *, spans: bool
 ) -> np.ndarray:
-    """[sentences, 3]: how many spans, or tokens, were correct, predicted and in the gold.
-
-    Unknown words are left out, and so is a predicted span that holds one.
-    """
+    """[sentences, 3]: how many spans, or tokens, were correct, predicted and in the gold."""
     partial = count_unknown(gold)
     counts = np.zeros((len(gold), 3), dtype=np.int64)
     for row, sentence, labels in zip(counts, gold, predicted, strict=True):
-        pair = sentence.labels, labels
-        wanted, found = (scored_items(tags, spans) for tags in pair)
-        if partial:
-            wanted, found = (
-                {
-                    item
-                    for item in own
-                    if UNKNOWN_LABEL not in sentence.labels[item[1] : item[2] + 1]
-                }
-                for own in (wanted, found)
-            )
+        wanted, found = scored_pair(sentence.labels, labels, spans, bool(partial))
         row[:] = len(wanted & found), len(found), len(wanted) + len(unreachable_spans(sentence))
     return counts
 

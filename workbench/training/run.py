@@ -72,8 +72,8 @@ def train_resumably(
     if not result.metrics["learned"]:
         log.warning(
             "This tagger failed to learn: it scores {dev:.2f} on dev, and giving each word its "
-            "most frequent label scores {baseline:.2f}. Try more epochs, another learning_rate "
-            "or recipe=fair.".format(**result.metrics)
+            "most frequent label scores {baseline:.2f}. Try more epochs, or another "
+            "learning rate.".format(**result.metrics)
         )
     return result
 

@@ -35,7 +35,8 @@ class Reading:
     """Leave tags such as `PER-B` as they are."""
 
     def __post_init__(self) -> None:
-        for name, known in {"task": TASKS, "overlaps": ["longest"], "offsets": COUNTINGS}.items():
+        choices = {"task": TASKS, "overlaps": ["longest"], "offsets": (*COUNTINGS, "tokens")}
+        for name, known in choices.items():
             if getattr(self, name) not in (None, *known):
                 raise unknown_name(name, getattr(self, name), known)
         for name in ("word_column", "label_column"):  # a command line gives numbers as text

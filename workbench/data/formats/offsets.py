@@ -46,7 +46,8 @@ def read_marked(items: Iterable[Marked | RawSentence | Note], reading: Reading) 
         if not isinstance(item, Marked):
             yield item
             continue
-        counting = item.counting or reading.offsets
+        if (counting := item.counting or reading.offsets) == "tokens":
+            raise LineError(item.line, "--offsets tokens is for records with a list of tokens.")
         if counting is None and any(mark.quote for mark in item.marks):
             counting = _as_quoted(item)
         if counting is None and _is_doubtful(item):

@@ -9,6 +9,7 @@ from workbench.data.formats import columns
 from workbench.data.formats.base import COUNTINGS, Found, Note, RawSentence, Reading
 from workbench.data.formats.offsets import Mark, Marked, read_marked, tokens_at
 from workbench.data.lines import LineError, shown
+from workbench.data.schemes import SpanRange, from_spans
 from workbench.data.sentence import Passage
 
 Fields = dict[str, Any]
@@ -34,6 +35,8 @@ def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence
         number, record = item
         if reading.labelled and record.get("answer") in ("reject", "ignore"):
             yield Note(number, "rejected or ignored records left out")
+        elif reading.labelled and reading.offsets == "tokens":
+            yield _by_token(number, record, reading)
         elif (text := _raw_text(record, reading)) is None:
             if (fields := tuple(record)) not in chosen_for:
                 chosen_for = {fields: columns.by_name(fields, reading, number)}
@@ -45,6 +48,8 @@ def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence
             )
         else:
             marks = _marks(number, record, reading)
+            if marks and reading.offsets is None:
+                _require_characters(number, record, text, marks)
             any_spans |= marks is not None
             if marks is None:
                 bare = bare or number
@@ -54,6 +59,29 @@ def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence
             yield Marked(number, text, marks or [], _id(record), unit, record.get("token_offsets"))
     if bare and not any_spans:
         raise LineError(bare, f"text with no list of spans. {_SPANS_CURE}")
+
+
+def _require_characters(number: int, record: Fields, text: str, marks: list[Mark]) -> None:
+    tokens = _field(record, ("token", "word"))
+    if not isinstance(tokens, list) or _is_nested(tokens):
+        return
+    edges = (edge for mark in marks for edge in mark[1:3] if 0 < edge < len(text))
+    cuts_a_word = any(text[edge - 1 : edge + 1].isalnum() for edge in edges)
+    if cuts_a_word and max(mark.end for mark in marks) <= len(tokens) < len(text):
+        raise LineError(
+            number, "these spans may count tokens. Give --offsets tokens or characters."
+        )
+
+
+def _by_token(number: int, record: Fields, reading: Reading) -> RawSentence:
+    words = _strings(number, "tokens", _field(record, ("token", "word")))
+    if not words:
+        raise LineError(number, "--offsets tokens needs a list named tokens.")
+    spans = sorted(SpanRange(*mark[1:4]) for mark in _marks(number, record, reading) or ())
+    edges = [0, *(edge for span in spans for edge in span[:2]), len(words)]
+    if edges != sorted(edges) or any(span.start == span.end for span in spans):
+        raise LineError(number, "spans overlap, are empty, or pass the tokens. Ends are exclusive.")
+    return RawSentence(number, words, from_spans(spans, len(words), "iob2"), id=_id(record))
 
 
 def _field(record: Fields, names: Sequence[str]) -> Any:

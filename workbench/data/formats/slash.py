@@ -15,6 +15,7 @@ _TOUCHING_GROUPS = re.compile(r"(/\w+\]/?\w+)(?=\[)")
 
 def _ungrouped(line: str) -> list[str]:
     """Brackets group words, as in `[a/ns b/n]nt`, and are no part of a word or a tag."""
+    line = re.sub(r"(?<=/\w)(\w*)\u3000+", r"\1 ", line)  # an ideographic space after a tag
     tokens = [t for t in split_spaces(_TOUCHING_GROUPS.sub(r"\1 ", line)) if t not in ("[", "]")]
     opened: list[int] = []
     for index, token in enumerate(tokens if "]" in line else ()):
