@@ -114,6 +114,7 @@ def test_dask_finishes_the_grid_though_a_worker_is_killed(mine):
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
 def test_a_killed_command_leaves_no_process_and_resumes(config, blow):
     settings = TINY | {"epochs": 15, "batch_size": 1, "constraints": "none", "device": "cpu"}
+    settings |= {"recipe": "fair"}
     command = [sys.executable, "-m", "workbench", "study", "potentials", "--jobs", "2"]
     for name, value in {"corpora": "mine", "potentials": "vanilla", "settings": settings}.items():
         command += ["-p", name, str(value)]

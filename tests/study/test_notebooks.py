@@ -99,7 +99,7 @@ def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
 
 @pytest.mark.slow
 def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
-    grids = [{"model": "vanilla", "learning_rate": [0.1, 1e38]}]
+    grids = [{"model": "vanilla", "learning_rate": [0.1, 1e37]}]
     parameters = {"grids": grids, "seeds": 1, "fraction": 0.1, "optimizer": "sgd", "clip": 1e38}
     assert run_study("tuning", parameters=parameters | {"epochs": 1}, jobs=1) == 1
     out = Path("figures/quick/tuning")

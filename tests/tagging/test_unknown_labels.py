@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from itertools import product
 
 import numpy as np
@@ -101,5 +102,7 @@ def test_evaluate_agrees_with_training_on_partial_gold(trained):
     tagged = evaluation.tag_gold(trained.tagger, gold)
     report = evaluation.evaluate(trained.tagger, gold, tagged)
     assert report["f1"] == pytest.approx(score(gold, [t.labels for t in tagged], spans=True).value)
-    assert report["tokens"] == sum(len(s) - s.labels.count("?") for s in gold)
+    open_span = r"(?<=\?)( I-\S+)+|B-\S+ (I-\S+ )*(?=\?)"
+    known = [re.sub(open_span, " ", " ".join(s.labels)).replace("?", "").split() for s in gold]
+    assert report["tokens"] == sum(map(len, known))
     assert report["tokens"] == sum(row["count"] for row in report["calibration"]["tokens"]["bins"])

@@ -9,7 +9,16 @@ from workbench.study.parameters import assigned_names
 from workbench.study.runner import notebook_folder
 
 PARAMETERS = {
-    "start_here": ["file", "settings", "out", "seeds", "ranking_sentences", "store", "jobs"],
+    "start_here": [
+        "file",
+        "settings",
+        "out",
+        "seeds",
+        "trials",
+        "ranking_sentences",
+        "store",
+        "jobs",
+    ],
     "tagging_demo": ["taggers", "text", "epochs", "store"],
     "review": ["file", "tagger", "top", "settings", "folder", "out", "to"],
     "explore": ["store", "figures", "data_folders"],

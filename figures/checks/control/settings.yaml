@@ -12,6 +12,11 @@ tuned:
     criterion: likelihood
     vectors: null
     bert: null
+  held:
+    constraints: none
+    epochs: 15
+  rest: 1b3896ebb0fd1c5fe8bf
+  seed: 0
   trials: 12
   dev: 69.36
   searched:
@@ -21,7 +26,12 @@ tuned:
   - potential_rate
   - transition_rate
   at_edge: []
-  settings: {}
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    transition_rate: 10.0
   format_version: 1
 - corpus: conll2002-es
   task: ner
@@ -36,6 +46,11 @@ tuned:
     criterion: likelihood
     vectors: null
     bert: null
+  held:
+    constraints: none
+    epochs: 15
+  rest: c6d627a6ac60251e5793
+  seed: 0
   trials: 12
   dev: 68.65
   searched:
@@ -45,5 +60,10 @@ tuned:
   - potential_rate
   - label_size
   at_edge: []
-  settings: {}
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
   format_version: 1
