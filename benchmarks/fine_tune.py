@@ -131,3 +131,5 @@ if __name__ == "__main__":
             )
             for seed in SEEDS[1:]:
                 run(side, corpus, best["rate"], seed)
+        for seed in SEEDS[1:]:
+            run(ours, corpus, RATES[0], seed)  # which is our default for this model

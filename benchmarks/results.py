@@ -171,19 +171,20 @@ def control() -> Rows:
 
 def fine_tuning() -> Rows:
     runs = pd.read_csv(FIGURES / "fine_tune/runs.csv")
-    for (corpus, side), own in runs.groupby(["corpus", "side"], sort=False):
-        chosen = own[own["rate"] == own["rate"].iloc[-1]]
-        theirs = runs[(runs["corpus"] == corpus) & (runs["side"] == "stock")]["seconds"].mean()
-        seconds = own["seconds"].mean()
-        yield {
-            "Corpus": f"`{corpus}`",
-            "Recipe": side,
-            "Rate": f"{chosen['rate'].iloc[0]:g}",
-            "Dev F1": f"{chosen['dev'].mean():.2f}",
-            "Test F1": mean_sd(chosen["test"].mean(), chosen["test"].std()),
-            "CPU seconds to train": f"{seconds:.0f}"
-            + f" ({seconds / theirs:.2f}×)" * (side == "ours"),
-        }
+    seconds = runs.groupby(["corpus", "side"])["seconds"].mean()
+    first = runs[runs["seed"] == 1].sort_values("dev")
+    chosen = first.groupby(["corpus", "side"])["rate"].last()
+    for (corpus, side, rate), own in runs.groupby(["corpus", "side", "rate"], sort=False):
+        if len(own) > 1:
+            ratio = f" ({seconds[corpus, side] / seconds[corpus, 'stock']:.2f}×)" * (side == "ours")
+            yield {
+                "Corpus": f"`{corpus}`",
+                "Recipe": side,
+                "Rate": f"{rate:g}" + ", not chosen" * bool(rate != chosen[corpus, side]),
+                "Test F1": mean_sd(own["test"].mean(), own["test"].std()),
+                "Each seed": " ".join(f"{score:.1f}" for score in own["test"]),
+                "CPU seconds to train": f"{seconds[corpus, side]:.0f}{ratio}",
+            }
 
 
 def converge() -> Rows:
