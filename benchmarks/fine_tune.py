@@ -1,4 +1,4 @@
-"""Our fine-tuning beside the stock recipe. It adds to figures/fine_tune/runs.csv.
+"""Our fine-tuning beside the stock recipe. It adds to figures/fine_tune/scores.csv.
 
     python -m benchmarks.fine_tune [CORPUS]...
 
@@ -27,7 +27,7 @@ from workbench.training.resolve import corpus_for, resolve
 from workbench.training.run import scored
 from workbench.training.trainer import Trainer
 
-TABLE = Path("figures/fine_tune/runs.csv")
+TABLE = Path("figures/fine_tune/scores.csv")
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 CORPORA = {"wnut17": 1.0, "conll2002-es": 0.1}
 RATES, SEEDS, EPOCHS = (1.4e-4, 4e-4), (1, 2, 3), 3

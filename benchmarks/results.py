@@ -170,7 +170,7 @@ def control() -> Rows:
 
 
 def fine_tuning() -> Rows:
-    runs = pd.read_csv(FIGURES / "fine_tune/runs.csv")
+    runs = pd.read_csv(FIGURES / "fine_tune/scores.csv")
     seconds = runs.groupby(["corpus", "side"])["seconds"].mean()
     first = runs[runs["seed"] == 1].sort_values("dev")
     chosen = first.groupby(["corpus", "side"])["rate"].last()

@@ -49,7 +49,9 @@ def _notes(runs: pd.DataFrame, data: pd.DataFrame, claims: Sequence[Claim]) -> l
     if all(c.value != "test" for claim in claims for c in claim.contrasts):
         return synthetic_note(runs)
     covered = data["covers_sentences"].dropna()
-    over = "seeds and test sentences" if covered.all() and len(covered) else "seeds alone"
+    if covered.empty:
+        return caveats(runs)
+    over = "seeds and test sentences" if covered.all() else "seeds alone"
     over = over if covered.nunique() < 2 else "seeds, and in some rows test sentences"
     return [f"Intervals cover {over}.", *caveats(runs)]
 
