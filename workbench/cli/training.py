@@ -89,7 +89,8 @@ def train(
     ]
     caveat = " (synthetic data: no evidence about real text)" if metrics["synthetic"] else ""
     print(f"{metrics['metric'].capitalize()}: {', '.join(splits)}{caveat}")
-    print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
+    if config.kept_epoch == "best":
+        print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
     print(f"Tagger and metrics.json: {out}")
 
 

@@ -51,6 +51,7 @@ ADDED_SETTINGS: dict[str, Any] = {
     "context": 0,
     "unlabelled": "outside",
     "span_share": None,
+    "kept_epoch": "best",
 }
 """Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
@@ -119,6 +120,7 @@ class RunConfig(PartSettings, DataSettings):
     l2: NonNegativeFloat = 0.0
     weight_decay: NonNegativeFloat = 0.1
     averaging: Share = 0.0
+    kept_epoch: Literal["best", "last"] = "best"
     clip: PositiveFloat = 5.0
     precision: Literal["float32", "bfloat16", "auto"] = "float32"
     seed: Annotated[int, Field(ge=0)] = 1

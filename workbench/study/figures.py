@@ -166,7 +166,7 @@ def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
     look = looks(runs["model"])
     figure, all_axes = panels_for(caveats(runs), len(datasets), 2.6)
     for axes, (name, members) in zip(all_axes, datasets, strict=True):
-        points = curves[["key", "epoch", "dev"]].merge(members[["key", "model"]])
+        points = curves[["key", "epoch", "dev"]].dropna().merge(members[["key", "model"]])
         for model, cell in points.groupby("model", sort=False):
             seeds, style = cell.pivot(index="epoch", columns="key", values="dev"), look[str(model)]
             axes.plot(seeds, color=style["color"], lw=0.4, alpha=0.4)

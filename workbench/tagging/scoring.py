@@ -1,6 +1,7 @@
 """Span F1 as conlleval counts it, by way of seqeval, and token accuracy. Scores run to 100."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.unknown import count_unknown, unscored
 
 Labels = Sequence[str]
+Items = frozenset[tuple[str, int, int]]
 
 
 class Score(NamedTuple):
@@ -19,28 +21,33 @@ class Score(NamedTuple):
     recall: float | None
 
 
-def lenient_spans(labels: Labels) -> set[tuple[str, int, int]]:
+def lenient_spans(labels: Labels) -> Items:
     """(type, first token, last token). seqeval is given IOB2, as it misreads other schemes."""
+    return _lenient_spans(tuple(labels))
+
+
+@lru_cache(maxsize=2**14)  # each epoch scores the same gold, and mostly the same predictions
+def _lenient_spans(labels: tuple[str, ...]) -> Items:
     from seqeval.metrics.sequence_labeling import get_entities  # it imports scikit-learn: slow
 
     known = ["O" if label == UNKNOWN_LABEL else label for label in labels]
-    return set(get_entities(convert(known, "iob2")))
+    return frozenset(get_entities(convert(known, "iob2")))
 
 
-def scored_items(labels: Labels, spans: bool) -> set[tuple[str, int, int]]:
+def scored_items(labels: Labels, spans: bool) -> Items:
     """Each span's type or each token's label, then its first and its last token."""
-    return lenient_spans(labels) if spans else {(tag, at, at) for at, tag in enumerate(labels)}
+    if spans:
+        return lenient_spans(labels)
+    return frozenset((tag, at, at) for at, tag in enumerate(labels))
 
 
-def scored_pair(
-    gold: Labels, predicted: Labels, spans: bool, partial: bool
-) -> list[set[tuple[str, int, int]]]:
+def scored_pair(gold: Labels, predicted: Labels, spans: bool, partial: bool) -> list[Items]:
     """The `scored_items` of both, without any that holds a word whose label is not known."""
     skipped = unscored(gold, spans) if partial else set()
     pair = [scored_items(labels, spans) for labels in (gold, predicted)]
     if not skipped:
         return pair
-    return [{x for x in own if skipped.isdisjoint(range(x[1], x[2] + 1))} for own in pair]
+    return [frozenset(x for x in own if skipped.isdisjoint(range(x[1], x[2] + 1))) for own in pair]
 
 
 def sentence_counts(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
@@ -20,7 +21,7 @@ from workbench.training.optimising import Optimiser
 class TrainingState:
     model: TaggingModel
     optimiser: Optimiser
-    history: list[dict[str, float]] = field(default_factory=list)
+    history: list[dict[str, Any]] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     average: dict[str, Tensor] = field(default_factory=dict)
 
@@ -45,10 +46,14 @@ class TrainingState:
         yield
         self.model.load_state_dict(latest)
 
-    def record(self, row: dict[str, float]) -> None:
-        """Of epochs that tie on dev the last wins: it has trained longest."""
+    def kept(self, which: str) -> dict[str, Any]:
+        """The row of the "last" or the "best" epoch so far. Of those that tie, the later wins."""
+        rows = self.history[-1:] if which == "last" else self.history
+        return max(reversed(rows), key=lambda row: row["dev"])
+
+    def record(self, row: dict[str, Any], which: str) -> None:
         self.history.append(row)
-        if row["dev"] == max(self.dev_scores):
+        if row["dev"] is not None and self.kept(which) is row:
             self.best_weights.clear()  # first, or a large model is in memory once more
             self.best_weights = self.model.weights()
 

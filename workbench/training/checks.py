@@ -48,6 +48,6 @@ def converged(curve: Sequence[Mapping[str, Any]]) -> bool:
     """
     if len(curve) < 2:
         return False
-    scores = [epoch["dev"] for epoch in curve]
+    scores = [epoch["dev"] or 0.0 for epoch in curve]  # None, where dev was not scored
     is_flat = max(scores) - max(scores[: len(scores) // 2]) < FLAT_GAIN
     return max(scores) > 0 and (is_flat or curve[-1]["loss"] < FITTED_LOSS * curve[1]["loss"])

@@ -35,9 +35,9 @@ log = logging.getLogger("workbench")
 
 class TrainResult(NamedTuple):
     tagger: Tagger
-    """With the weights of the best epoch on dev."""
+    """With the weights of the epoch that `kept_epoch` names."""
     metrics: dict[str, Any]
-    history: list[dict[str, float]]
+    history: list[dict[str, Any]]
     """For each epoch: epoch, loss (a sentence), dev, learning_rate and seconds."""
     predictions: list[list[str]]
     """The labels given to each test sentence, in the corpus's scheme."""
@@ -106,7 +106,8 @@ def fit(
             while not finished(config, trainer.state.dev_scores):
                 row = trainer.epoch(lambda epochs_done: bar.update(epochs_done - bar.n))
                 bar.update(row["epoch"] - bar.n)
-                bar.set_postfix_str(f"loss {row['loss']:.3f}, dev {row['dev']:.2f}")
+                dev = "" if row["dev"] is None else f", dev {row['dev']:.2f}"
+                bar.set_postfix_str(f"loss {row['loss']:.3f}{dev}")
                 if checkpoint:
                     trainer.state.save(checkpoint)
                 if on_epoch:
@@ -115,9 +116,9 @@ def fit(
 
 
 def scored(trainer: Trainer, backend: str, on_test: bool = True) -> TrainResult:
-    """Go back to the best epoch, and score it on test."""
+    """Go back to the kept epoch, and score it on test."""
     model, corpus, history = trainer.model, trainer.corpus, trainer.state.history
-    best = max(reversed(history), key=lambda row: row["dev"])
+    best = trainer.state.kept(trainer.config.kept_epoch)
     model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
     encoded, started = (
         model.encode(trainer.in_context(corpus.test if on_test else ())),

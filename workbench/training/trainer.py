@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,7 +18,7 @@ from workbench.data.sentence import Sentence
 from workbench.encoders.batches import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
-from workbench.settings.config import RunConfig
+from workbench.settings.config import STOPPING_SCHEDULES, RunConfig
 from workbench.settings.machine import in_bfloat16
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.scoring import score
@@ -28,6 +29,7 @@ from workbench.training.partial import PartialLoss
 from workbench.training.spread import match_spread
 
 _SAMPLE = 16  # sentences, on which the starting scores are measured
+_MARKS = 4
 
 
 class Diverged(InputError):
@@ -76,7 +78,7 @@ class Trainer:
         num_labels = len(self.tagset.chain_labels)
         return length_batches(self.train.sizes, self.config.batch_size, num_labels, random)
 
-    def epoch(self, report: Callable[[float], object]) -> dict[str, float]:
+    def epoch(self, report: Callable[[float], object]) -> dict[str, Any]:
         started, config, done = perf_counter(), self.config, len(self.state.history)
         batches = self.batches(seed_epoch(config.seed, done + 1))
         dev_scores, total = self.state.dev_scores, 0.0
@@ -91,13 +93,20 @@ class Trainer:
             row = {
                 "epoch": done + 1,
                 "loss": total / len(self.train.lengths),
-                "dev": self.dev_score(),
+                "dev": self.dev_score() if self._is_scored(done + 1) else None,
                 "learning_rate": rate,
                 "train_seconds": trained - started,
                 "seconds": perf_counter() - started,
             }
-            self.state.record(row)
+            self.state.record(row, config.kept_epoch)
         return row
+
+    def _is_scored(self, epoch: int) -> bool:
+        """Where dev chooses nothing, a few passes show the curve: each can cost several epochs."""
+        config = self.config
+        if config.kept_epoch == "best" or config.schedule in STOPPING_SCHEDULES:
+            return True
+        return epoch in {(config.epochs or 0) * mark // _MARKS for mark in range(1, _MARKS + 1)}
 
     def step(self, indexes: list[int], rate: float) -> float:
         """Learn from one batch, and return its summed loss."""
