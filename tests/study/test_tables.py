@@ -7,8 +7,9 @@ from nbconvert.filters import markdown2html_mistune
 
 from tests.study.helpers import made_up, together
 from workbench.study import figures, tables, tuning
+from workbench.study.costs import cost_plot
 from workbench.study.formats import read_csv, write_csv
-from workbench.study.style import LOOKS
+from workbench.study.style import LOOKS, cjk_fonts
 from workbench.study.verdicts import difference_text
 
 SCORES = {"vanilla": [80.0, 81.0, 82.0], "d-quadrilinear": [83.0, 85.0, 84.0]}
@@ -140,3 +141,17 @@ def test_tuning_chooses_on_dev_and_never_a_setting_that_lost_a_seed(tmp_path):
     tuning.write_winners(tuning.search_table(runs, searched), searched, tmp_path / "tuned.yaml")
     winners = yaml.safe_load((tmp_path / "tuned.yaml").read_text())["tuned"]
     assert [repr(winner["settings"]) for winner in winners] == ["{'rank': 128}", "{}"]
+
+
+@pytest.mark.filterwarnings("error")  # a missing glyph is a warning
+@pytest.mark.skipif(not cjk_fonts(), reason="no CJK font is installed, such as fonts-noto-cjk")
+@pytest.mark.parametrize("suffix", ["png", "pdf"])
+def test_a_chinese_name_has_its_glyphs(suffix, tmp_path):
+    figure = figures.difference_plot(made_up(SCORES, corpus="人民日报"), "vanilla")
+    assert "人民日报" in figure.axes[0].get_title()
+    figure.savefig(tmp_path / f"figure.{suffix}")
+
+
+def test_a_legend_says_what_a_number_counts():
+    runs = together(*(made_up(SCORES).assign(layers=layers) for layers in (1, 2)))
+    assert "vanilla (layers 2)" in [text.get_text() for text in cost_plot(runs).legends[0].texts]

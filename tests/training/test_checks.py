@@ -5,6 +5,7 @@ import torch
 
 from workbench import RunConfig, load_corpus, register_corpus, train
 from workbench.potentials.table import POTENTIALS
+from workbench.tagging.scoring import score
 from workbench.tagging.tagset import TagSet
 from workbench.training.checks import converged, ill_formed_spans
 from workbench.training.optimising import finished, learning_rate
@@ -50,6 +51,33 @@ def test_a_product_of_weights_learns_by_margin(config, potential):
         for name in ("margin", "likelihood")
     )
     assert by_margin > by_likelihood - 8
+
+
+def test_keeping_the_last_epoch_trains_the_same_and_scores_dev_four_times(config):
+    config = config.replace(epochs=8, learning_rate=0.3, schedule="constant", fraction=0.2)
+    best, last = (train(config.replace(kept_epoch=w), progress=False) for w in ("best", "last"))
+    every = [row["dev"] for row in best.history]
+    assert every[-1] < max(every), "so that the two differ"
+    assert [row["dev"] for row in last.history] == [
+        dev if epoch % 2 == 0 else None for epoch, dev in enumerate(every, 1)
+    ]
+    assert (last.metrics["dev"], last.metrics["best_epoch"]) == (every[-1], 8)
+    dev = load_corpus("a little").dev
+    labels = [tagged.labels for tagged in last.tagger.tag_many(dev)]
+    assert score(dev, labels, spans=False).value == every[-1]
+
+
+def test_a_schedule_that_reads_dev_gets_it_after_every_epoch(config):
+    config = config.replace(epochs=6, schedule="plateau", kept_epoch="last", fraction=0.1)
+    assert all(row["dev"] is not None for row in train(config, progress=False).history)
+
+
+def test_epochs_with_no_dev_score_do_not_decide_convergence():
+    def curve(*scores):
+        return [{"dev": dev, "loss": 1.0} for dev in scores]
+
+    assert converged(curve(None, 80.0, None, 80.5))
+    assert not converged(curve(None, 80.0, None, 82.0))
 
 
 def test_a_run_under_the_most_frequent_label_is_flagged(caplog):

@@ -181,7 +181,7 @@ def test_one_seed_gives_one_result_and_leaves_the_callers_generator_alone(small)
 @pytest.mark.parametrize(
     "changes",
     [
-        {"averaging": 0.75},
+        {"averaging": 0.75, "kept_epoch": "last"},
         {"recipe": "edges-paper"},
         {"recipe": "potentials-paper", "encoder": "lan"},
     ],

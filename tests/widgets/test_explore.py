@@ -11,12 +11,12 @@ from tests.widgets.pages import grids, parse, texts
 from workbench import Corpus, RunConfig, Sentence, Study, load_corpus, read_sentences
 from workbench.data.schemes import to_spans
 from workbench.study.run_files import write_exports
+from workbench.study.style import cjk_fonts
 from workbench.tagging.evaluation import as_tagged, evaluate, tag_gold
 from workbench.widgets import results as results_module
 from workbench.widgets.error_browser import Examiner, errors_html, named_runs
 from workbench.widgets.mistakes import count_mistakes, span_outcomes
 from workbench.widgets.results import (
-    cjk_fonts,
     comparable,
     curves_picture,
     first_selection,

@@ -97,7 +97,10 @@ def with_variants(runs: pd.DataFrame) -> pd.DataFrame:
     """`with_datasets`, and each model named with the settings in which it varies."""
     runs = with_datasets(runs)
     names = varied(runs, ["dataset", "model"])
-    rows = runs[["model", *names]].map(setting_text).to_numpy()
+    texts = runs[["model", *names]].map(setting_text)
+    for name in names:  # a number alone says nothing
+        texts[name] = texts[name].str.replace(r"^(?=[\d.e-]+$)", f"{name} ", regex=True)
+    rows = texts.to_numpy()
     values = (", ".join(filter(None, row[1:])) for row in rows)
     models = [f"{row[0]} ({own})" if own else row[0] for row, own in zip(rows, values, strict=True)]
     return runs.assign(model=models)

@@ -1,11 +1,13 @@
 """How every figure looks: its panels, its legend, and each model's colour."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -13,7 +15,19 @@ from workbench.encoders.table import ENCODERS
 from workbench.potentials.table import POTENTIALS
 from workbench.settings.parts import encoder_models
 
+_CJK_FONT = re.compile(r"SansCJK.*Regular|SourceHanSans|wqy-|Hiragino Sans|Arial Unicode|msyh\.")
+
+
+def cjk_fonts() -> list[str]:
+    """Found by file name, since matplotlib's own list misses fonts installed after it."""
+    files = sorted(filter(_CJK_FONT.search, font_manager.findSystemFonts()))[:1]
+    for file in files:
+        font_manager.fontManager.addfont(file)
+    return [font_manager.FontProperties(fname=file).get_name() for file in files]
+
+
 STYLE: dict[Any, Any] = {
+    "font.family": ["DejaVu Sans", *cjk_fonts()],
     "font.size": 9,
     "axes.titlesize": 9,
     "axes.spines.top": False,

@@ -1,16 +1,14 @@
 """Finished runs from every source, as a table of scores and a picture of learning curves."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from matplotlib import font_manager, rc_context
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from workbench.errors import InputError
@@ -29,7 +27,6 @@ STORE = "your store"
 NO_RUNS = "There are no finished runs yet. Run start_here, or `workbench study potentials`."
 MOST_CURVES = 12
 WIDER_BY_INCHES = 1.8  # than on paper
-_CJK_FONT = re.compile(r"SansCJK.*Regular|SourceHanSans|wqy-|Hiragino Sans|Arial Unicode|msyh\.")
 _NAMED_ELSEWHERE = {*PLACES, "task", "fraction", "inputs", "potential", "seed"}
 _SETTINGS = [name for name in SETTING_COLUMNS.values() if name not in _NAMED_ELSEWHERE]
 _SETTINGS += ["vectors", "bert", "code_hash", "training_revision", "tuned"]
@@ -131,19 +128,9 @@ def _best(runs: pd.DataFrame) -> list[str]:
     return list(means.dropna().nlargest(MOST_CURVES).index)
 
 
-@cache
-def cjk_fonts() -> list[str]:
-    """Found by file name, since matplotlib's own list misses fonts installed after it."""
-    files = sorted(filter(_CJK_FONT.search, font_manager.findSystemFonts()))[:1]
-    for file in files:
-        font_manager.fontManager.addfont(file)
-    return [font_manager.FontProperties(fname=file).get_name() for file in files]
-
-
 def picture(plot: Callable[..., Figure | None], *arguments: Any, **options: Any) -> Page:
-    """What `plot` draws, on white so that it reads in either theme, with a CJK font at hand."""
-    fonts = ["DejaVu Sans", *cjk_fonts()]
-    with rc_context(STYLE | {"font.family": fonts}), BytesIO() as file:
+    """What `plot` draws, on white so that it reads in either theme."""
+    with rc_context(STYLE), BytesIO() as file:
         if (figure := plot(*arguments, **options)) is None:
             return markup.page(markup.note("These runs hold nothing to draw."))
         figure.set_figwidth(figure.get_figwidth() + WIDER_BY_INCHES)
