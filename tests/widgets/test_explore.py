@@ -50,7 +50,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture
 def results(home, monkeypatch):
-    monkeypatch.setattr(results_module, "notebook_folder", lambda: home / "notebooks")
+    monkeypatch.setattr(results_module, "shipped_figures", lambda: home / "figures")
     return load_results(home / "runs", home / "figures")
 
 
@@ -114,7 +114,7 @@ def test_shipped_results_show_anywhere_and_a_damaged_export_is_left_out(results,
 
 
 def test_with_no_runs_every_view_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(results_module, "notebook_folder", lambda: tmp_path / "notebooks")
+    monkeypatch.setattr(results_module, "shipped_figures", lambda: tmp_path / "figures")
     empty = load_results(tmp_path / "runs", tmp_path / "figures")
     runs = first_selection(empty.runs)
     assert "no finished runs" in ResultsBrowser(empty).children[0].value

@@ -13,7 +13,7 @@ from workbench.study.execution import execute
 from workbench.study.exports import OWN, PAGE, QUICK, exports, out_folder, own_folder
 from workbench.study.parameters import assigned_names, mapping, read_mapping
 
-PROFILES = ("quick", "laptop", "paper")
+PROFILES = ("quick", "laptop", "confirm", "paper")
 
 
 def notebook_folder() -> Path:
@@ -22,6 +22,10 @@ def notebook_folder() -> Path:
     return (
         package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
     )
+
+
+def shipped_figures() -> Path:
+    return notebook_folder().resolve().parent / "figures"
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -53,6 +57,8 @@ def run_study(
         study, is_built_in = path.stem, path.name != Path(name).name
         file = _profile_file(profile, study) if is_built_in or profile not in PROFILES else None
         values = _gather_settings(read_mapping(file) if file else {}, known[path])
+        if profile == "confirm":  # a space would have the winners searched again
+            values |= {"tuned": _shipped_winners(study), "space": None, "out": None}
         usual = (QUICK if is_built_in else OWN) if profile == "quick" else OWN / Path(profile).stem
         values["out"] = values.get("out") or usual / study
         if profile != "quick" and given.get("corpora") not in (None, values.get("corpora")):
@@ -98,7 +104,13 @@ def _chosen(name: str, profile: str) -> list[Path]:
     return [studies.get(name) or Path(name).expanduser()]
 
 
+def _shipped_winners(study: str) -> Path:
+    return shipped_figures() / "laptop" / study / "settings.yaml"
+
+
 def _profile_file(profile: str, study: str) -> Path | None:
+    if profile == "confirm":
+        return _profile_file("laptop", study) if _shipped_winners(study).is_file() else None
     built_in = notebook_folder() / "profiles" / profile / f"{study}.yaml"
     file = built_in if profile in PROFILES else Path(profile)
     return file if file.is_file() else None

@@ -16,7 +16,7 @@ from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS, Record, Store, curve_table, run_table
 from workbench.study.figures import curve_plot
 from workbench.study.run_files import read_exports
-from workbench.study.runner import notebook_folder
+from workbench.study.runner import shipped_figures
 from workbench.study.runs import setting_text, with_datasets
 from workbench.study.style import STYLE, looks
 from workbench.study.tables import score_table
@@ -48,10 +48,7 @@ class Results(NamedTuple):
 
 def load_results(store: str | Path = "runs", figures: str | Path = "figures") -> Results:
     """The store, the studies exported under `figures`, and those that come with the package."""
-    own, theirs = (
-        Path(str(figures)).expanduser().resolve(),
-        notebook_folder().resolve().parent / "figures",
-    )
+    own, theirs = Path(str(figures)).expanduser().resolve(), shipped_figures()
     stored = Store(str(store))
     records = [(STORE, record) for record in stored.records() if not record.run.get("dev_only")]
     for root, prefix in {theirs: "shipped: ", own: ""}.items():
