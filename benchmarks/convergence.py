@@ -16,6 +16,7 @@ import torch
 
 from benchmarks.recipe import TENTHS
 from workbench import RunConfig
+from workbench.training.checks import converged
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.run import fit
 
@@ -47,3 +48,6 @@ if __name__ == "__main__":
                 TABLE.parent.mkdir(parents=True, exist_ok=True)
                 pd.DataFrame(rows).to_csv(TABLE, index=False)
                 print(rows[-1], flush=True)
+    for (case, schedule, _), curve in pd.DataFrame(rows).groupby(["case", "schedule", "epochs"]):
+        verdict = "converged" if converged(curve.to_dict("records")) else ""
+        print(f"{case:14} {schedule:10} {len(curve):3} {curve['dev'].max():6.2f} {verdict}")

@@ -53,4 +53,7 @@ if __name__ == "__main__":
         config = RunConfig(**case | run, recipe="fair", constraints="none", epochs=24)
         rows.append(run | held_out_scores(config))
         print(rows[-1], flush=True)
-    pd.DataFrame(rows).round(4).to_csv(TABLE, index=False)
+    (runs := pd.DataFrame(rows).round(4)).to_csv(TABLE, index=False)
+    gaps = runs["last"] - runs["best"]
+    print(gaps.groupby(runs["corpus"]).mean().round(2).to_string())
+    print(f"last - best: {gaps.mean():+.2f} ± {gaps.sem():.2f} (standard error)")

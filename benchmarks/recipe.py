@@ -111,6 +111,21 @@ def trial(stage: str, name: str, settings: str) -> Settings:
     return {"stage": stage, "corpus": name, "settings": settings, **scores}
 
 
+def summaries(trials: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """What each screened setting's second level gains, and the mean dev score of each start."""
+    trials = trials.join(pd.DataFrame(map(json.loads, trials["settings"])))
+    stages = dict(list(trials.groupby("stage")))
+    if "screening" in stages:
+        means = {name: stages["screening"].pivot_table("dev", "corpus", name) for name in LEVELS}
+        yield pd.DataFrame({n: means[n][b] - means[n][a] for n, (a, b) in LEVELS.items()}).T.round(
+            2
+        )
+    if "starting" in stages:
+        rates = ["potential_rate", "transition_rate"]
+        starts = stages["starting"].reindex(columns=["dev", "potential", "start_spread", *rates])
+        yield starts.fillna(1).pivot_table("dev", ["start_spread", *rates], "potential").round(2)
+
+
 if __name__ == "__main__":
     done = pd.read_csv(TABLE).to_dict("records") if TABLE.exists() else []
     known = {(row["corpus"], row["settings"]) for row in done}
@@ -125,3 +140,4 @@ if __name__ == "__main__":
         done.append(row)
         pd.DataFrame(done).to_csv(TABLE, index=False)
         print(*row.values(), flush=True)
+    print(*(table.to_string() for table in summaries(pd.read_csv(TABLE))), sep="\n\n")

@@ -7,7 +7,9 @@ import yaml
 from benchmarks.results import PAGES, ROOT, TABLES, filled
 
 PROFILES = sorted(
-    path for name in ("best", "converge") for path in ROOT.glob(f"notebooks/profiles/{name}/*")
+    path
+    for name in ("best", "checks", "converge")
+    for path in ROOT.glob(f"notebooks/profiles/{name}/*")
 )
 
 

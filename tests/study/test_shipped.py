@@ -7,7 +7,9 @@ import pytest
 
 from benchmarks.results import FIGURES, ROOT
 from tests.study.notebooks import profile, run_cells
+from workbench import InputError
 from workbench.settings.config import recorded
+from workbench.study import runner
 from workbench.study.grid import grid_configs
 from workbench.study.report import Report
 from workbench.study.run_files import read_exports
@@ -62,3 +64,27 @@ def test_the_runs_are_the_profiles_whole_grid_and_name_their_revision(study, mon
     assert f"Training revision: {revision}." in (
         FIGURES / "laptop" / study / "verdicts.md"
     ).read_text("utf-8")
+
+
+@pytest.mark.slow
+@each_study
+def test_confirm_plans_the_shipped_runs_and_no_search(study, monkeypatch, capsys):
+    shipped = pd.read_csv(FIGURES / "laptop" / study / "runs.csv")
+    if "trials" not in shipped or not shipped["trials"].any():
+        with pytest.raises(InputError, match="has no confirm profile"):
+            runner.run_study(study, profile="confirm")
+        return
+    given = {}
+    monkeypatch.setattr(runner, "execute", lambda _, __, values, *___: given.update(values) or 0)
+    runner.run_study(study, profile="confirm", parameters={"seeds": 1})
+    planned = run_cells(study, until="plan", **given)["report"].study.plan()
+    assert Path(given["out"]) == Path("figures/own/confirm", study)
+    assert "Before them, 0 trials" in capsys.readouterr().out
+    columns = ["corpus", "model", "trials", *{*" ".join(shipped["chosen_settings"]).split()}]
+    ours, theirs = (
+        runs.sort_values(columns[:2], ignore_index=True)[columns].astype(
+            dict.fromkeys(columns[2:], float)
+        )
+        for runs in (planned, shipped[shipped["seed"] == 1])
+    )
+    pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)

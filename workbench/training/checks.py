@@ -42,7 +42,7 @@ def ill_formed_spans(tagset: TagSet, paths: Iterable[list[int]]) -> int:
 
 
 def converged(curve: Sequence[Mapping[str, Any]]) -> bool:
-    """Whether a run twice as long would gain under half a point. docs/recipes.md has the evidence.
+    """Whether a run twice as long would gain under half a point: see benchmarks/convergence.py.
 
     A falling rate makes the best epoch late in any run, so its place says nothing.
     """

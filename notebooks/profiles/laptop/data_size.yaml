@@ -1,4 +1,4 @@
-# The runs on all of the data are those of the potentials study.
+# CoNLL-2000 at three sizes, with one recipe for all.
 corpora: conll2000:chunking
 fractions: [0.1, 0.3, 1.0]
 seeds: 5
