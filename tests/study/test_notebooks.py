@@ -115,7 +115,11 @@ def test_the_pretrained_study_runs_offline_on_a_stand_in(monkeypatch, capsys):
     pytest.importorskip("transformers")
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     small = {"fractions": [0.02], "potentials": "softmax,vanilla", "settings": {"epochs": 1}}
-    runs = run_cells("pretrained", seeds=2, jobs=1, **small)["runs"]
+    runs = run_cells("pretrained", seeds=2, jobs=1, fine_tuning={"epochs": 2}, **small)["runs"]
+    assert set(zip(runs["transformer"], runs["epochs"], strict=True)) == {
+        ("frozen", 1),
+        ("fine-tuned", 2),
+    }
     assert "no evidence" in capsys.readouterr().out
     assert set(runs.groupby(["transformer", "model"]).size()) == {2}
     counts = runs.groupby("model")["ill_formed"].sum()

@@ -131,6 +131,19 @@ def test_each_value_of_an_axis_is_tuned_apart_and_keeps_its_own_winner(config):
     assert set(deeper[deeper["tuned"]]["key"]) == set(study.plan()["key"])
 
 
+@pytest.mark.parametrize(
+    "axis", [{"encoder": ["bilstm", "transformer"]}, {"recipe": ["fair", "edges-paper"]}]
+)
+def test_a_winner_replaces_the_rate_that_follows_from_an_axis(config, axis):
+    axes = {"potential": "vanilla", "layers": 1, "seed": [1]} | axis
+    study = tuned(config, 3, {"learning_rate": [0.03, 0.05]}, **axes)
+    assert study.trials[study.trials["best"]]["trial"].any()
+    study.save_settings("won.yaml")
+    again = Study(config, settings="won.yaml", **axes).plan()
+    assert list(again["key"]) == list(study.plan()["key"])
+    assert again["tuned"].all()
+
+
 def test_winners_bring_their_held_settings_and_count_only_at_those(config, caplog):
     study = tuned(config, 2)
     study.save_settings("won.yaml")

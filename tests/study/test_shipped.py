@@ -80,11 +80,10 @@ def test_confirm_plans_the_shipped_runs_and_no_search(study, monkeypatch, capsys
     planned = run_cells(study, until="plan", **given)["report"].study.plan()
     assert Path(given["out"]) == Path("figures/own/confirm", study)
     assert "Before them, 0 trials" in capsys.readouterr().out
-    columns = ["corpus", "model", "trials", *{*" ".join(shipped["chosen_settings"]).split()}]
+    numbers = ["trials", *{*" ".join(shipped["chosen_settings"]).split()}]
+    columns = ["corpus", "model", "recipe", "encoder", *numbers]
     ours, theirs = (
-        runs.sort_values(columns[:2], ignore_index=True)[columns].astype(
-            dict.fromkeys(columns[2:], float)
-        )
+        runs[columns].astype(dict.fromkeys(numbers, float)).sort_values(columns, ignore_index=True)
         for runs in (planned, shipped[shipped["seed"] == 1])
     )
     pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)

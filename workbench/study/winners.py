@@ -130,7 +130,8 @@ def with_winners(
         encoders = (config.encoder, None)
         alike = winner.get("recipe") == config.recipe and winner.get("encoder") in encoders
         held, searched = (winner.get("held", {}), winner.get("searched", [])) if alike else ({}, [])
-        fixed = swept[_model(config)]
+        # What only follows from an axis, as a rate does from the encoder, is the winner's to set.
+        fixed = swept[_model(config)] & config.model_fields_set
         config = config.replace(
             **{n: held[n] for n in held.keys() - config.model_fields_set - fixed}
         )
