@@ -8,6 +8,7 @@ A table stands between the lines `<!-- name -->`, or `<!-- name argument -->`, a
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 from tabulate import tabulate
@@ -32,20 +33,24 @@ BEST = {
 }
 """Each profile in notebooks/profiles/best/, and the papers' corpus, task and inputs for it."""
 
+
+class Answer(NamedTuple):
+    when: str
+    advice: str
+    study: str
+    contrast: str
+    scope: str
+    """How the contrast's scope starts."""
+
+
+CRF_GAIN, WORDS_GAIN = "vanilla - softmax", "d-quadrilinear - vanilla"
 ANSWERS = [
-    ("Names", "`vanilla`", "potentials", "vanilla - softmax", "average ner"),
-    ("Chunks", "`vanilla`", "potentials", "vanilla - softmax", "conll2000"),
-    ("Parts of speech", "`softmax` will do", "potentials", "vanilla - softmax", "ud-vi-vtb"),
-    (
-        "All three tasks",
-        "Not `d-quadrilinear`",
-        "potentials",
-        "d-quadrilinear - vanilla",
-        "average",
-    ),
-    ("Time to spare", "Try `edge-2`", "edge_features", "edge-2 - vanilla", "average"),
+    Answer("Names", "`vanilla`", "potentials", CRF_GAIN, "average ner"),
+    Answer("Chunks", "`vanilla`", "potentials", CRF_GAIN, "conll2000"),
+    Answer("Parts of speech", "`softmax` will do", "potentials", CRF_GAIN, "ud-vi-vtb"),
+    Answer("All three tasks", "Not `d-quadrilinear`", "potentials", WORDS_GAIN, "average"),
+    Answer("Time to spare", "Try `edge-2`", "edge_features", "edge-2 - vanilla", "average"),
 ]
-"""When, what to use, the study and contrast that say so, and how its scope starts."""
 
 
 def _exported(study: str, table: str) -> pd.DataFrame:

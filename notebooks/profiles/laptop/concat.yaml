@@ -1,7 +1,7 @@
-# Two corpora of the potentials study, with its budgets, so the two share their runs.
+# The NER corpora of the potentials study, with its budgets, so the two share their runs.
 corpora:
-  - {corpus: conll2000, task: chunking, fraction: 0.04, vectors: glove.6B.50d, epochs: 32}
   - {corpus: conll2002-es, task: ner, fraction: 0.03, inputs: word+char, epochs: 20}
+  - {corpus: conll2002-nl, task: ner, fraction: 0.04, inputs: word+char, epochs: 20}
 potentials: [vanilla, two-bilinear, three-bilinear, trilinear, d-trilinear, concat-1word, d-quadrilinear, concat-2word]
 seeds: 10
 trials: 12
