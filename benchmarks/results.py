@@ -41,6 +41,7 @@ class Answer(NamedTuple):
     contrast: str
     scope: str
     """How the contrast's scope starts."""
+    fine_tuned: bool = False
 
 
 CRF_GAIN, WORDS_GAIN = "vanilla - softmax", "d-quadrilinear - vanilla"
@@ -49,6 +50,8 @@ ANSWERS = [
     Answer("Chunks", "`vanilla`", "potentials", CRF_GAIN, "conll2000"),
     Answer("Parts of speech", "`softmax` will do", "potentials", CRF_GAIN, "ud-vi-vtb"),
     Answer("All three tasks", "Not `d-quadrilinear`", "potentials", WORDS_GAIN, "average"),
+    Answer("Names, fine-tuned", "Try `vanilla`", "pretrained", CRF_GAIN, "wnut17", True),
+    Answer("Parts of speech, fine-tuned", "`softmax` will do", "pretrained", CRF_GAIN, "ud-", True),
     Answer("Time to spare", "Try `edge-2`", "edge_features", "edge-2 - vanilla", "average"),
 ]
 
@@ -64,15 +67,18 @@ def _time_ratio(runs: pd.DataFrame, model: str, other: str) -> str:
 
 
 def answers() -> Rows:
-    for when, advice, study, contrast, scope in ANSWERS:
-        rows, (model, other) = _exported(study, "contrasts"), contrast.split(" - ")
+    for when, advice, study, contrast, scope, fine_tuned in ANSWERS:
+        rows, runs = _exported(study, "contrasts"), _exported(study, "runs")
+        model, other = contrast.split(" - ")
+        if fine_tuned:
+            contrast, runs = f"{contrast}, transformer fine-tuned", runs[runs["bert_rate"] > 0]
         row = rows[(rows["contrast"] == contrast) & rows["scope"].str.startswith(scope)].iloc[0]
         gain = qualified(difference_text(row), setting_text(row["qualifiers"]))
         yield {
             "When": when,
             "Use": advice,
             "Test points [95% interval]": f"`{model}` less `{other}`: {gain}",
-            "Time to train": _time_ratio(_exported(study, "runs"), model, other),
+            "Time to train": _time_ratio(runs, model, other),
         }
 
 

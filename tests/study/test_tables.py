@@ -29,6 +29,11 @@ def test_scores_are_ranked_with_every_seed_and_the_parameter_count():
     ]
 
 
+@pytest.mark.parametrize(("kept", "words"), [("best", "best dev"), ("last", "last")])
+def test_scores_name_the_epoch_that_was_kept(kept, words):
+    assert f"at the {words} epoch" in tables.score_table(made_up(SCORES, kept_epoch=kept)).notes[0]
+
+
 def test_a_published_score_comes_with_credit_and_what_differs():
     table = tables.score_table(catalogued("conll2003-en"))
     assert list(table.text["published"]) == ["90.44 ± 0.07", "90.33 ± 0.36"]

@@ -80,7 +80,9 @@ def score_table(
     if compared:
         text["published"] = list(map(mean_sd, data["published"], data["published_sd"]))
     metrics = " or ".join({"f1": "span F1"}.get(name, name) for name in data["metric"].unique())
-    notes = [f"Scores are {metrics} at the best dev epoch: mean ± sd over seeds.", *caveats(runs)]
+    kept = runs.reindex(columns=["kept_epoch"])["kept_epoch"].unique()
+    epochs = " or ".join(sorted({"last" if which == "last" else "best dev" for which in kept}))
+    notes = [f"Scores are {metrics} at the {epochs} epoch: mean ± sd over seeds.", *caveats(runs)]
     notes += published_notes(runs.loc[compared])
     return name_datasets_once(Table(title, text, data, notes, marks))
 
