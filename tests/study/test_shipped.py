@@ -18,6 +18,10 @@ SHIPPED = sorted(path.parent.name for path in FIGURES.glob("laptop/*/runs.csv"))
 each_study = pytest.mark.parametrize("study", SHIPPED)
 
 
+def has(run, name, value):
+    return run[name] == value or (name == "constraints" and run["metric"] == "accuracy")
+
+
 def test_the_results_page_has_the_verdicts_and_command_of_each():
     page = (ROOT / "docs/results.md").read_text(encoding="utf-8")
     assert SHIPPED
@@ -55,7 +59,7 @@ def test_the_runs_are_the_profiles_whole_grid_and_name_their_revision(study, mon
         # Only what the study sets: the defaults and the code may have moved on.
         given = {name: recorded(config)[name] for name in config.model_fields_set}
         wanted = {name: value for name, value in given.items() if value is not None}
-        alike = [run["key"] for run in runs if all(run[n] == wanted[n] for n in wanted)]
+        alike = [run["key"] for run in runs if all(has(run, *one) for one in wanted.items())]
         assert alike
         matched.update(alike)
     assert len(matched) == len(runs)
@@ -83,7 +87,10 @@ def test_confirm_plans_the_shipped_runs_and_no_search(study, monkeypatch, capsys
     numbers = ["trials", *{*" ".join(shipped["chosen_settings"]).split()}]
     columns = ["corpus", "model", "recipe", "encoder", *numbers]
     ours, theirs = (
-        runs[columns].astype(dict.fromkeys(numbers, float)).sort_values(columns, ignore_index=True)
+        runs[columns]
+        .astype(dict.fromkeys(numbers, float))
+        .drop_duplicates()  # with no corpus at hand, a plan cannot tell that constraints are idle
+        .sort_values(columns, ignore_index=True)
         for runs in (planned, shipped[shipped["seed"] == 1])
     )
     pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)

@@ -34,7 +34,9 @@ log = logging.getLogger("workbench")
 def winners_of(searches: Mapping[RunConfig, Search], matched: bool) -> Iterator[Winner]:
     """`searches` has each config as it was given, before any matching."""
     swept = swept_names(searches)
-    for search, config in {search: config for config, search in searches.items()}.items():
+    # Configs that make the same run, as constraints do on POS tags, share a search. Each needs it.
+    cells = {c.model_copy(update={"seed": 0}): search for c, search in searches.items()}
+    for config, search in cells.items():
         best, settings = search.best, recorded(config)
         telling = dict.fromkeys([*_ALWAYS_TELLING, *sorted(swept[_model(config)])])
         named = {*_NAMES, *search.space}

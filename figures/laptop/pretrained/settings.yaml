@@ -169,14 +169,14 @@ tuned:
     vectors: null
     bert: sentence-transformers/all-MiniLM-L6-v2
     bert_rate: 0.0
-    constraints: decode
+    constraints: none
     epochs: 24
     patience: null
     precision: float32
     weight_decay: 0.1
   held:
     kept_epoch: last
-  rest: c0f27e4691c4899cf72c
+  rest: 951577cd140f18b3c101
   seed: 0
   trials: 12
   dev: 90.3
@@ -186,7 +186,7 @@ tuned:
   - start_spread
   - potential_rate
   at_edge: []
-  settings:
+  settings: &id001
     learning_rate: 0.0101
     dropout: 0.225
     start_spread: 0.135
@@ -351,6 +351,39 @@ tuned:
     dropout: 0.473
     start_spread: 0.185
     potential_rate: 2.34
+  format_version: 1
+- corpus: ud-en-partut
+  task: upos
+  model: softmax
+  inputs: bert
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.07
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: sentence-transformers/all-MiniLM-L6-v2
+    bert_rate: 0.0
+    constraints: decode
+    epochs: 24
+    patience: null
+    precision: float32
+    weight_decay: 0.1
+  held:
+    kept_epoch: last
+  rest: c0f27e4691c4899cf72c
+  seed: 0
+  trials: 12
+  dev: 90.3
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  at_edge: []
+  settings: *id001
   format_version: 1
 - corpus: wnut17
   task: ner
@@ -526,14 +559,14 @@ tuned:
     criterion: likelihood
     vectors: null
     bert: sentence-transformers/all-MiniLM-L6-v2
-    constraints: decode
+    constraints: none
     epochs: 10
     patience: null
     precision: auto
     weight_decay: 0.01
   held:
     kept_epoch: last
-  rest: 0138277e3488ce9aeaeb
+  rest: 0e713f839d43faf61c9f
   seed: 0
   trials: 12
   dev: 91.4
@@ -545,7 +578,7 @@ tuned:
   - potential_rate
   at_edge:
   - learning_rate
-  settings:
+  settings: &id002
     learning_rate: 0.00572
     bert_rate: 0.00027
     dropout: 0.138
@@ -714,4 +747,38 @@ tuned:
     dropout: 0.181
     start_spread: 0.256
     potential_rate: 0.796
+  format_version: 1
+- corpus: ud-en-partut
+  task: upos
+  model: softmax
+  inputs: bert
+  recipe: fine-tune
+  encoder: none
+  synthetic: false
+  at:
+    fraction: 0.07
+    layers: null
+    criterion: likelihood
+    vectors: null
+    bert: sentence-transformers/all-MiniLM-L6-v2
+    constraints: decode
+    epochs: 10
+    patience: null
+    precision: auto
+    weight_decay: 0.01
+  held:
+    kept_epoch: last
+  rest: 0138277e3488ce9aeaeb
+  seed: 0
+  trials: 12
+  dev: 91.4
+  searched:
+  - learning_rate
+  - bert_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  at_edge:
+  - learning_rate
+  settings: *id002
   format_version: 1
