@@ -1,7 +1,9 @@
-# A tenth of CoNLL-2000, as in the data_size study, whose runs it shares.
-corpora: conll2000:chunking
-fraction: 0.1
-seeds: 5
-vectors: glove.6B.50d
-recipe: fast
+# Spanish NER from the potentials study, with its budgets, so the two share their runs.
+corpora:
+  - {corpus: conll2002-es, task: ner, fraction: 0.03, inputs: word+char, epochs: 20}
+potentials: [vanilla, two-bilinear, three-bilinear, trilinear, d-trilinear, concat-1word, d-quadrilinear, concat-2word]
+seeds: 10
+trials: 12
+space: {rank: {low: 32, high: 200}}
+settings: {kept_epoch: last}
 out: figures/laptop/concat
