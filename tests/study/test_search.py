@@ -21,6 +21,8 @@ from workbench.potentials.additive import Softmax, Vanilla
 from workbench.runs import executor, job
 from workbench.runs.store import Store
 from workbench.study.command import DRY_RUN, DryRun
+from workbench.study.formats import write_csv
+from workbench.study.run_files import write_exports
 from workbench.study.space import _distribution, at_edge, spaces
 
 MODELS = ["vanilla", "d-trilinear"]
@@ -48,6 +50,22 @@ def test_each_model_gets_the_budget_on_dev_and_its_winner_fresh_seeds(config, tr
     assert set(study.trials["rank"].dropna()) == {TINY["rank"]}  # it was given
     assert list(study.table().text)[:2] == ["model", "parameters"]
     assert "untuned" not in study.compare(*({"potential": m} for m in MODELS)).qualifiers
+
+
+def test_a_search_goes_on_from_exported_trials_elsewhere(config, trained, caplog):
+    first = tuned(config, potential="vanilla")
+    write_exports(Path("export"), first.run(progress=False), first.curves())
+    write_csv(Path("export/trials.csv"), first.trials)
+    trained.clear()
+    second = tuned(config, resume="export", store="elsewhere")
+    second.run(progress=False)
+    assert sorted(trained) == [("d-trilinear", seed) for seed in (0, 0, 0, 1, 2)]
+    shown = ["key", "dev", "best", "learning_rate", "converged", "seconds"]
+    pd.testing.assert_frame_equal(second.trials[shown][:3], first.trials[shown])
+    assert "another grid" not in caplog.text
+    write_csv(Path("export/trials.csv"), first.trials.assign(key="../up"))
+    with pytest.raises(InputError, match=r"trials\.csv.*key"):
+        Study(config, resume="export")
 
 
 def test_the_trials_seed_is_none_of_the_studys(config):

@@ -81,16 +81,23 @@ class Lineup:
             raise next(iter(obstacles.values()), InputError("This study has no runs."))
         for reason in obstacles:
             log.warning("Left out: %s", reason)
-        # All of them, since this study's own export may be about to replace the files.
-        for key, record in self.exported.items():
-            if not self.store.record(key):
-                self.store.save(record)
-        if strangers := len(self.exported.keys() - ready):
+        self.store_exported()
+        runs = {key for key, record in self.exported.items() if not record.run.get("dev_only")}
+        if strangers := len(runs - ready.keys()):
             log.warning(f"{strangers} exported runs are of another grid or code: only stored.")
         return list(ready.values())
 
+    def store_exported(self) -> None:
+        """All of them, since this study's own export may be about to replace the files."""
+        for key, record in self.exported.items():
+            if not self.store.record(key):
+                self.store.save(record)
+
+    def record(self, key: str) -> Record | None:
+        return self.store.record(key) or self.exported.get(key)
+
     def finished(self, row: dict[str, Any]) -> Record | None:
-        record = row["key"] and (self.store.record(row["key"]) or self.exported.get(row["key"]))
+        record = row["key"] and self.record(row["key"])
         return named(record, row) if record else None
 
     def finished_runs(self, planner: Planner) -> pd.DataFrame:
@@ -123,7 +130,7 @@ class Lineup:
             on_dev = planner.for_trials()
             searches = self.searches(on_dev, trials, space, ready=False)
             distinct = dict.fromkeys(searches.values())
-            left.update({search.config: search.replay(on_dev, self.store) for search in distinct})
+            left.update({search.config: search.replay(on_dev, self.record) for search in distinct})
             notes.append(f"Before them, {trials * len(distinct)} trials: {left.total()} to do.")
             if not left.total():
                 lineup, searches = replace(self, given=won(self.given, searches)), {}

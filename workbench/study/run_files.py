@@ -17,6 +17,7 @@ from workbench.study.formats import read_csv, write_csv
 from workbench.study.qualifiers import CONTROLS
 
 TEXT = ("key", "data", "corpus", "task", "model", "potential", "vectors", "error")
+_OF_THE_SEARCH = ["search", "trial", "best", "at_edge", "chosen_settings"]
 
 
 def write_exports(folder: Path, runs: pd.DataFrame, curves: pd.DataFrame) -> None:
@@ -72,9 +73,7 @@ def read_exports(folder: str | Path) -> list[Record]:
             name for name in (*LEADING, "error", *sorted(IN_EVERY_RECORD)) if name not in runs
         ]:
             raise ValueError(f"it has no column {absent[0]}")
-        if not runs["key"].str.fullmatch("[0-9a-z]+", na=False).all():
-            raise ValueError("the column key is damaged")
-        runs = _with_options(runs[runs["error"].isna()])
+        runs = _with_options(_finished(runs))
         curves = curves.drop(columns=["corpus", "task", "model", "seed", "synthetic"])
         epochs: dict[str, list[dict[str, Any]]] = {key: [] for key in runs["key"]}
         for row in _rows(curves):
@@ -84,6 +83,25 @@ def read_exports(folder: str | Path) -> list[Record]:
             f"{folder} does not hold the runs.csv and curves.csv that a study writes: {error}"
         ) from error
     return [Record(run, epochs[run["key"]]) for run in _rows(runs)]
+
+
+def read_resumed(folder: str | Path) -> dict[str, Record]:
+    """By key, the finished runs and trials that a study exported."""
+    records = read_exports(folder)
+    try:
+        if not (trials := read_trials(folder)).empty:
+            trials = _finished(trials).drop(columns=_OF_THE_SEARCH)
+    except (OSError, ValueError, KeyError, SyntaxError) as error:
+        raise InputError(f"The trials.csv in {folder} is not a study's: {error}") from error
+    unscored = dict.fromkeys(IN_EVERY_RECORD | {"test"}) | {"dev_only": True}
+    records += [Record(unscored | row, []) for row in _rows(trials)]
+    return {record.run["key"]: record for record in records}
+
+
+def _finished(runs: pd.DataFrame) -> pd.DataFrame:
+    if not runs["key"].str.fullmatch("[0-9a-z]+", na=False).all():
+        raise ValueError("the column key is damaged")
+    return runs[runs["error"].isna()]
 
 
 def _rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:

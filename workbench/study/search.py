@@ -1,7 +1,7 @@
 """An equal search on dev for every model, by Optuna, over the executor and the store."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import pandas as pd
 from workbench.errors import InputError
 from workbench.runs.executor import Executor
 from workbench.runs.plan import Planner
-from workbench.runs.store import SETTING_COLUMNS, Record, Store, run_table
+from workbench.runs.store import SETTING_COLUMNS, Record, run_table
 from workbench.settings.config import RunConfig
 from workbench.settings.parts import model_name
 from workbench.study.space import Space, at_edge, given_names, spaces, with_values
@@ -70,11 +70,11 @@ class Search:
                 self._study.tell(trial, self.trials[-1].dev)
         self._asked = []
 
-    def replay(self, planner: Planner, store: Store) -> int:
+    def replay(self, planner: Planner, stored: Callable[[str], Record | None]) -> int:
         """Go as far as the stored runs lead, and return how many trials are still to train."""
         while configs := self.ask():
             keys = (planner.plan(config).row["key"] for config in configs)
-            runs = [record.run for key in keys if key and (record := store.record(key))]
+            runs = [record.run for key in keys if key and (record := stored(key))]
             if len(runs) < len(configs):
                 return self.budget - len(self.trials) - len(runs)
             self.tell(runs)

@@ -22,7 +22,7 @@ from workbench.study.comparison import Comparison, compare
 from workbench.study.formats import Table
 from workbench.study.grid import suited_configs
 from workbench.study.lineup import Lineup, named
-from workbench.study.run_files import read_exports, table_attrs
+from workbench.study.run_files import read_resumed, table_attrs
 from workbench.study.search import Chosen, run_searches, trial_table, won
 from workbench.study.statistics import Bootstrap, paired_bootstrap
 from workbench.study.tables import score_table
@@ -45,7 +45,7 @@ class Study:
 
     `config` may be several configs. A switch or an option reaches only the models that take it.
     Finished runs are kept in the folder `store`, which studies share, and are never trained again.
-    Those in `resume`, the folder of an exported `runs.csv` and `curves.csv`, count as finished too.
+    The runs and trials in `resume`, the folder that a study exported, count as finished too.
 
     Args:
         settings: a file of tuned settings, as `save_settings` writes it.
@@ -80,7 +80,7 @@ class Study:
         self._lineup = Lineup(
             dict(under_winners),
             self._store,
-            {record.run["key"]: record for record in read_exports(resume)} if resume else {},
+            read_resumed(resume) if resume else {},
             bool(match),
             self._conditions(configs[0]) if configs else None,
         )
@@ -121,6 +121,7 @@ class Study:
         )
         slots = workers.slots(_checked(jobs), {config.device for config in lineup.given})
         distinct = list(dict.fromkeys(searches.values()))
+        lineup.store_exported()
         with Executor(self._store, slots, scheduler, planner, progress=progress) as executor:
             run_searches(distinct, executor)
         tuned = copy(self)
