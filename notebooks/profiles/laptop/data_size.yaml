@@ -1,7 +1,11 @@
-# CoNLL-2000 at three sizes, with one recipe for all.
-corpora: conll2000:chunking
-fractions: [0.1, 0.3, 1.0]
-seeds: 5
-vectors: glove.6B.50d
-recipe: fast
+# Chunking and Dutch NER from the potentials study, whose runs it shares, and a quarter of each.
+corpora:
+  - {corpus: conll2000, task: chunking, vectors: glove.6B.50d, epochs: 32}
+  - {corpus: conll2002-nl, task: ner, inputs: word+char, epochs: 20}
+fractions: [0.01, 0.04]
+potentials: [softmax, vanilla, two-bilinear, d-trilinear, d-quadrilinear]
+seeds: 10
+trials: 12
+space: {rank: {low: 32, high: 200}}
+settings: {kept_epoch: last}
 out: figures/laptop/data_size

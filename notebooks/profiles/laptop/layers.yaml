@@ -1,7 +1,11 @@
-# A tenth of CoNLL-2000, as in the data_size study, whose runs it shares.
-corpora: conll2000:chunking
-fraction: 0.1
-seeds: 5
-vectors: glove.6B.50d
-recipe: fast
+# Chunking and Spanish NER from the potentials study, whose runs it shares.
+corpora:
+  - {corpus: conll2000, task: chunking, fraction: 0.04, vectors: glove.6B.50d, epochs: 32}
+  - {corpus: conll2002-es, task: ner, fraction: 0.03, inputs: word+char, epochs: 20}
+layers: [1, 3]
+potentials: [vanilla, two-bilinear, d-trilinear, d-quadrilinear]
+seeds: 10
+trials: 12
+space: {rank: {low: 32, high: 200}}
+settings: {kept_epoch: last}
 out: figures/laptop/layers
