@@ -20,6 +20,7 @@ from workbench import (
 from workbench.potentials.additive import Softmax, Vanilla
 from workbench.runs import executor, job
 from workbench.runs.store import Store
+from workbench.study import forecast
 from workbench.study.command import DRY_RUN, DryRun
 from workbench.study.formats import write_csv
 from workbench.study.run_files import write_exports
@@ -273,6 +274,15 @@ def test_a_dry_run_counts_trials_and_runs_and_gives_a_time(config, monkeypatch):
     with pytest.raises(DryRun, match=r"(?s)4 runs.*10 trials: 8 to do.*Time: roughly \d+ sec"):
         tuned(config, 5)
     assert len(Store().records()) == 2
+
+
+@pytest.mark.parametrize(("kept_epoch", "passes"), [("best", 20), ("last", 4)])
+def test_the_forecast_counts_the_passes_over_dev(config, monkeypatch, kept_epoch, passes):
+    dev_tokens = sum(map(len, load_corpus(config.corpus).dev))
+    monkeypatch.setattr(forecast, "_seconds_a_token", lambda *_: (0.0, 1 / dev_tokens))
+    monkeypatch.setenv(DRY_RUN, "1")
+    with pytest.raises(DryRun, match=f"roughly {passes} seconds"):
+        Study(config.replace(epochs=20, kept_epoch=kept_epoch), seed=[1]).run()
 
 
 def test_matching_widens_the_smaller_models_to_the_largest(config):

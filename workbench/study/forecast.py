@@ -12,7 +12,7 @@ from workbench.encoders.bert import is_at_hand
 from workbench.runs.plan import Planner
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_device
-from workbench.training.optimising import likely_epochs
+from workbench.training.optimising import is_scored, likely_epochs
 from workbench.training.trainer import Diverged, Trainer
 
 _SENTENCES = 48
@@ -33,9 +33,10 @@ def forecast(counts: Mapping[RunConfig, int], planner: Planner, jobs: int) -> st
             speeds[kind] = _seconds_a_token(config, corpus, jobs)
         usual = [sum(column) / len(speeds) for column in zip(*speeds.values(), strict=True)]
         training, tagging = speeds.get(kind, usual)
-        tokens = config.fraction * sum(map(len, corpus.train))
-        epoch = training * tokens + tagging * sum(map(len, corpus.dev))
-        seconds += count * likely_epochs(config) * epoch
+        epochs = likely_epochs(config)
+        trained = len(epochs) * config.fraction * sum(map(len, corpus.train))
+        tagged = sum(is_scored(config, epoch) for epoch in epochs) * sum(map(len, corpus.dev))
+        seconds += count * (training * trained + tagging * tagged)
     total = sum(counts.values())
     if unknown == total:
         return (

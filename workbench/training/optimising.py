@@ -9,13 +9,14 @@ from torch import Tensor, nn, optim
 
 from workbench.components import Component
 from workbench.potentials.base import Potential
-from workbench.settings.config import RunConfig, recorded
+from workbench.settings.config import STOPPING_SCHEDULES, RunConfig, recorded
 
 WARM_UP = 0.05
 COOLING = 0.5  # under until-flat, the epochs of a falling rate for each one before
 LEAST_GAIN = 0.1  # on dev
 LOWEST_PLATEAU_RATE = 1e-4
 _BETAS = (0.9, 0.98)
+_MARKS = 4
 
 
 def learning_rate(config: RunConfig, epochs_done: float, dev_scores: Sequence[float]) -> float:
@@ -56,9 +57,17 @@ def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
     return config.schedule == "plateau" and learning_rate(config, 0, dev_scores) < lowest
 
 
-def likely_epochs(config: RunConfig) -> float:
+def is_scored(config: RunConfig, epoch: int) -> bool:
+    """Where dev chooses nothing, a few passes show the curve: each can cost several epochs."""
+    if config.kept_epoch == "best" or config.schedule in STOPPING_SCHEDULES:
+        return True
+    return epoch in {(config.epochs or 0) * mark // _MARKS for mark in range(1, _MARKS + 1)}
+
+
+def likely_epochs(config: RunConfig) -> range:
     """A schedule that stops by itself tends to use only a part of those that it may."""
-    return (config.epochs or 0) / {"plateau": 2, "until-flat": 4}.get(config.schedule, 1)
+    share = {"plateau": 1 / 2, "until-flat": 1 / 4}.get(config.schedule, 1)
+    return range(1, math.ceil(share * (config.epochs or 0)) + 1)
 
 
 def _speeds(model: nn.Module, config: RunConfig) -> dict[nn.Parameter, float]:

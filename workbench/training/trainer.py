@@ -18,18 +18,17 @@ from workbench.data.sentence import Sentence
 from workbench.encoders.batches import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
-from workbench.settings.config import STOPPING_SCHEDULES, RunConfig
+from workbench.settings.config import RunConfig
 from workbench.settings.machine import in_bfloat16
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.scoring import score
 from workbench.training.build import new_model, seed_epoch
 from workbench.training.checkpoint import TrainingState
-from workbench.training.optimising import Optimiser, learning_rate
+from workbench.training.optimising import Optimiser, is_scored, learning_rate
 from workbench.training.partial import PartialLoss
 from workbench.training.spread import match_spread
 
 _SAMPLE = 16  # sentences, on which the starting scores are measured
-_MARKS = 4
 
 
 class Diverged(InputError):
@@ -93,20 +92,13 @@ class Trainer:
             row = {
                 "epoch": done + 1,
                 "loss": total / len(self.train.lengths),
-                "dev": self.dev_score() if self._is_scored(done + 1) else None,
+                "dev": self.dev_score() if is_scored(config, done + 1) else None,
                 "learning_rate": rate,
                 "train_seconds": trained - started,
                 "seconds": perf_counter() - started,
             }
             self.state.record(row, config.kept_epoch)
         return row
-
-    def _is_scored(self, epoch: int) -> bool:
-        """Where dev chooses nothing, a few passes show the curve: each can cost several epochs."""
-        config = self.config
-        if config.kept_epoch == "best" or config.schedule in STOPPING_SCHEDULES:
-            return True
-        return epoch in {(config.epochs or 0) * mark // _MARKS for mark in range(1, _MARKS + 1)}
 
     def step(self, indexes: list[int], rate: float) -> float:
         """Learn from one batch, and return its summed loss."""
