@@ -41,6 +41,11 @@ def test_a_published_score_comes_with_credit_and_what_differs():
         assert words in table.notes[-1]
 
 
+def test_a_width_that_the_study_chose_is_said_to_differ_by_model():
+    runs = catalogued("conll2003-en").assign(chosen_settings="hidden_size")
+    assert "; hidden units chosen for each model, not 512;" in tables.score_table(runs).notes[-1]
+
+
 @pytest.mark.parametrize(
     "columns",
     [{"catalogued": False}, {"layers": 2}, {"task": "chunking", "corpus": "conll2000"}],

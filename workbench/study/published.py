@@ -122,7 +122,9 @@ def _differences(run: Mapping[Any, Any], paper: str) -> list[str]:
     if run["recipe"] != RECIPE[paper]:
         found.append(f"the {run['recipe']} recipe")
     hidden = RunConfig(recipe=RECIPE[paper], task=run["task"]).hidden_size
-    if run["hidden_size"] != hidden and not has_own_recipe(run["model"]):
+    if pd.isna(run["hidden_size"]):  # blanked, where matching or a search chose it
+        found.append(f"hidden units chosen for each model, not {hidden}")
+    elif run["hidden_size"] != hidden and not has_own_recipe(run["model"]):
         found.append(f"{run['hidden_size']} hidden units, not {hidden}")
     found.append(
         "the paper's tuned sizes are unknown"
