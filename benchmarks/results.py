@@ -50,9 +50,9 @@ ANSWERS = [
     Answer("Chunks", "`vanilla`", "potentials", CRF_GAIN, "conll2000"),
     Answer("Parts of speech", "`softmax` will do", "potentials", CRF_GAIN, "ud-vi-vtb"),
     Answer("All three tasks", "Not `d-quadrilinear`", "potentials", WORDS_GAIN, "average"),
+    Answer("Word segmentation", "`edge-2`", "edge_features", "edge-2 - vanilla", "ud1.4-zh"),
     Answer("Names, fine-tuned", "Try `vanilla`", "pretrained", CRF_GAIN, "wnut17", True),
     Answer("Parts of speech, fine-tuned", "`softmax` will do", "pretrained", CRF_GAIN, "ud-", True),
-    Answer("Time to spare", "Try `edge-2`", "edge_features", "edge-2 - vanilla", "average"),
 ]
 
 
