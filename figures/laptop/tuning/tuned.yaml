@@ -2,7 +2,7 @@ tuned:
 - corpus: conll2000
   task: chunking
   inputs: word
-  recipe: fast
+  recipe: fair
   encoder: bilstm
   synthetic: false
   model: d-quadrilinear
@@ -14,11 +14,11 @@ tuned:
 - corpus: conll2000
   task: chunking
   inputs: word
-  recipe: fast
+  recipe: fair
   encoder: bilstm
   synthetic: false
   model: vanilla
   settings:
-    hidden_size: 200
+    hidden_size: 512
     learning_rate: 0.005
   format_version: 1
