@@ -1,8 +1,7 @@
-# A tenth of CoNLL-2000 for training, and all of its test data for tagging.
+# The chunking data of the potentials study for training, and all of its test data for tagging.
 corpora: conll2000:chunking
-fraction: 0.1
-seeds: 5
+fraction: 0.04
+seeds: 10
 vectors: glove.6B.50d
 settings: {epochs: 4}
-recipe: fast
 out: figures/laptop/speed
