@@ -19,6 +19,8 @@ each_study = pytest.mark.parametrize("study", SHIPPED)
 
 
 def has(run, name, value):
+    if name == "hidden_size" and name in str(run.get("chosen_settings")).split():
+        return run[name] >= value  # matching only widens
     return run[name] == value or (name == "constraints" and run["metric"] == "accuracy")
 
 
@@ -84,7 +86,8 @@ def test_confirm_plans_the_shipped_runs_and_no_search(study, monkeypatch, capsys
     planned = run_cells(study, until="plan", **given)["report"].study.plan()
     assert Path(given["out"]) == Path("figures/own/confirm", study)
     assert "Before them, 0 trials" in capsys.readouterr().out
-    numbers = ["trials", *{*" ".join(shipped["chosen_settings"]).split()}]
+    # A matched width waits for the corpus.
+    numbers = ["trials", *{*" ".join(shipped["chosen_settings"]).split()} - {"hidden_size"}]
     columns = ["corpus", "model", "recipe", "encoder", *numbers]
     ours, theirs = (
         runs[columns]
