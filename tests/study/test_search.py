@@ -24,6 +24,7 @@ from workbench.study import forecast
 from workbench.study.command import DRY_RUN, DryRun
 from workbench.study.formats import write_csv
 from workbench.study.run_files import write_exports
+from workbench.study.runs import named_trials
 from workbench.study.space import _distribution, at_edge, spaces
 
 MODELS = ["vanilla", "d-trilinear"]
@@ -196,6 +197,14 @@ def test_matched_models_are_confirmed_at_the_sizes_that_were_searched(config):
     )
     with pytest.raises(InputError, match="match holds"):
         tuned(config, 2, {"hidden_size": [6, 8]}, match="parameters")
+
+
+def test_a_matched_width_makes_no_variant_of_a_model_in_its_trials(config):
+    config = RunConfig(corpus="mine", inputs="word", hidden_size=6, word_size=4, epochs=1)
+    axes = {"potential": ["edge-1", "trilinear"], "edge_embedding": ["concat", "feedforward"]}
+    trials = tuned(config, 2, match="parameters", **axes).trials
+    assert trials[trials["model"] == "edge-1"]["hidden_size"].nunique() == 2
+    assert not named_trials(trials)["model"].str.contains("hidden_size").any()
 
 
 def test_an_option_that_two_components_share_is_searched_in_each(config):

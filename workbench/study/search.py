@@ -47,8 +47,9 @@ class Trial(NamedTuple):
 class Search:
     """One model's trials on one dataset. It keeps nothing on disk: the store's runs replay it."""
 
-    def __init__(self, config: RunConfig, space: Space, budget: int) -> None:
+    def __init__(self, config: RunConfig, space: Space, budget: int, chosen: Chosen) -> None:
         self.config, self.space, self.budget = config, space, budget
+        self.chosen = Chosen(tuple(dict.fromkeys([*space, *chosen.names])), budget)
         self.trials: list[Trial] = []
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=0)
@@ -103,7 +104,7 @@ class Search:
                 "trial": number,
                 "best": trial is best,
                 "at_edge": " ".join(edges),
-                "chosen_settings": " ".join(self.space),
+                "chosen_settings": " ".join(self.chosen.names),
             }
 
 
@@ -141,12 +142,12 @@ def searches_for(
                 )
             cells[config] = by_key.setdefault(key or cell, cell)
             held.setdefault(cells[config], given_names(config) | matched)
-    searches = {}
+    searches, before = {}, {cell: configs[config] for config, cell in cells.items()}
     resolved = [(planner.plan(cell).config, names) for cell, names in held.items()]
     for cell, own in zip(held, spaces(resolved, space or {}) if held else (), strict=True):
         if not own:
             raise InputError(f"Nothing is left to search for {model_name(dict(cell))}: give space.")
-        searches[cell] = Search(cell, own, budget)
+        searches[cell] = Search(cell, own, budget, before[cell])
     return {config: searches[cell] for config, cell in cells.items()}
 
 
@@ -157,8 +158,7 @@ def won(
     tuned = {}
     for config, chosen in configs.items():
         if search := searches.get(config):
-            config = with_values(config, search.best.values)
-            chosen = Chosen(tuple(dict.fromkeys([*chosen.names, *search.space])), search.budget)
+            config, chosen = with_values(config, search.best.values), search.chosen
         tuned[config] = chosen
     return tuned
 
