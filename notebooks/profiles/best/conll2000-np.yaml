@@ -2,6 +2,7 @@
 corpora: conll2000:np-chunking
 inputs: word+char+pos
 potentials: d-quadrilinear
+recipe: fast
 seeds: 3
 vectors: glove.6B.100d
 settings:

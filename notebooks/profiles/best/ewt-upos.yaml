@@ -2,6 +2,7 @@
 corpora: ud-en-ewt:upos
 inputs: word+char
 potentials: d-quadrilinear
+recipe: fast
 seeds: 3
 vectors: glove.6B.100d
 settings:

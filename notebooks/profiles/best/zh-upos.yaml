@@ -2,6 +2,7 @@
 corpora: ud2.5-zh-gsd:upos
 inputs: bert
 potentials: d-quadrilinear
+recipe: fast
 seeds: 3
 settings:
   language: zh
