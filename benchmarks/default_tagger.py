@@ -1,19 +1,22 @@
 """The default tagger beside CRFsuite. It updates figures/default-tagger/scores.csv.
 
-    python -m benchmarks.default_tagger [crfsuite|workbench]... [ROW]...
+    python -m benchmarks.default_tagger [crfsuite|workbench]... [ROW]... [SEED]...
 
-Ours is timed as a user meets it: the whole command, on every core. CRFsuite uses one core.
+Ours is timed as a user meets it: the whole command, on torch's threads. CRFsuite uses one.
+It has no randomness, so a seed matters to it only where that chooses the sentences.
 """
 
 import json
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
 import pandas as pd
+import torch
 
 from benchmarks.crfsuite import best_crfsuite
 from workbench import Corpus, load_corpus
@@ -21,7 +24,7 @@ from workbench.data.corpus import subset
 from workbench.training.run import TRAINING_REVISION
 
 TABLE = Path("figures/default-tagger/scores.csv")
-SEED = 1
+SEEDS = ("1", "2", "3")
 
 
 class Row(NamedTuple):
@@ -44,21 +47,22 @@ ROWS = {
 }
 
 
-def crfsuite(row: Row, corpus: Corpus) -> dict[str, float]:
-    return best_crfsuite(corpus, subset(corpus.train, row.fraction(corpus), SEED))
+def crfsuite(row: Row, corpus: Corpus, seed: int) -> dict[str, float]:
+    return best_crfsuite(corpus, subset(corpus.train, row.fraction(corpus), seed))
 
 
-def workbench(row: Row, corpus: Corpus) -> dict[str, float]:
+def workbench(row: Row, corpus: Corpus, seed: int) -> dict[str, float]:
     with TemporaryDirectory() as out:
         command = [sys.executable, "-m", "workbench", "train", "--out", out]
-        command += ["--corpus", row.corpus, "--task", row.task]
+        command += ["--corpus", row.corpus, "--task", row.task, "--set", f"seed={seed}"]
         command += ["--set", f"fraction={row.fraction(corpus)}"] if row.sentences else []
         started = perf_counter()
         subprocess.run(command, check=True)
         seconds = perf_counter() - started
         metrics = json.loads(Path(out, "metrics.json").read_bytes())
     scores = {name: metrics[name] for name in ("dev", "test")}
-    return scores | {"seconds": seconds, "training_revision": TRAINING_REVISION}
+    made = {"threads": torch.get_num_threads(), "training_revision": TRAINING_REVISION}
+    return scores | {"seconds": seconds} | made
 
 
 SYSTEMS = {"crfsuite": crfsuite, "workbench": workbench}
@@ -67,18 +71,25 @@ SYSTEMS = {"crfsuite": crfsuite, "workbench": workbench}
 def record(run: dict[str, object]) -> None:
     runs = pd.concat([*([pd.read_csv(TABLE)] if TABLE.exists() else []), pd.DataFrame([run])])
     TABLE.parent.mkdir(parents=True, exist_ok=True)
-    runs.drop_duplicates(["row", "system"], keep="last").round(4).to_csv(TABLE, index=False)
+    newest = runs.drop_duplicates(["row", "system", "seed"], keep="last")
+    newest.round(4).to_csv(TABLE, index=False)
 
 
 if __name__ == "__main__":
     asked = sys.argv[1:]
-    if unknown := set(asked) - ROWS.keys() - SYSTEMS.keys():
-        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join([*SYSTEMS, *ROWS])}.")
-    for name in [name for name in asked if name in ROWS] or ROWS:
+    known = [*SYSTEMS, *ROWS, *SEEDS]
+    if unknown := set(asked) - set(known):
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(known)}.")
+    systems, rows, seeds = (
+        [name for name in kind if name in asked] or list(kind) for kind in (SYSTEMS, ROWS, SEEDS)
+    )
+    for name in rows:
         row = ROWS[name]
         corpus = load_corpus(row.corpus, task=row.task)
-        for system in [system for system in asked if system in SYSTEMS] or SYSTEMS:
-            sentences = row.sentences or len(corpus.train)
-            about = {"row": name, **row._asdict(), "sentences": sentences, "system": system}
-            record(about | SYSTEMS[system](row, corpus))
+        about = {"row": name, **row._asdict(), "sentences": row.sentences or len(corpus.train)}
+        for system, seed in product(systems, map(int, seeds)):
+            if system == "workbench" or row.sentences or seed == 1:
+                record(
+                    about | {"system": system, "seed": seed} | SYSTEMS[system](row, corpus, seed)
+                )
     print(pd.read_csv(TABLE).to_string(index=False))

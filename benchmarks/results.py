@@ -121,13 +121,14 @@ def default_tagger() -> Rows:
         "sentences", kind="stable"
     )
     for _, pair in runs.groupby("row", sort=False):
-        ours, theirs = (pair.set_index("system").loc[name] for name in ("workbench", "crfsuite"))
+        about, scores = pair.iloc[0], pair.pivot(index="seed", columns="system", values="test")
+        ours, theirs = scores["workbench"], scores["crfsuite"]
         yield {
-            "Corpus": f"`{ours['corpus']}` {ours['task']}",
-            "Sentences": f"{ours['sentences']:,}",
-            "Our test": f"{ours['test']:.2f}",
-            "CRFsuite test": f"{theirs['test']:.2f}",
-            "Test gap": f"{ours['test'] - theirs['test']:+.2f}",
+            "Corpus": f"`{about['corpus']}` {about['task']}",
+            "Sentences": f"{about['sentences']:,}",
+            "Our test": mean_sd(ours.mean(), ours.std()),
+            "CRFsuite test": mean_sd(theirs.mean(), theirs.std()),
+            "Test gap": f"{ours.mean() - theirs.mean():+.2f}",
         }
 
 
