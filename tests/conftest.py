@@ -1,7 +1,11 @@
 """Imports nothing beyond torch and pytest, so that tests/crf runs on a bare GPU machine."""
 
+import gc
+
 import pytest
 import torch
+
+gc.set_threshold(50_000)  # by default, much of the time goes on walking the libraries' objects
 
 
 @pytest.fixture(scope="session", autouse=True)

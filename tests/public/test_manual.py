@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from unittest.mock import patch
 
 import pytest
 
+from tests.test_cli import run
 from workbench import RunConfig, load_corpus, train
 from workbench.data.sources import REGISTERED
 from workbench.encoders.table import ENCODERS
@@ -34,6 +36,15 @@ def blocks(page, language):
 
 def obstacles(block):
     return [reason for sign, reason in OBSTACLES.items() if re.search(sign, block)]
+
+
+def run_line(line):
+    """In this process if it needs nothing of a shell, as a new one takes seconds to start."""
+    if line.startswith("workbench ") and not re.search(r"[|<>$*~;&]", line):
+        assert run(*shlex.split(line, comments=True)[1:]) == 0, line
+    else:
+        done = subprocess.run(["bash", "-eo", "pipefail", "-c", line], capture_output=True)
+        assert done.returncode == 0, (line, done.stderr.decode()[-2000:])
 
 
 @pytest.fixture(scope="module")
@@ -64,11 +75,12 @@ def test_a_pages_commands_run_and_then_its_python(page, own_files, tmp_path, mon
     monkeypatch.chdir(shutil.copytree(own_files, tmp_path / "own"))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    done = subprocess.run(["bash", "-exo", "pipefail", "-c", commands], capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()[-2000:]
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # so that no workers start
+    for line in filter(None, commands.splitlines()):
+        run_line(line)
     Path("example.py").write_text(script, "utf-8")
     with patch.dict(POTENTIALS), patch.dict(ENCODERS), patch.dict(REGISTERED):
-        runpy.run_path("example.py", run_name="__main__")  # a process would take seconds to start
+        runpy.run_path("example.py", run_name="__main__")
 
 
 def anchors(page):

@@ -13,6 +13,7 @@ from tests.study.helpers import TINY, write_corpus, write_vectors
 from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
 from workbench.potentials.table import import_potentials
+from workbench.study import runner
 from workbench.study.runner import PROFILES, built_in_studies, notebook_folder, run_study
 
 FOUND = sorted(name for name, notebook in NOTEBOOKS.items() if "Report(" in str(notebook.cells))
@@ -35,9 +36,7 @@ def store(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("study", [name for name in FOUND if profile("paper", name)])
-def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
-    study, store, monkeypatch, capsys
-):
+def test_a_notebook_runs_on_a_users_files(study, store, monkeypatch, capsys):
     write_corpus(Path("my data"))
     # A kernelspec of the user's, under the usual name, that is not this environment's.
     Path("jupyter/kernels/python3").mkdir(parents=True)
@@ -59,7 +58,7 @@ def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
     else:
         rate = {"learning_rate": parameters.pop("learning_rate", None)} if study != "tuning" else {}
         parameters |= {"settings": TINY | rate} | ({} if study == "speed" else {"jobs": 1})
-        run_cells(study, out="out", store=store, **parameters)
+        report = run_cells(study, out="out", store=store, **parameters)["report"]
 
     runs, verdicts = pd.read_csv("out/runs.csv"), pd.read_csv("out/verdicts.csv")
     assert set(runs["corpus"]) == {"my data"}
@@ -81,17 +80,15 @@ def test_a_notebook_runs_on_a_users_files_and_redraws_without_them(
         printed = capsys.readouterr()
         assert str(Path("out", figures[0])) in printed.out
         assert "Training:" not in printed.out
-
-    Path("my data").rename("gone")
-    again = run_cells(study, redraw="out", out="again", store="no store")["report"]
-    declared = {*again._files, "runs.csv", "curves.csv", "counts.json.gz", ".study-files"}
-    assert {path.name for path in Path("again").iterdir()} <= declared
-    assert not Path("no store").exists()
-    for name in (name for name in files if name.endswith(".csv")):
-        pd.testing.assert_frame_equal(pd.read_csv(files[name]), pd.read_csv(Path("again", name)))
+        Path("my data").rename("gone")  # test_shipped redraws the other studies
+        report = run_cells(study, redraw="out", out="again", store="no store")["report"]
+        assert not Path("no store").exists()
+        for name in (name for name in files if name.endswith(".csv")):
+            pd.testing.assert_frame_equal(pd.read_csv(files[name]), pd.read_csv(report.out / name))
+    declared = {*report._files, "runs.csv", "curves.csv", "counts.json.gz", ".study-files"}
+    assert {path.name for path in report.out.iterdir()} <= declared
     if study == "tuning":
         winner = pd.read_csv("out/search.csv").query("chosen").iloc[0]
-        Path("gone").rename("my data")
         tuned = plan(corpora="my data", tuned="out/tuned.yaml").set_index("model")
         assert set(tuned.loc["d-trilinear", "rank"]) == {winner["rank"]}
         assert set(tuned.loc["d-quadrilinear", "rank"]) != {winner["rank"]}
@@ -146,11 +143,13 @@ def test_an_imported_potential_is_set_against_vanilla():
     assert claim["difference"] == pytest.approx(scores["plain"] - scores["vanilla"])
 
 
-@pytest.mark.slow
-def test_a_profile_may_be_a_file_as_windows_saves_it():
+def test_a_profile_may_be_a_file_as_windows_saves_it(monkeypatch):
+    given = {}
+    monkeypatch.setattr(runner, "execute", lambda _, __, values, *___: given.update(values) or 0)
     text = "potentials: vanilla\r\nseeds: 1\r\nepochs: 1\r\nsettings: {hidden_size: 6}\r\n"
     Path("mine.yaml").write_bytes(text.encode("utf-8-sig"))
-    assert run_study("potentials", profile="mine.yaml", parameters={"fraction": 0.1}, jobs=1) == 0
+    run_study("potentials", profile="mine.yaml", parameters={"fraction": 0.1}, jobs=1)
+    run_cells("potentials", **given)
     runs = pd.read_csv("figures/own/mine/potentials/runs.csv")
     wanted = {"model": "vanilla", "epochs": 1, "hidden_size": 6, "fraction": 0.1}
     assert runs[list(wanted)].to_dict("records") == [wanted]

@@ -34,7 +34,8 @@ def test_the_results_page_has_the_verdicts_and_command_of_each():
 
 @pytest.mark.slow
 @each_study
-def test_the_notebook_draws_the_same_tables_from_the_runs(study):
+def test_the_notebook_draws_the_same_tables_from_the_runs(study, monkeypatch):
+    monkeypatch.setattr(Report, "figure", lambda *_: None)  # slow to save, and not compared
     folder = FIGURES / "laptop" / study
     run_cells(study, **profile("laptop", study) | {"redraw": folder, "out": study})
     names = sorted(path.name for path in Path(study).glob("*.csv"))
