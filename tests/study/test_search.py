@@ -204,7 +204,8 @@ def test_a_matched_width_makes_no_variant_of_a_model_in_its_trials(config):
     axes = {"potential": ["edge-1", "trilinear"], "edge_embedding": ["concat", "feedforward"]}
     trials = tuned(config, 2, match="parameters", **axes).trials
     assert trials[trials["model"] == "edge-1"]["hidden_size"].nunique() == 2
-    assert not named_trials(trials)["model"].str.contains("hidden_size").any()
+    names = {"edge-1 (concat)", "edge-1 (feedforward)", "trilinear"}
+    assert set(named_trials(trials)["model"]) == names
 
 
 def test_an_option_that_two_components_share_is_searched_in_each(config):

@@ -107,8 +107,9 @@ def with_variants(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def named_trials(trials: pd.DataFrame) -> pd.DataFrame:
-    """`with_variants`, for trials: those of one search share the name of its first."""
-    names = with_variants(trials.drop_duplicates("search")).set_index("search")
+    """`with_variants`, model by model. The trials of one search share the name of its first."""
+    firsts = trials.drop_duplicates("search").groupby("model")
+    names = pd.concat(with_variants(own) for _, own in firsts).set_index("search")
     return trials.assign(
         **{name: trials["search"].map(names[name]) for name in ("dataset", "model")}
     )
