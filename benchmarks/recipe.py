@@ -41,7 +41,14 @@ TENTHS: dict[str, Settings] = {
         **{"inputs": "word", "vectors": "glove.6B.50d"},
     },
 }
-CORPORA = SMALL_CORPORA | TENTHS | {"es": {"corpus": "conll2002-es"}}
+GLOVE = {"vectors": "glove.6B.100d"}
+WITH_GLOVE: dict[str, Settings] = {
+    "chunking-glove": {"corpus": "conll2000", "task": "chunking", "inputs": "word+char+pos"}
+    | GLOVE,
+    "ewt-1000-glove": SMALL_CORPORA["ewt-1000"] | GLOVE,
+    "wnut-half-glove": SMALL_CORPORA["wnut-half"] | GLOVE,
+}
+CORPORA = SMALL_CORPORA | TENTHS | WITH_GLOVE | {"es": {"corpus": "conll2002-es"}}
 SMALL = {"hidden_size": 200, "rank": 64, "epochs": 20}
 LEVELS = {
     "potential": ("vanilla", "d-quadrilinear"),
@@ -89,7 +96,15 @@ def starting() -> Iterator[tuple[str, Settings]]:
             yield corpus, settings | {"transition_rate": 10}
 
 
-STAGES = {"screening": screening, "confirming": confirming, "starting": starting}
+def vectors() -> Iterator[tuple[str, Settings]]:
+    """With pretrained vectors: the settings for random ones, and those of the best profiles."""
+    names = ("table_rate", "input_dropout", "averaging", "dropout", "word_dropout")
+    candidates = [(5.0, 0.0, 0.0, 0.5, 2.0), (1.0, 0.1, 0.25, 0.4, 0.25)]
+    for corpus, values in product(WITH_GLOVE, candidates):
+        yield corpus, dict(zip(names, values, strict=True)) | {"seed": 4}
+
+
+STAGES = {stage.__name__: stage for stage in (screening, confirming, starting, vectors)}
 
 
 class LastEpochTrainer(Trainer):
