@@ -34,11 +34,16 @@ SMALL_CORPORA: dict[str, Settings] = {
     "es-1000": {"corpus": "conll2002-es", "fraction": 1000 / 8323},
     "wnut-half": {"corpus": "wnut17", "fraction": 0.5},
 }
+FOR_RANDOM_VECTORS = {
+    **{"table_rate": 5.0, "input_dropout": 0.0, "averaging": 0.0},
+    **{"dropout": 0.5, "word_dropout": 2.0},
+}
+"""What `fast` has without pretrained vectors, and `fair` always."""
 TENTHS: dict[str, Settings] = {
     "es-tenth": {"corpus": "conll2002-es", "fraction": 0.1},
     "chunking-tenth": {
         **{"corpus": "conll2000", "task": "chunking", "fraction": 0.1},
-        **{"inputs": "word", "vectors": "glove.6B.50d"},
+        **{"inputs": "word", "vectors": "glove.6B.50d", **FOR_RANDOM_VECTORS},
     },
 }
 GLOVE = {"vectors": "glove.6B.100d"}
@@ -98,10 +103,10 @@ def starting() -> Iterator[tuple[str, Settings]]:
 
 def vectors() -> Iterator[tuple[str, Settings]]:
     """With pretrained vectors: the settings for random ones, and those of the best profiles."""
-    names = ("table_rate", "input_dropout", "averaging", "dropout", "word_dropout")
-    candidates = [(5.0, 0.0, 0.0, 0.5, 2.0), (1.0, 0.1, 0.25, 0.4, 0.25)]
-    for corpus, values in product(WITH_GLOVE, candidates):
-        yield corpus, dict(zip(names, values, strict=True)) | {"seed": 4}
+    gentle = {"table_rate": 1.0, "input_dropout": 0.1, "averaging": 0.25}
+    gentle |= {"dropout": 0.4, "word_dropout": 0.25}
+    for corpus, settings in product(WITH_GLOVE, [FOR_RANDOM_VECTORS, gentle]):
+        yield corpus, settings | {"seed": 4}
 
 
 STAGES = {stage.__name__: stage for stage in (screening, confirming, starting, vectors)}

@@ -28,6 +28,20 @@ def test_settings_left_out_follow_the_recipe():
     assert RunConfig(encoder="transformer").layers == 6
 
 
+def test_pretrained_vectors_change_the_default_recipe_alone():
+    config = RunConfig(vectors="glove.6B.50d")
+    assert (config.table_rate, config.dropout, config.averaging) == (1, 0.4, 0.25)
+    assert config.replace(vectors=None) == RunConfig()
+    assert config.replace(table_rate=3).table_rate == 3
+    assert config.replace(encoder="transformer").dropout == 0.33
+    for schedule in ("plateau", "until-flat"):
+        assert config.replace(schedule=schedule).averaging == 0
+    for recipe in ("fair", "potentials-paper", "edges-paper"):
+        assert config.replace(recipe=recipe) == RunConfig(recipe=recipe).model_copy(
+            update={"vectors": "glove.6B.50d"}
+        )
+
+
 def test_only_adam_decays_weights_unasked():
     decays = [RunConfig(optimizer=name).weight_decay for name in (None, "adam", "sgd", "adagrad")]
     assert decays == [0.1, 0.1, 0, 0]

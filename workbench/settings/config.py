@@ -25,11 +25,10 @@ from workbench.potentials.table import POTENTIALS
 from workbench.settings.data import ADDED_DATA_SETTINGS, DataSettings, NameOrPath
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.settings.parts import OPTIONS, Parts
-from workbench.settings.recipes import recipe_settings
+from workbench.settings.recipes import STOPPING_SCHEDULES, recipe_settings
 
 Width = Annotated[int, Field(ge=2, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
-STOPPING_SCHEDULES = ("plateau", "until-flat")
 
 ADDED_SETTINGS: dict[str, Any] = {
     **ADDED_DATA_SETTINGS,

@@ -6,6 +6,8 @@ from workbench.components import Settings
 from workbench.encoders.table import ENCODERS
 from workbench.errors import unknown_name
 
+STOPPING_SCHEDULES = ("plateau", "until-flat")
+
 _AS_IN_BOTH_PAPERS: dict[str, Any] = {
     "char_encoder": "lstm",
     "char_hidden_size": 50,
@@ -61,13 +63,22 @@ _BY_RECIPE_AND_TASK: dict[tuple[str, str], dict[str, Any]] = {
 }
 
 
+def _for_vectors(settings: Settings) -> dict[str, Any]:
+    """Pretrained rows move slowly, to stay near those of the words that training never sees."""
+    if settings["recipe"] != "fast" or not settings["vectors"]:
+        return {}
+    gentle = {"table_rate": 1.0, "dropout": 0.4, "input_dropout": 0.1, "word_dropout": 0.25}
+    return gentle if settings["schedule"] in STOPPING_SCHEDULES else gentle | {"averaging": 0.25}
+
+
 def recipe_settings(settings: Settings) -> dict[str, Any]:
-    """What follows from the recipe, the encoder, the optimiser and the task."""
+    """What follows from the recipe, the vectors, the encoder, the optimiser and the task."""
     recipe, encoder = str(settings["recipe"]), ENCODERS[str(settings["encoder"])]
     if recipe not in RECIPES:
         raise unknown_name("recipe", recipe, RECIPES)
     return (
         RECIPES[recipe]
+        | _for_vectors(settings)
         | _BY_OPTIMIZER.get(str(settings["optimizer"]), {})
         | encoder.recipes.get("all", {})
         | encoder.recipes.get("fast" if recipe == "fair" else recipe, {})

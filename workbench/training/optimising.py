@@ -9,7 +9,8 @@ from torch import Tensor, nn, optim
 
 from workbench.components import Component
 from workbench.potentials.base import Potential
-from workbench.settings.config import STOPPING_SCHEDULES, RunConfig, recorded
+from workbench.settings.config import RunConfig, recorded
+from workbench.settings.recipes import STOPPING_SCHEDULES
 
 WARM_UP = 0.05
 COOLING = 0.5  # under until-flat, the epochs of a falling rate for each one before

@@ -11,6 +11,7 @@ settings:
   batch_size: 32
   dropout: 0.33
   input_dropout: 0.15
+  word_dropout: 2
   learning_rate: 0.004
   table_rate: 1
   averaging: 0.25
