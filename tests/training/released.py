@@ -19,7 +19,11 @@ CASES = {
     **{name: {"potential": name} for name in POTENTIALS.split()},
     **{name: {"encoder": name, "layers": 2} for name in ("lstm", "rnn", "transformer", "lan")},
     "every input": {"inputs": "word+char+pos+features", "input_dropout": 0.1},
-    "vectors": {"vectors": "vectors.txt", "word_size": 3},
+    "vectors": {
+        **{"vectors": "vectors.txt", "word_size": 3},
+        # The first release's defaults, which the recipe now changes where there are vectors.
+        **{"table_rate": 5, "dropout": 0.5, "input_dropout": 0, "word_dropout": 2, "averaging": 0},
+    },
     "bigrams": {"potential": "edge-2", "edge_embedding": "bigram", "recipe": "edges-paper"},
     "paper": {"recipe": "potentials-paper", "encoder": "lan", "potential": "softmax"},
 }
