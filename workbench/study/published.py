@@ -16,7 +16,7 @@ import pandas as pd
 from workbench.data.vectors import paper_vectors
 from workbench.encoders.table import ENCODERS
 from workbench.settings.config import RunConfig
-from workbench.study.claims import Contrast, Selection
+from workbench.study.claims import Contrast
 
 CREDIT = {"potential-functions": "Hu et al. (2020)", "edge-features": "Ma and Sun (2016)"}
 RECIPE = {"potential-functions": "potentials-paper", "edge-features": "edges-paper"}
@@ -70,29 +70,30 @@ def published_effect(contrast: Contrast, runs: pd.DataFrame) -> float:
     """
     if contrast.size is not None or contrast.value != "test":
         return math.nan if contrast.size is None else contrast.size
-    terms = [weight * _averages(selection) for weight, selection in contrast.terms]
+    if any(selection.keys() - {"model", "encoder", "layers"} for _, selection in contrast.terms):
+        return math.nan
+    terms = [weight * _averages(**selection) for weight, selection in contrast.terms]
     effects = pd.concat(terms, axis="columns").dropna().sum(axis="columns")
     if effects.empty:
         return math.nan
     sizes = []
-    for run in runs.drop_duplicates(["corpus", "task", "fraction", "inputs"]).to_dict("records"):
-        nearness = [
-            2 * (task == run["task"]) + (own == run["inputs"]) for task, own in effects.index
-        ]
+    datasets = zip(*(runs[name] for name in ("corpus", "task", "fraction", "inputs")), strict=True)
+    for _, task, _, inputs in dict.fromkeys(datasets):
+        nearness = [2 * (theirs == task) + (own == inputs) for theirs, own in effects.index]
         sizes.append(effects[[near == max(nearness) for near in nearness]].mean())
     return float(sum(sizes) / len(sizes))
 
 
-def _averages(selection: Selection) -> pd.Series:
+@cache
+def _averages(model: str | None = None, encoder: str = "bilstm", layers: int = 1) -> pd.Series:
     """By task and inputs, the score of one model."""
     scores = _scores()
     scores = scores[(scores["corpus"] == "average") | (scores["paper"] == "edge-features")]
-    known = selection.keys() <= {"model", "encoder", "layers"}
-    scores = scores[(scores["model"] == selection.get("model")) & known]
-    if selection.get("encoder", "bilstm") != "bilstm":
-        scores = scores[scores["encoder"] == selection["encoder"]]
+    scores = scores[scores["model"] == model]
+    if encoder != "bilstm":
+        scores = scores[scores["encoder"] == encoder]
     else:
-        scores = scores[scores["layers"].fillna(1) == selection.get("layers", 1)]
+        scores = scores[scores["layers"].fillna(1) == layers]
     return scores.groupby(["task", "inputs"])["mean"].mean()
 
 
