@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
 
-.PHONY: study lab test test-quick lint format wheel platforms lower-bounds
+.PHONY: study lab test test-quick test-all lint format wheel platforms lower-bounds
 
 study: .venv/installed
 	$(BIN)/workbench study potentials $(ARGS)
@@ -16,7 +16,10 @@ test: .venv/installed-dev
 	$(PYTEST) $(ARGS)
 
 test-quick: .venv/installed-dev
-	$(PYTEST) -m 'not slow' $(ARGS)
+	$(PYTEST) -m 'not slow and not thorough' $(ARGS)
+
+test-all: .venv/installed-dev
+	$(PYTEST) -m '' $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -27,7 +27,11 @@ def agrees_with_float64(target, unary, pairwise, tags, lengths=None, tolerance=1
 
 @pytest.mark.parametrize(
     "labels",
-    [15, 16, 17, 45, 64, 65, *(pytest.param(n, marks=pytest.mark.slow) for n in (200, 256))],
+    [
+        *(15, 16, 17, 45, 64, 65),
+        pytest.param(200, marks=pytest.mark.thorough),
+        pytest.param(256, marks=pytest.mark.slow),
+    ],
 )
 @pytest.mark.parametrize("options", [{}, {"scale": 25, "forbid": 0.7}], ids=["mild", "sparse"])
 def test_many_labels(target, kind, labels, options):
@@ -40,11 +44,21 @@ def test_many_labels(target, kind, labels, options):
 @pytest.mark.slow
 @pytest.mark.parametrize("scale", [3, 1000])
 def test_rounding_does_not_pile_up_in_a_long_sentence(target, kind, scale):
-    length, lift = 10_000, 0
-    if target.backend == "torch" and (kind, scale) != ("each", 1000):
-        length = 300  # A Python step a token: the hardest case is enough at full length.
-    if target.interpreted:  # Slower still, so larger scores stand in for more tokens.
-        length, lift = 150 if (kind, scale) == ("shared", 3) else 20, 100
+    if target.interpreted:  # So slow that larger scores stand in for more tokens.
+        agrees_at_length(target, kind, scale, 20, lift=100)
+    else:  # torch takes a Python step a token.
+        agrees_at_length(target, kind, scale, 300 if target.backend == "torch" else 10_000)
+
+
+@pytest.mark.thorough
+def test_nor_in_the_slow_back_ends_hardest_case(target):
+    if target.interpreted:
+        agrees_at_length(target, "shared", 3, 150, lift=100)
+    else:
+        agrees_at_length(target, "each", 1000, 10_000)
+
+
+def agrees_at_length(target, kind, scale, length, lift=0):
     unary, pairwise, tags = draw(kind, 1, length, 4, scale=scale)
     pairwise = pairwise + lift
     edges = pairwise.expand(1, length - 1, 4, 4)[0]

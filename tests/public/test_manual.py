@@ -15,9 +15,11 @@ import pytest
 
 from tests.test_cli import run
 from workbench import RunConfig, load_corpus, train
+from workbench.annotation import folds
 from workbench.data.sources import REGISTERED
 from workbench.encoders.table import ENCODERS
 from workbench.potentials.table import POTENTIALS
+from workbench.training import resolve
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -76,6 +78,8 @@ def test_a_pages_commands_run_and_then_its_python(page, own_files, tmp_path, mon
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # so that no workers start
+    for module in (resolve, folds):  # most of the time would go on epochs
+        monkeypatch.setattr(module, "default_epochs", lambda *_: 3)
     for line in filter(None, commands.splitlines()):
         run_line(line)
     Path("example.py").write_text(script, "utf-8")

@@ -111,7 +111,9 @@ def test_dask_finishes_the_grid_though_a_worker_is_killed(mine):
 
 
 @two_cores
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "blow", [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.thorough)]
+)
 def test_a_killed_command_leaves_no_process_and_resumes(config, blow):
     settings = TINY | {"epochs": 15, "batch_size": 1, "constraints": "none", "device": "cpu"}
     settings |= {"recipe": "fair"}

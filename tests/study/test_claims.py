@@ -94,7 +94,7 @@ def test_an_open_claim_says_how_many_seeds_it_needs():
     assert f"about {table.data['seeds_needed'].item():.0f} seeds" in table.plain()
 
 
-@pytest.mark.parametrize("fraction", [1.0, 0.1])
+@pytest.mark.parametrize("fraction", [pytest.param(1.0, marks=pytest.mark.thorough), 0.1])
 def test_with_no_true_difference_few_verdicts_are_wrong(fraction):
     """Each of 400 corpora is a study of its own; the raw p-values on them must be honest."""
     generator = np.random.default_rng(0)

@@ -33,7 +33,10 @@ def test_the_results_page_has_the_verdicts_and_command_of_each():
 
 
 @pytest.mark.slow
-@each_study
+@pytest.mark.parametrize(
+    "study",
+    [s if s == "potentials" else pytest.param(s, marks=pytest.mark.thorough) for s in SHIPPED],
+)
 def test_the_notebook_draws_the_same_tables_from_the_runs(study, monkeypatch):
     monkeypatch.setattr(Report, "figure", lambda *_: None)  # slow to save, and not compared
     folder = FIGURES / "laptop" / study

@@ -1,5 +1,7 @@
 """The `workbench` command. Each subcommand imports what it needs, so `--help` is instant."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -36,6 +38,7 @@ app.command()(data.convert)
 
 def main() -> None:
     choose_spin()
+    atexit.register(gc.freeze)  # or Python spends a second on torch's objects as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("workbench")
