@@ -1,4 +1,295 @@
 tuned:
+- corpus: conll2000
+  task: np-chunking
+  model: vanilla
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: 8de9535ef7e32ace43d8
+  seed: 0
+  trials: 12
+  dev: 72.53
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - transition_rate
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    transition_rate: 10.0
+  format_version: 1
+- corpus: conll2000
+  task: np-chunking
+  model: two-bilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: a0b987fdd00762dd4a13
+  seed: 0
+  trials: 12
+  dev: 72.89
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
+  format_version: 1
+- corpus: conll2000
+  task: np-chunking
+  model: three-bilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: 01d54493c78e7c34a8e4
+  seed: 0
+  trials: 12
+  dev: 72.76
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
+  format_version: 1
+- corpus: conll2000
+  task: np-chunking
+  model: trilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: 942e79d3da6bba81e7ff
+  seed: 0
+  trials: 12
+  dev: 71.62
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  at_edge:
+  - learning_rate
+  settings:
+    learning_rate: 0.0143
+    dropout: 0.55
+    start_spread: 0.199
+    potential_rate: 1.81
+    label_size: 12
+  format_version: 1
+- corpus: conll2000
+  task: np-chunking
+  model: d-trilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: 3f7e4926cf80ad0bbb1e
+  seed: 0
+  trials: 12
+  dev: 71.84
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge:
+  - dropout
+  settings:
+    learning_rate: 0.00721
+    dropout: 0.63
+    start_spread: 0.17
+    potential_rate: 1.16
+    label_size: 127
+    rank: 149
+  format_version: 1
+- corpus: conll2000
+  task: np-chunking
+  model: concat-1word
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: c288fd379cf08baed390
+  seed: 0
+  trials: 12
+  dev: 72.25
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge: []
+  settings:
+    learning_rate: 0.0064
+    dropout: 0.458
+    start_spread: 0.845
+    potential_rate: 1.44
+    label_size: 39
+    rank: 71
+  format_version: 1
+- corpus: conll2000
+  task: np-chunking
+  model: d-quadrilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: 0feb3ad0152fe234a52b
+  seed: 0
+  trials: 12
+  dev: 72.4
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge:
+  - label_size
+  settings:
+    learning_rate: 0.00581
+    dropout: 0.613
+    start_spread: 0.0619
+    potential_rate: 0.367
+    label_size: 16
+    rank: 147
+  format_version: 1
+- corpus: conll2000
+  task: np-chunking
+  model: concat-2word
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+  held:
+    constraints: none
+    epochs: 40
+    kept_epoch: last
+  rest: 8d6c0ab5386de06832e8
+  seed: 0
+  trials: 12
+  dev: 73.39
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge: []
+  settings:
+    learning_rate: 0.0064
+    dropout: 0.458
+    start_spread: 0.845
+    potential_rate: 1.44
+    label_size: 39
+    rank: 71
+  format_version: 1
 - corpus: conll2002-es
   task: ner
   model: vanilla
@@ -138,7 +429,7 @@ tuned:
     dropout: 0.5
     start_spread: 0.3
     potential_rate: 1.0
-    label_size: 20
+    label_size: 20.0
   format_version: 1
 - corpus: conll2002-es
   task: ner
