@@ -8,6 +8,7 @@ from seqeval.metrics import classification_report
 from tests.study.helpers import made_up, together
 from workbench import Study, load_corpus
 from workbench.study.claims import Claim, effect, gap, wider_gap
+from workbench.study.comparison import compare
 from workbench.study.costs import cost_plot
 from workbench.study.figures import difference_plot
 from workbench.study.published import published_effect
@@ -57,6 +58,16 @@ def test_only_what_bears_on_a_claim_qualifies_it():
     assert verdict(study(2, control=0.4))["qualifiers"] == ""  # the paper's effect is 0.63
     bystander = made_up({"softmax": 80 + NOISE}, **FAIR | {"tuned": False, "converged": False})
     assert verdict(together(study(1), bystander))["qualifiers"] == ""
+
+
+def test_a_control_is_not_hidden_by_runs_at_other_settings():
+    """It fails by 1.1 under one encoder: by more than the lead of 1, which its average is not."""
+    encoders = {"bilstm": 0.0, "transformer": 1.1}
+    runs = together(*(study(1, control).assign(encoder=name) for name, control in encoders.items()))
+    claims = [Claim(name, [gap("d-quadrilinear", "vanilla", encoder=name)]) for name in encoders]
+    assert list(verdict_table(runs, claims).data["qualifiers"]) == ["", "control failed"]
+    sides = ({"model": name, "encoder": "transformer"} for name in ("d-quadrilinear", "vanilla"))
+    assert compare(runs, *sides).qualifiers == ("control failed",)
 
 
 @pytest.mark.parametrize(

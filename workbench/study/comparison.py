@@ -9,7 +9,7 @@ from workbench.errors import InputError, unknown_name
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.study.claims import Contrast, Selection
 from workbench.study.measuring import AVERAGE, measure
-from workbench.study.qualifiers import control_gaps, qualifiers
+from workbench.study.qualifiers import control_gaps, own_controls, qualifiers
 from workbench.study.runs import setting_text, where
 
 
@@ -39,7 +39,8 @@ class Comparison(_Difference):
 
 def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparison:
     require_runs(runs, first, second)
-    contrast, controls = Contrast("", [(1, first), (-1, second)]), control_gaps(runs)
+    contrast = Contrast("", [(1, first), (-1, second)])
+    controls = control_gaps(runs) + own_controls(runs, contrast)
     rows = {}
     for one in measure(runs, contrast):
         found, doubts = one.estimate, tuple(qualifiers(one, controls))

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.study.claims import Claim, Contrast
 from workbench.study.measuring import AVERAGE, Measured, measure
 from workbench.study.published import published_effect
-from workbench.study.qualifiers import control_gaps, qualifiers
+from workbench.study.qualifiers import control_gaps, own_controls, qualifiers
 from workbench.study.statistics import ALPHA, holm
 
 SMALLER = "smaller than published"
@@ -21,32 +21,31 @@ def contrast_rows(runs: pd.DataFrame, claim: Claim, *, most: int | None = None) 
 
     Holm's two families are the overall averages, and the rest.
     """
-    controls = control_gaps(runs)
-    found = [
-        (contrast, one)
-        for contrast in claim.contrasts
-        for one in islice(measure(runs if claim.runs is None else claim.runs, contrast), most)
-    ]
+    shared, tested = control_gaps(runs), runs if claim.runs is None else claim.runs
+    found = []
+    for contrast in claim.contrasts:
+        controls = shared + own_controls(runs, contrast)
+        found += [(contrast, one, controls) for one in islice(measure(tested, contrast), most)]
     return pd.DataFrame(
         {"claim": claim.text} | row
         for overall in (True, False)
-        for row in _tested([p for p in found if (p[1].scope == AVERAGE) == overall], controls)
+        for row in _tested([p for p in found if (p[1].scope == AVERAGE) == overall])
     )
 
 
 def _tested(
-    family: Sequence[tuple[Contrast, Measured]], controls: Sequence[Measured]
+    family: Sequence[tuple[Contrast, Measured, list[Measured]]],
 ) -> Iterator[dict[str, Any]]:
-    results = [one.estimate for _, one in family]
+    results = [one.estimate for _, one, _ in family]
     # Against the nearer bound; for a claim of equivalence that is the two one-sided tests.
-    nulls = [_nearer_bound(contrast, one.estimate.value) for contrast, one in family]
-    sizes = [published_effect(contrast, one.runs) for contrast, one in family]
+    nulls = [_nearer_bound(contrast, one.estimate.value) for contrast, one, _ in family]
+    sizes = [published_effect(contrast, one.runs) for contrast, one, _ in family]
     raw, of_size = (
         [result.p_value(null) for result, null in zip(results, against, strict=True)]
         for against in (nulls, sizes)
     )
     columns = zip(family, nulls, sizes, raw, holm(raw), holm(of_size), strict=True)
-    for (contrast, one), null, size, p, adjusted, p_of_size in columns:
+    for (contrast, one, controls), null, size, p, adjusted, p_of_size in columns:
         result = one.estimate
         holds = contrast.above < result.value < contrast.below
         if adjusted < ALPHA:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
-from workbench.study.claims import gap
+from workbench.study.claims import Contrast, gap
 from workbench.study.measuring import AVERAGE, Measured, measure
 from workbench.study.runs import SYNTHETIC
 
@@ -33,11 +34,18 @@ def shortcomings(runs: pd.DataFrame) -> dict[str, list[str]]:
     return {name: models for name, models in found.items() if models}
 
 
-def control_gaps(runs: pd.DataFrame) -> list[Measured]:
+def control_gaps(runs: pd.DataFrame, **at: Any) -> list[Measured]:
     """The gap within each pair that ought to tie, in every scope where both were run."""
     models = set(runs["model"])
     pairs = [pair for pair in runs.attrs.get("controls", CONTROLS) if models.issuperset(pair)]
-    return [one for pair in pairs for one in measure(runs, gap(*pair))]
+    return [one for pair in pairs for one in measure(runs, gap(*pair, **at))]
+
+
+def own_controls(runs: pd.DataFrame, contrast: Contrast) -> list[Measured]:
+    """Those at the settings that its sides share: an average over other settings can hide a gap."""
+    first, *others = (selection.items() for _, selection in contrast.terms)
+    at = {n: v for n, v in first if n != "model" and all((n, v) in other for other in others)}
+    return control_gaps(runs, **at) if at else []
 
 
 def _failed(control: Measured) -> bool:
