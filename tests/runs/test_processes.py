@@ -136,7 +136,7 @@ def test_a_killed_command_leaves_no_process_and_resumes(config, blow):
     assert process.returncode != 0
     assert len(family) >= 3  # the kernel and two workers
     wait_for(lambda: not any(map(is_alive, family)), seconds=20)
-    assert "Traceback" not in Path("stderr").read_text()
+    assert not any(alarm in Path("stderr").read_text() for alarm in ("Traceback", "died"))
     assert not Path("figures/quick/potentials/potentials.ipynb").exists()
 
     with safe_open(checkpoint, "pt") as file:

@@ -89,7 +89,7 @@ def test_confirm_plans_the_shipped_runs_and_no_search(study, monkeypatch, capsys
     runner.run_study(study, profile="confirm", parameters={"seeds": 1})
     planned = run_cells(study, until="plan", **given)["report"].study.plan()
     assert Path(given["out"]) == Path("figures/own/confirm", study)
-    assert "Before them, 0 trials" in capsys.readouterr().out
+    assert "there is no search" in capsys.readouterr().out
     # A matched width waits for the corpus.
     numbers = ["trials", *{*" ".join(shipped["chosen_settings"]).split()} - {"hidden_size"}]
     columns = ["corpus", "model", "recipe", "encoder", *numbers]

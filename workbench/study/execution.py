@@ -52,6 +52,8 @@ def execute(
         notebook.cells.insert([c.cell_type for c in (*notebook.cells, cell)].index("code"), cell)
     environment = {IN_A_TERMINAL: "1", OUT: str(out)} | ({DRY_RUN: "1"} if dry_run else {})
     error = None
+    # It says so after an interrupt too, and we report both cases below.
+    logging.getLogger("papermill").addFilter(lambda record: "Kernel died" not in str(record.msg))
     # In a folder of its own, so that a mistake or an interrupt spoils no earlier result.
     with TemporaryDirectory() as scratch:
         file = Path(scratch, "study.ipynb")

@@ -131,7 +131,11 @@ class Lineup:
             searches = self.searches(on_dev, trials, space, ready=False)
             distinct = dict.fromkeys(searches.values())
             left.update({search.config: search.replay(on_dev, self.record) for search in distinct})
-            notes.append(f"Before them, {trials * len(distinct)} trials: {left.total()} to do.")
+            notes.append(
+                f"Before them, {trials * len(distinct)} trials: {left.total()} to do."
+                if distinct
+                else "Every model has its tuned settings, so there is no search."
+            )
             if not left.total():
                 lineup, searches = replace(self, given=won(self.given, searches)), {}
         plan, configs = lineup.plan(planner), pd.Series(list(lineup.planned(planner)), dtype=object)
