@@ -25,13 +25,14 @@ FIGURES = ROOT / "figures"
 Rows = Iterator[dict[str, str]]
 
 BEST = {
-    "conll2000-chunking": ("conll2000", "chunking", "word+features"),
-    "conll2000-np": ("conll2000", "np-chunking", "word+features"),
-    "ewt-upos": ("ud-en-ewt", "upos", "word+char"),
-    "ewt-xpos": ("ud-en-ewt", "xpos", "word+char"),
-    "zh-upos": ("ud-zh-gsd", "upos", "bert"),
+    "checks/defaults": ("conll2000", "chunking", "word+features"),
+    "best/conll2000-chunking": ("conll2000", "chunking", "word+features"),
+    "best/conll2000-np": ("conll2000", "np-chunking", "word+features"),
+    "best/ewt-upos": ("ud-en-ewt", "upos", "word+char"),
+    "best/ewt-xpos": ("ud-en-ewt", "xpos", "word+char"),
+    "best/zh-upos": ("ud-zh-gsd", "upos", "bert"),
 }
-"""Each profile in notebooks/profiles/best/, and the papers' corpus, task and inputs for it."""
+"""Profiles in notebooks/profiles/, and the papers' corpus, task and inputs for each."""
 
 
 class Answer(NamedTuple):
@@ -136,10 +137,10 @@ def best() -> Rows:
     published = pd.read_csv(PUBLISHED)
     cells = published.groupby(["corpus", "task", "inputs"])
     for name, cell in BEST.items():
-        runs = pd.read_csv(FIGURES / "best" / name / "runs.csv")
+        runs = pd.read_csv(FIGURES / name / "runs.csv")
         theirs = cells.get_group(cell).nlargest(1, "mean").iloc[0]
         yield {
-            "Setting": f"[`{name}`](../notebooks/profiles/best/{name}.yaml)",
+            "Setting": f"[`{Path(name).name}`](../notebooks/profiles/{name}.yaml)",
             "Test": mean_sd(runs["test"].mean(), runs["test"].std()),
             "Best published": f"{mean_sd(theirs['mean'], theirs['sd'])} (`{theirs['model']}`)",
             "Gap": f"{runs['test'].mean() - theirs['mean']:+.2f}",

@@ -219,6 +219,227 @@ tuned:
     dropout: 0.33
     start_spread: 0.3
     potential_rate: 1.0
+    label_size: 20.0
+    rank: 64.0
+  format_version: 1
+- corpus: conll2002-nl
+  task: ner
+  model: vanilla
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    hidden_size: 200
+  held:
+    constraints: none
+    epochs: 48
+    kept_epoch: last
+  rest: c91a05d1c7303001b8ff
+  seed: 0
+  trials: 12
+  dev: 42.98
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - transition_rate
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    transition_rate: 10.0
+  format_version: 1
+- corpus: conll2002-nl
+  task: ner
+  model: two-bilinear
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    hidden_size: 200
+  held:
+    constraints: none
+    epochs: 48
+    kept_epoch: last
+  rest: b13318206623cd1416bf
+  seed: 0
+  trials: 12
+  dev: 46.31
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
     label_size: 20
-    rank: 64
+  format_version: 1
+- corpus: conll2002-nl
+  task: ner
+  model: d-quadrilinear
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    hidden_size: 200
+  held:
+    constraints: none
+    epochs: 48
+    kept_epoch: last
+  rest: 03aa59c8a6bee1f5de56
+  seed: 0
+  trials: 12
+  dev: 46.63
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge: []
+  settings:
+    learning_rate: 0.00557
+    dropout: 0.508
+    start_spread: 0.304
+    potential_rate: 1.05
+    label_size: 46
+    rank: 104
+  format_version: 1
+- corpus: conll2002-nl
+  task: ner
+  model: vanilla
+  inputs: word+char
+  recipe: fair
+  encoder: transformer
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 6
+    criterion: likelihood
+    vectors: null
+    bert: null
+    hidden_size: 128
+  held:
+    constraints: none
+    epochs: 48
+    kept_epoch: last
+  rest: 0428ea183893d9b5cabd
+  seed: 0
+  trials: 12
+  dev: 36.86
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - transition_rate
+  at_edge: []
+  settings:
+    learning_rate: 0.00227
+    dropout: 0.37
+    start_spread: 0.124
+    potential_rate: 2.52
+    transition_rate: 9.05
+  format_version: 1
+- corpus: conll2002-nl
+  task: ner
+  model: two-bilinear
+  inputs: word+char
+  recipe: fair
+  encoder: transformer
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 6
+    criterion: likelihood
+    vectors: null
+    bert: null
+    hidden_size: 128
+  held:
+    constraints: none
+    epochs: 48
+    kept_epoch: last
+  rest: 42d582ac90ea3541f7c8
+  seed: 0
+  trials: 12
+  dev: 39.6
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  at_edge:
+  - dropout
+  settings:
+    learning_rate: 0.00121
+    dropout: 0.16
+    start_spread: 0.606
+    potential_rate: 1.8
+    label_size: 144
+  format_version: 1
+- corpus: conll2002-nl
+  task: ner
+  model: d-quadrilinear
+  inputs: word+char
+  recipe: fair
+  encoder: transformer
+  synthetic: false
+  at:
+    fraction: 0.01
+    layers: 6
+    criterion: likelihood
+    vectors: null
+    bert: null
+    hidden_size: 128
+  held:
+    constraints: none
+    epochs: 48
+    kept_epoch: last
+  rest: 1015235ed3ff5b8a873d
+  seed: 0
+  trials: 12
+  dev: 39.81
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge: []
+  settings:
+    learning_rate: 0.0013
+    dropout: 0.47
+    start_spread: 0.0768
+    potential_rate: 2.64
+    label_size: 59
+    rank: 68
   format_version: 1
