@@ -53,7 +53,11 @@ WITH_GLOVE: dict[str, Settings] = {
     "ewt-1000-glove": SMALL_CORPORA["ewt-1000"] | GLOVE,
     "wnut-half-glove": SMALL_CORPORA["wnut-half"] | GLOVE,
 }
-CORPORA = SMALL_CORPORA | TENTHS | WITH_GLOVE | {"es": {"corpus": "conll2002-es"}}
+WHOLE: dict[str, Settings] = {
+    "es": {"corpus": "conll2002-es"},
+    "zh-bert": {"corpus": "ud2.5-zh-gsd", "task": "upos", "language": "zh", "inputs": "bert"},
+}
+CORPORA = SMALL_CORPORA | TENTHS | WITH_GLOVE | WHOLE
 SMALL = {"hidden_size": 200, "rank": 64, "epochs": 20}
 LEVELS = {
     "potential": ("vanilla", "d-quadrilinear"),
@@ -109,7 +113,19 @@ def vectors() -> Iterator[tuple[str, Settings]]:
         yield corpus, settings | {"seed": 4}
 
 
-STAGES = {stage.__name__: stage for stage in (screening, confirming, starting, vectors)}
+def chinese() -> Iterator[tuple[str, Settings]]:
+    """A wider model than the profile `best/zh-upos`, and one change to it at a time."""
+    wider: Settings = {"bert_pooling": "mean", "bert_projection": 512, "hidden_size": 300}
+    wider |= {"rank": 128, "learning_rate": 0.003, "averaging": 0.25, "seed": 1}
+    wider |= {"dropout": 0.25, "epochs": 16}
+    changes: list[Settings] = [{}, {"dropout": 0.4, "epochs": 24}, {"layers": 2}]
+    changes += [{"bert_projection": 0}, {"input_dropout": 0.2}, {"weight_decay": 0.3}]
+    changes += [{"learning_rate": rate} for rate in (0.001, 0.006)]
+    for change in changes:
+        yield "zh-bert", wider | change
+
+
+STAGES = {stage.__name__: stage for stage in (screening, confirming, starting, vectors, chinese)}
 
 
 class LastEpochTrainer(Trainer):
