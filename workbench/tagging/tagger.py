@@ -186,6 +186,41 @@ class Tagger:
         return self._model.chains(self._model.encode(sentences), constrained)
 
 
+Typed = Sentence | tuple[Sequence[Token], Sequence[str] | None]
+"""A sentence, or its tokens and any POS tags."""
+
+
+def tag_document(
+    tagger: Tagger,
+    sentences: Sequence[Typed],
+    pinned: Sequence[Mapping[int, str]],
+    n_best: int = 0,
+) -> list[Tagged]:
+    """A result for each sentence of one document. `pinned` has each sentence's pins."""
+    pairs = zip(_document(tagger, sentences), pinned, strict=True)
+    return tagger._answers([request._replace(pinned=own) for request, own in pairs], n_best)
+
+
+@torch.no_grad()
+def chains_of(
+    tagger: Tagger, sentences: Sequence[Typed], constrained: bool = True
+) -> list[LinearChain]:
+    """`Tagger.chain` for each sentence of one document."""
+    requests = _document(tagger, sentences)
+    return [chain for one in requests for _, chain in tagger._chains([one], constrained)]
+
+
+def _document(tagger: Tagger, sentences: Sequence[Typed]) -> list[Request]:
+    given = ((one, None) if isinstance(one, Sentence) else one for one in sentences)
+    requests = [
+        request._replace(sentence=replace(request.sentence, opens_document=False))
+        for tokens, pos in given
+        for request in tagger._requests(tokens, pos)
+    ]
+    [(_, placed)] = tagger._in_context([("", requests)])
+    return placed
+
+
 def pos_tags_of(tagger: Tagger) -> list[str]:
     """Those that it was trained to read, the commonest first."""
     return tagger._model.lexicon.vocabularies.get("pos", [])
