@@ -1,6 +1,39 @@
-"""The one kind of error that is the user's to mend."""
+"""The one kind of error that is the user's to mend, and how a notebook shows messages."""
 
+import logging
+import os
+import re
+import sys
 from collections.abc import Iterable
+from functools import partial
+
+IN_A_TERMINAL = "WORKBENCH_IN_A_TERMINAL"
+"""Set for a kernel whose streams a command passes on."""
+
+# The flags of _NAMES are keywords of the same name. These others need their own wording.
+_REWORDED = {
+    "run: see --import": "run",
+    "first (in a command, --import MODULE)": "first",
+    "--overwrite (in Python, overwrite=True)": "overwrite=True",
+    "--overwrite": "overwrite=True",
+    "encoder, or --encoder": "encoder=",
+    "with another --train": "as a list in corpus=",
+    "--test": "test_file=",
+    "--split": "split=True",
+    "--forget": "forget=True",
+    "--fine-tune": 'recipe="fine-tune"',
+}
+_NAMES = "(?:word|label)-column|encoding|format|offsets|out|overlaps|task|to"
+# A word that follows a flag is its value, unless it only goes on with the sentence.
+_WORD = r"(?!(?:a|and|names|one|or|such|which|with)(?![\w-]))\w+(?:[-./]\w+)*"
+_BEGINS, _ENDS = r"(?<![^\s(])", r"(?![\w=-]|[./]\w)"
+_FLAG = re.compile(
+    r"""(?<!\w)(?P<quote>['"`])(?:\\.|[^\\])*?(?:(?P=quote)|…)"""  # quoted text, to be skipped
+    rf"|{_BEGINS}(?:{'|'.join(map(re.escape, _REWORDED))}){_ENDS}"
+    rf"|{_BEGINS}--(?:set (?=\w+=)|(?=(?:{_NAMES}){_ENDS}))(?P<name>[\w-]+)"
+    rf"(?:[ =](?P<values>-\d+|{_WORD}(?:(?:, {_WORD})* or {_WORD})?|(?=['\"])))?"
+    r"(?P<another>(?= --))?"
+)
 
 
 class InputError(ValueError):
@@ -8,8 +41,37 @@ class InputError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows, in place of a traceback through our code."""
-        return [f"{type(self).__name__}: {self}"]
+        return [f"{type(self).__name__}: {for_a_notebook(str(self))}"]
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(known)}.")
+
+
+def for_a_notebook(message: str) -> str:
+    """Messages name the command's flags. In a notebook, `--task ner` reads as `task="ner"`."""
+    ipython = sys.modules.get("IPython")
+    if IN_A_TERMINAL in os.environ or not (ipython and ipython.get_ipython()):
+        return message
+    return _FLAG.sub(_as_keyword, message)
+
+
+def _as_keyword(found: re.Match[str]) -> str:
+    if not found["name"]:
+        return _REWORDED.get(found[0], found[0])
+    values = re.sub(rf"(?<!\S)(?!\d+\b){_WORD}", r'"\g<0>"', found["values"] or "")
+    return f"{found['name'].replace('-', '_')}={values}{',' * (found['another'] is not None)}"
+
+
+def _reword(record: logging.LogRecord) -> bool:
+    record.msg, record.args = for_a_notebook(record.getMessage()), ()
+    return True
+
+
+logging.getLogger("workbench").addFilter(_reword)
+
+
+def shorten_interrupt(error: BaseException | None, *advice: str) -> None:
+    """A notebook then shows one line for it, in place of a traceback through torch."""
+    if isinstance(error, KeyboardInterrupt):
+        vars(error)["_render_traceback_"] = partial(list, [" ".join(["Interrupted.", *advice])])

@@ -6,8 +6,15 @@ from typing import Any
 
 from tqdm import tqdm
 
-IN_A_TERMINAL = "WORKBENCH_IN_A_TERMINAL"
-"""Set for a kernel whose streams a command passes on."""
+from workbench.errors import IN_A_TERMINAL, shorten_interrupt
+
+
+class _Bar(tqdm):
+    """Whatever takes long enough to be interrupted has one, even if it is hidden."""
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        shorten_interrupt(error)
+        super().__exit__(kind, error, traceback)
 
 
 def progress_bar(**options: Any) -> tqdm:
@@ -15,4 +22,4 @@ def progress_bar(**options: Any) -> tqdm:
     in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
     stream = sys.stdout if in_notebook and IN_A_TERMINAL not in os.environ else sys.stderr
     # A log file keeps every redraw.
-    return tqdm(file=stream, mininterval=0.2 if in_notebook or stream.isatty() else 2, **options)
+    return _Bar(file=stream, mininterval=0.2 if in_notebook or stream.isatty() else 2, **options)

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
 from workbench.data.corpus import Corpus
+from workbench.errors import shorten_interrupt
 from workbench.progress import progress_bar
 from workbench.runs import workers
 from workbench.runs.job import Job, Outcome, failure
@@ -63,6 +64,10 @@ class Executor(ExitStack):
         self._trained = 0
         self.expected = 0
         """How many more runs will be submitted, for the progress bar."""
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        super().__exit__(kind, error, traceback)
+        shorten_interrupt(error, "Run this cell again to go on from the last finished epoch.")
 
     def submit(self, config: RunConfig) -> str:
         """Queue a run, and return its key. If it is in the queue already, it is not added."""

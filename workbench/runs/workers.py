@@ -6,9 +6,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -82,9 +83,21 @@ def own_process(slot: Slot, ending: ExitStack) -> Worker:
             ProcessPoolExecutor(1, env=environment, initializer=_follow, initargs=(os.getpid(),))
         )
         ending.callback(pools[-1].shutdown, kill_workers=True)
-        return pools[-1].submit(*call)
+        with _interrupts_held():
+            return pools[-1].submit(*call)
 
     return start
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A new worker inherits this, or Ctrl-C would print a traceback from amid its imports."""
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # its start would lift the mask
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            held.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def cluster(address: str, ending: ExitStack) -> Worker:

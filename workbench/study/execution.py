@@ -16,8 +16,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from workbench.data.locate import MissingData
-from workbench.errors import InputError
-from workbench.progress import IN_A_TERMINAL
+from workbench.errors import IN_A_TERMINAL, InputError
 from workbench.study.command import DRY_RUN, OUT, DryRun
 from workbench.study.exports import exports
 from workbench.study.page import html_page

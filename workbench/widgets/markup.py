@@ -12,6 +12,7 @@ import numpy as np
 from markupsafe import Markup, escape
 from matplotlib.colors import to_hex
 
+from workbench.errors import for_a_notebook
 from workbench.study.style import LOOKS
 
 STYLE = Markup(f"<style>{Path(__file__).with_name('style.css').read_text()}</style>")
@@ -81,7 +82,7 @@ def note(text: str) -> Markup:
 
 
 def warning(text: object) -> Markup:
-    return tag("div", text, kind="warning")
+    return tag("div", for_a_notebook(str(text)), kind="warning")
 
 
 def heading(text: str) -> Markup:
