@@ -4,6 +4,7 @@ import os
 import signal
 
 import nbformat
+import numpy as np
 import pytest
 
 pytest.importorskip("playwright", reason="the browser test needs Playwright")
@@ -26,6 +27,7 @@ from workbench import read_sentences
 from workbench.study.page import html_page
 from workbench.study.runner import notebook_folder
 from workbench.study.tables import score_table
+from workbench.widgets import markup
 
 pytestmark = [
     pytest.mark.skipif(not (CHROMIUM or FIREFOX), reason="there is no chromium on PATH"),
@@ -144,12 +146,34 @@ def test_a_pin_stays_with_its_word_while_one_types_and_goes_with_it(view):
     pin(view, "saw", "O")
     expect(view.locator(".wb-warning").first).to_contain_text("No well-formed")
     view.get_by_role("button", name="Clear pins").click()
-    words.first.click()
+    words.first.press("Enter")
     expect(view.locator(".wb-selected")).to_have_text("Mara")
+    expect(words.first).to_be_focused()
     expect(view.locator(".wb-warning, .wb-marked")).to_have_count(0)
     box.fill("")
     expect(words).to_have_count(0)
     expect(view.locator(".wb-pin-it-to select")).to_be_disabled()
+
+
+def test_a_pin_stays_with_its_word_when_a_copy_is_pasted_on_either_side(view):
+    box, words = view.locator("textarea"), view.locator(".wb-words button")
+    box.fill("Mara left")
+    pin(view, "Mara", "B-LOC")
+    expect(words).to_have_text(["Mara = B-LOC", "left"])
+    for caret, pasted, before in [(4, " Mara", []), (0, "Mara or ", ["Mara", "or"])]:
+        box.evaluate("(box, at) => { box.focus(); box.setSelectionRange(at, at) }", caret)
+        box.page.keyboard.insert_text(pasted)
+        expect(words).to_have_text([*before, "Mara = B-LOC", "Mara", "left"])
+
+
+def test_cards_wrap_before_a_column_is_cut(lab):
+    labels, scores = [f"B-PERSON{n}" for n in range(10)], [["-21"] * 10] * 10
+    table = markup.heat_map(labels, labels, np.ones((10, 10)), scores, narrow=True)
+    with lab[0].context.new_page() as page:
+        page.set_content(markup.page(markup.columns([markup.card("a", table)] * 3)))
+        for width in range(400, 1300, 100):
+            page.set_viewport_size({"width": width, "height": 1400})
+            assert page.locator(".wb-scroll").evaluate_all(CLIPPED) == 0, width
 
 
 def test_cards_fit_the_window_and_the_marginals_keep_their_heads(page, view):

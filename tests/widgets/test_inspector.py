@@ -59,13 +59,18 @@ def test_every_pair_of_every_sentence_has_its_decoded_labels_outlined(taggers, n
 
 
 def test_the_interaction_is_what_unary_scores_cannot_give(taggers):
-    (line,), _ = read_lines(taggers["edge-1"], TEXT)
-    whole = edge_scores(taggers["edge-1"], line).scores
-    interaction = edge_scores(taggers["edge-1"], line, interaction=True).scores
+    lines = read_lines(taggers["edge-1"], TEXT).lines
+    whole = edge_scores(taggers["edge-1"], lines, 0).scores
+    interaction = edge_scores(taggers["edge-1"], lines, 0, interaction=True).scores
     for axis in (1, 2):
         np.testing.assert_allclose(interaction.mean(axis), 0, atol=1e-6)
     # What was taken away is a row term plus a column term, so its second difference is zero.
     np.testing.assert_allclose(np.diff(np.diff(whole - interaction, axis=1), axis=2), 0, atol=1e-6)
+
+
+def test_labels_that_only_training_uses_are_explained(taggers):
+    spans, pos = (inspector_html({name: taggers[name]}, TEXT) for name in ("vanilla", "pos"))
+    assert ["E ends a span" in page for page in (spans, pos)] == [True, False]
 
 
 def test_softmax_has_no_table_and_says_so(taggers):

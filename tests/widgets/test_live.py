@@ -6,15 +6,17 @@ import torch
 
 from tests.widgets.conftest import TINY
 from tests.widgets.pages import grids, parse, texts
-from workbench import InputError, RunConfig, load_corpus
+from workbench import InputError, RunConfig, load_corpus, register_corpus, train
 from workbench.data.text import Token
+from workbench.tagging.tagger import sentences_of
 from workbench.widgets import markup
-from workbench.widgets.inspector import inspector_html
+from workbench.widgets.inspector import edge_scores, inspector_html
 from workbench.widgets.live import N_BEST, read, tagging_html
 from workbench.widgets.taggers import (
     LONGEST_SENTENCE,
     MOST_SENTENCES,
     MOST_WORDS,
+    TypedSentence,
     as_typed,
     open_taggers,
     read_lines,
@@ -57,7 +59,7 @@ def test_marginals_are_sums_over_the_paths_that_keep_the_pins(taggers, name, pin
             score = unary[0][a] + unary[1][b] + unary[2][c] + pairs[0][a][b] + pairs[1][b][c]
             expected[range(3), [shown[a], shown[b], shown[c]]] += np.exp(score)
     expected /= expected[0].sum()
-    found = read(tagger, text, read_lines(tagger, text)[0], pins).marginals
+    found = read(tagger, text, read_lines(tagger, text), pins).marginals
     np.testing.assert_allclose(found, expected, atol=1e-5)
     (grid,) = grids(tagging_html({name: tagger}, text, pins))
     on_page = [[float(row[label] or 0) for label in tagger.labels] for row in grid.values()]
@@ -73,6 +75,28 @@ def test_the_page_says_what_the_tagger_says(taggers):
     ]
     assert texts(page, ".wb-list th") == [markup.percent(p) for _, p in tagged.alternatives]
     assert texts(page, ".wb-title") == ["mine (d-quadrilinear) synthetic data"]
+
+
+@pytest.mark.parametrize("count", [3, MOST_SENTENCES + 3])
+def test_a_sentence_is_read_in_its_context_even_where_that_is_not_shown(tiny_bert, count):
+    config = RunConfig(recipe="fine-tune", bert=tiny_bert, context=4, potential="d-quadrilinear")
+    small = {"epochs": 1, "fraction": 0.02, "scheme": "iob2", "precision": "float32"}
+    tagger = train(config.replace(**small), progress=False).tagger
+    text = " ".join(["Al ran.", "Bo sat.", "Cy hid.", "Di won.", "Ed!", "Flo?", "Gil."][:count])
+    excerpt, whole = read_lines(tagger, text), tagger.tag(text, pinned={0: "B-LOC"})
+    answer = read(tagger, text, excerpt, {Token("Al", 0, 2): "B-LOC"})
+    shown = 3 * min(count, MOST_SENTENCES)
+    assert answer.tagged.labels == whole.labels[:shown]
+    decoded = answer.marginals[range(shown), list(map(tagger.labels.index, whole.labels[:shown]))]
+    for found in (answer.tagged.confidences, decoded):
+        np.testing.assert_allclose(found, whole.confidences[:shown], atol=1e-6)
+
+    everything = [TypedSentence(tokens, None) for tokens in sentences_of(tagger, [text])]
+    last = len(excerpt.lines) - 1
+    alone = edge_scores(tagger, excerpt.lines[last:], 0).scores
+    scores = edge_scores(tagger, excerpt.document, last).scores
+    np.testing.assert_array_equal(scores, edge_scores(tagger, everything, last).scores)
+    assert not np.allclose(scores, alone, atol=1e-6)
 
 
 def test_a_pin_decodes_its_neighbours_again_and_can_be_lifted(taggers):
@@ -142,6 +166,21 @@ def test_a_pin_on_a_repeated_word_stays_with_its_own(taggers):
     assert texts(view.words.value, "button") == ["we", "go", "go = B-LOC"]
 
 
+@pytest.mark.parametrize(
+    ("text", "caret", "start"),
+    [
+        ("I saw Mara Rowan and Mara go", 21, 21),  # "Mara Rowan and " went before the pin
+        ("I saw Mara Rowan and Mara go", 25, 6),  # " Rowan and Mara" went after it
+        ("I saw Mara Rowan and Mara go", 0, 21),  # no edit can have left the caret there
+    ],
+)
+def test_the_caret_tells_a_pinned_word_from_its_pasted_copy(taggers, text, caret, start):
+    view = live(taggers, "vanilla", "softmax", "I saw Mara go")
+    pin(view, "Mara", "B-LOC")
+    view.caret.after.value, view.text.value = len(text) - caret, text
+    assert [token.start for token in view.pins] == [view.word.value.start] == [start]
+
+
 def test_slashes_are_text_unless_a_tagger_reads_pos_tags(taggers):
     for text, other in product(["and/or his/her", "12/05/2020 24/7"], ["softmax", "chunker"]):
         card = parse(live(taggers, "vanilla", other, text).result.value).select_one(".wb-card")
@@ -156,7 +195,23 @@ def test_the_words_on_which_taggers_of_one_task_differ_are_marked(taggers):
     words = [pair["vanilla"].tag(text).words[index] for index in apart]
     assert texts(tagging_html(pair, text), ".wb-large .wb-differs") == 2 * words != []
     alike = {"a": pair["vanilla"], "b": pair["vanilla"], "another task": taggers["pos"]}
-    assert texts(tagging_html(alike, text), ".wb-differs") == []
+    page = tagging_html(alike, text)
+    assert (texts(page, ".wb-differs"), "framed" in page) == ([], False)
+
+
+@pytest.mark.parametrize("place", ["LOC", "PLACE"])
+def test_types_of_other_names_are_compared_by_their_spans(place):
+    words, pair = ["Al", "saw", "Bo", "Cy", "in", "Osk"], {}
+    for name, labels in {
+        "a": ["B-PER", "O", "B-PER", "I-PER", "O", "B-LOC"],
+        "b": ["B-PERSON", "O", "B-PERSON", "O", "O", f"B-{place}"],
+    }.items():
+        register_corpus(f"{name} {place}", [(words, labels)] * 20)
+        config = RunConfig(**TINY | {"epochs": 20}, corpus=f"{name} {place}", learning_rate=0.1)
+        pair[name] = train(config.replace(potential="vanilla"), progress=False).tagger
+        assert pair[name].tag(words).labels == labels
+    page = tagging_html(pair, " ".join(words))
+    assert (texts(page, ".wb-large .wb-differs"), "framed" in page) == (["Bo", "Cy"] * 2, True)
 
 
 @pytest.mark.parametrize("count", [9, 17, 49, 194])
@@ -182,8 +237,8 @@ def test_a_tagger_that_reads_pos_tags_asks_for_them_and_takes_them(taggers):
     view.text.value = as_typed(taggers["chunker"], sentence)
     assert texts(view.result.value, ".wb-warning") == []
     assert texts(view.result.value, ".wb-heat tbody th") == 2 * list(sentence.words)
-    lines, _ = read_lines(taggers["chunker"], view.text.value)
-    tagged = read(taggers["chunker"], view.text.value, lines, {}).tagged
+    excerpt = read_lines(taggers["chunker"], view.text.value)
+    tagged = read(taggers["chunker"], view.text.value, excerpt, {}).tagged
     assert tagged.confidences == taggers["chunker"].tag(sentence).confidences
 
 

@@ -16,7 +16,21 @@ const list = this.closest('.wb-live').querySelector('.wb-word select');
 if (word) {
     list.selectedIndex = word.dataset.word;
     list.dispatchEvent(new Event('change', {bubbles: true}));
+    // The answer replaces the buttons, and with them the keyboard's focus.
+    const holder = this.parentElement, same = `button[data-word="${word.dataset.word}"]`;
+    if (word === document.activeElement) new MutationObserver((_, observer) => {
+        observer.disconnect();
+        if (document.activeElement === document.body) holder.querySelector(same)?.focus();
+    }).observe(holder, {childList: true});
 }"""
+# Nor do text boxes report their caret. Counted from the end, it stands still while one types.
+REPORT_CARET = """const view = this.closest('.wb-live');
+view.addEventListener('input', ({target}) => {
+    if (!target.matches('textarea')) return;
+    const caret = view.querySelector('.wb-caret input');
+    caret.value = [...target.value.slice(target.selectionEnd)].length;
+    caret.dispatchEvent(new Event('change', {bubbles: true}));
+}, true);"""
 
 
 class View(ui.VBox):
@@ -63,6 +77,15 @@ def row(*controls: ui.Widget) -> ui.HBox:
 def button(description: str, style: str = "") -> ui.Button:
     layout = {"width": "auto", "margin": "2px 16px 2px 0"}
     return ui.Button(description=description, button_style=style, layout=layout)
+
+
+class Caret(ui.Box):
+    """Hidden. `after.value` is how many characters followed the caret at the last edit."""
+
+    def __init__(self) -> None:
+        self.after = ui.IntText(-1).add_class("wb-caret")
+        script = ui.HTML(markup.tag("style", onload=REPORT_CARET))
+        super().__init__([self.after, script], layout={"display": "none"})
 
 
 def _clickable(html: Markup) -> Markup:

@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from workbench.errors import InputError
-from workbench.tagging.tagger import Tagger
+from workbench.tagging.tagger import Tagger, chains_of
 from workbench.widgets import markup
 from workbench.widgets.live import in_reading_order
 from workbench.widgets.markup import Chip, Page
@@ -27,16 +27,20 @@ class Edges(NamedTuple):
     moves: bool
 
 
-def edge_scores(tagger: Tagger, line: TypedSentence, *, interaction: bool = False) -> Edges:
-    """Each table less its mean, which changes no probability.
+def edge_scores(
+    tagger: Tagger, document: Sequence[TypedSentence], number: int, *, interaction: bool = False
+) -> Edges:
+    """Each table of one sentence less its mean, which changes no probability.
 
     With `interaction`, each also loses its row and column means: unary scores could give those.
     """
-    words = line.words
-    pairwise = tagger.chain(words, pos=line.pos, constrained=False).pairwise
+    if not tagger.config.context:  # the others would only cost time
+        document, number = [document[number]], 0
+    words = [token.text for token in document[number].tokens]
+    pairwise = chains_of(tagger, document, constrained=False)[number].pairwise
     if pairwise is None:
         raise InputError("It has no pairwise scores: it scores each word's label alone.")
-    chain = tagger.chain(words, pos=line.pos)
+    chain = chains_of(tagger, document)[number]
     likely = chain.marginals()[0].amax(0).argsort(descending=True, stable=True)[:MOST_LABELS]
     decoded = chain.viterbi()[0].tolist()
     kept = list(dict.fromkeys(likely.tolist() + decoded))
@@ -49,9 +53,9 @@ def edge_scores(tagger: Tagger, line: TypedSentence, *, interaction: bool = Fals
     return Edges(words, labels, scores.filled(np.nan), list(map(kept.index, decoded)), moves)
 
 
-def _steps(lines: Sequence[TypedSentence]) -> list[tuple[TypedSentence, int]]:
-    """Each pair of neighbours, as its sentence and the index of its first word."""
-    return [(line, index) for line in lines for index in range(len(line.tokens) - 1)]
+def _steps(lines: Sequence[TypedSentence]) -> list[tuple[int, int]]:
+    """Each pair of neighbours, as the indexes of its sentence and of its first word."""
+    return [(n, index) for n, line in enumerate(lines) for index in range(len(line.tokens) - 1)]
 
 
 def count_edges(taggers: Mapping[str, Tagger], text: str) -> int:
@@ -59,7 +63,7 @@ def count_edges(taggers: Mapping[str, Tagger], text: str) -> int:
     counts = [0]
     for tagger in taggers.values():
         with suppress(InputError):  # its card says why
-            counts.append(len(_steps(read_lines(tagger, text, taggers.values())[0])))
+            counts.append(len(_steps(read_lines(tagger, text, taggers.values()).lines)))
     return max(counts)
 
 
@@ -70,11 +74,12 @@ def inspector_html(
     cards = []
     for name, tagger in taggers.items():
         try:
-            lines, cut = read_lines(tagger, str(text), taggers.values())
+            lines, cut, document = read_lines(tagger, str(text), taggers.values())
             if not (steps := _steps(lines)):
                 raise InputError("Type a sentence of two words or more.")
-            line, index = steps[max(0, min(position, len(steps)) - 1)]
-            body = _table(tagger, edge_scores(tagger, line, interaction=interaction), index)
+            number, index = steps[max(0, min(position, len(steps)) - 1)]
+            edges = edge_scores(tagger, document, number, interaction=interaction)
+            body = _table(tagger, edges, index)
             body += [markup.warning(cut_notice(lines))] * cut
         except InputError as error:
             body = [markup.warning(error)]
@@ -103,6 +108,8 @@ def _table(tagger: Tagger, edges: Edges, index: int) -> list[Markup]:
     ]
     if len(shown) < (count := len(tagger.chain_labels)):
         notes.append(f"Of {count} labels, these are the decoded pair's and the most probable.")
+    if tagger.scheme and any(label[0] in "ES" for label in labels):
+        notes.append("In the labels that it trains on, E ends a span and S is a span of one word.")
     return [
         markup.sentence(edges.words[start : index + 3], pair, {"": markup.BLUE}),
         markup.heat_map(labels, labels, shades, texts, chosen=chosen, narrow=True),

@@ -12,11 +12,18 @@ from workbench.data.schemes import to_spans
 from workbench.data.text import Token
 from workbench.errors import InputError
 from workbench.tagging.tagged import Tagged, join
-from workbench.tagging.tagger import Tagger
+from workbench.tagging.tagger import Tagger, chains_of, tag_document
 from workbench.tagging.tagset import written_in
 from workbench.widgets import markup
 from workbench.widgets.markup import Chip, Page, tag
-from workbench.widgets.taggers import TypedSentence, cut_notice, read_lines, title, tokens_of
+from workbench.widgets.taggers import (
+    Excerpt,
+    TypedSentence,
+    cut_notice,
+    read_lines,
+    title,
+    tokens_of,
+)
 
 N_BEST = 3
 MOST_LABELS = 10
@@ -33,16 +40,16 @@ class Answer(NamedTuple):
 
 
 @torch.no_grad()
-def read(tagger: Tagger, text: str, lines: Sequence[TypedSentence], pins: Pins) -> Answer:
+def read(tagger: Tagger, text: str, excerpt: Excerpt, pins: Pins) -> Answer:
     """Tag sentences, given those of the pins whose word and label this tagger has."""
     usable = {token: label for token, label in pins.items() if label in tagger.labels}
     shown = written_in(tagger.scheme, tagger.chain_labels)
     reads_as = torch.from_numpy(np.equal.outer(shown, tagger.labels))
-    sentences, marginals = [], []
-    for line in lines:
-        pinned = _by_index(line.tokens, usable)
-        sentences.append(tagger.tag(line.tokens, pos=line.pos, pinned=pinned, n_best=N_BEST))
-        chain = tagger.chain(line.words, pos=line.pos)
+    lines, _, document = excerpt
+    each = [_by_index(line.tokens, usable) if line in lines else {} for line in document]
+    sentences = tag_document(tagger, document, each, N_BEST)[: len(lines)]
+    marginals = []
+    for chain, pinned in zip(chains_of(tagger, document)[: len(lines)], each, strict=False):
         allowed = torch.ones(chain.unary.shape, dtype=torch.bool)
         for index, label in pinned.items():
             allowed[0, index] = reads_as[:, tagger.labels.index(label)]
@@ -61,7 +68,7 @@ def pinnable(taggers: Collection[Tagger], text: str) -> dict[Token, list[str]]:
     labels: dict[Token, set[str]] = {}
     for tagger in taggers:
         try:
-            lines, _ = read_lines(tagger, text, taggers)
+            lines = read_lines(tagger, text, taggers).lines
         except InputError:
             continue  # its card says why
         for token in tokens_of(lines):
@@ -69,14 +76,20 @@ def pinnable(taggers: Collection[Tagger], text: str) -> dict[Token, list[str]]:
     return {token: sorted(labels[token]) for token in sorted(labels, key=lambda t: t[1:])}
 
 
-def follow_edit(token: Token, old: str, new: str, words: Collection[Token]) -> Token | None:
+def follow_edit(
+    token: Token, old: str, new: str, words: Collection[Token], after_caret: int = -1
+) -> Token | None:
     """Where a token's letters stand after an edit; None if it was among them.
 
     They need not be one of the new text's `words`: while one types, they may touch a neighbour.
     """
     front = len(commonprefix([old, new]))  # noqa: RUF071 (text, not paths)
     back = len(commonprefix([old[::-1], new[::-1]]))  # noqa: RUF071
-    shifts = [0] * (token.end <= front) + [len(new) - len(old)] * (token.start >= len(old) - back)
+    kept = min(len(old), len(new))
+    # "A and " before A gives the same text as " and A" after it. Only the caret tells which.
+    if kept - front <= after_caret <= back:
+        front, back = kept - after_caret, after_caret
+    shifts = [len(new) - len(old)] * (token.start >= len(old) - back) + [0] * (token.end <= front)
     places = [Token(token.text, token.start + shift, token.end + shift) for shift in shifts]
     if not places and old.count(token.text) == new.count(token.text) == 1:  # edits on both sides
         places = [word for word in words if word.text == token.text]
@@ -86,27 +99,26 @@ def follow_edit(token: Token, old: str, new: str, words: Collection[Token]) -> T
 def tagging_html(taggers: Mapping[str, Tagger], text: str, pins: Pins | None = None) -> Page:
     """A card for each tagger, side by side, with the words on which they differ marked."""
     text, pins = str(text), pins or {}
-    types = {name: _types(tagger) for name, tagger in taggers.items()}
-    colours = markup.colours_of(kind for own in types.values() for kind in own)
+    colours = markup.colours_of(kind for tagger in taggers.values() for kind in _types(tagger))
     numbers = {token: number for number, token in enumerate(pinnable(taggers.values(), text))}
     readings, notices = {}, {}
     for name, tagger in taggers.items():
         lines: list[TypedSentence] = []
         try:
-            lines, cut = read_lines(tagger, text, taggers.values())
+            lines, cut, _ = excerpt = read_lines(tagger, text, taggers.values())
             notices[name] = [markup.warning(cut_notice(lines))] * cut
             if lines:
-                readings[name] = read(tagger, text, lines, pins)
+                readings[name] = read(tagger, text, excerpt, pins)
         except InputError as error:
             cure = " Change a pin, or clear them." * bool(pins and lines)
             notices[name] = [markup.warning(f"{error}{cure}")]
+    answers = [(taggers[name], reading) for name, reading in readings.items()]
+    disputed = {name: _disputed(taggers[name], own, answers) for name, own in readings.items()}
     cards = []
     for name, tagger in taggers.items():
         body = notices[name] or [markup.note("Type a sentence.")]
         if reading := readings.get(name):
-            # Taggers with no label in common do different tasks.
-            rivals = [(taggers[n], readings[n]) for n in readings if types[n] & types[name]]
-            drawn = _drawn(reading, _disputed(rivals), numbers)
+            drawn = _drawn(reading, disputed[name], numbers)
             if unused := len(pins) - len(reading.pinned):
                 left_out = f"Pins left out, as it lacks their word or label: {unused}."
                 notices[name].append(markup.warning(left_out))
@@ -117,7 +129,7 @@ def tagging_html(taggers: Mapping[str, Tagger], text: str, pins: Pins | None = N
             markup.card(title(name, tagger), *body, synthetic=tagger.synthetic, roomy=True)
         )
     key = markup.note("Words on which the taggers differ are framed in red.")
-    return markup.page(markup.columns(cards), key * (len(readings) > 1))
+    return markup.page(markup.columns(cards), key * any(disputed.values()))
 
 
 def chips(labels: Sequence[str], *, spans: bool) -> list[Chip]:
@@ -139,16 +151,23 @@ def _found(tagger: Tagger, reading: Answer) -> list[Chip]:
     return [chip._replace(confidence=confidence) for chip, confidence in each]
 
 
-def _disputed(rivals: Iterable[tuple[Tagger, Answer]]) -> set[int]:
-    """The characters of each span that only some of them find, since their words may differ."""
-    found = [
-        {
-            (own.tokens[a].start, own.tokens[b - 1].end, kind)
-            for a, b, kind, _ in _found(tagger, own)
-        }
-        for tagger, own in rivals
-    ]
-    return {i for own in found for a, b, _ in own - own.intersection(*found) for i in range(a, b)}
+def _disputed(tagger: Tagger, own: Answer, answers: Iterable[tuple[Tagger, Answer]]) -> set[int]:
+    """The characters of each span on which it differs from another, since their words may too."""
+    apart: set[tuple[int, int, str | None]] = set()
+    for other, theirs in answers:
+        shared = _types(tagger) & _types(other)
+        one_task = (tagger.config.task or "ner") == (other.config.task or "ner")
+        if shared or (one_task and tagger.scheme and other.scheme):
+            apart |= _claims(tagger, own, shared) ^ _claims(other, theirs, shared)
+    return {index for start, end, _ in apart for index in range(start, end)}
+
+
+def _claims(tagger: Tagger, own: Answer, shared: set[str]) -> set[tuple[int, int, str | None]]:
+    """Types that only one of two taggers has count as equal: PER may be the other's PERSON."""
+    return {
+        (own.tokens[a].start, own.tokens[b - 1].end, kind if kind in shared else None)
+        for a, b, kind, _ in _found(tagger, own)
+    }
 
 
 def _drawn(reading: Answer, disputed: set[int], numbers: Mapping[Token, int]) -> list[Markup]:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,20 +62,23 @@ class TypedSentence(NamedTuple):
     tokens: list[Token]
     pos: list[str] | None
 
-    @property
-    def words(self) -> list[str]:
-        return [token.text for token in self.tokens]
+
+class Excerpt(NamedTuple):
+    """The sentences that a view shows of a text."""
+
+    lines: list[TypedSentence]
+    cut: bool
+    document: list[TypedSentence]
+    """`lines`, and then as one sentence any further words that the tagger reads as context."""
 
 
-def read_lines(
-    tagger: Tagger, text: str, beside: Iterable[Tagger] = ()
-) -> tuple[list[TypedSentence], bool]:
-    """The first sentences, and whether there are more. None is cut, which would change its labels.
+def read_lines(tagger: Tagger, text: str, beside: Iterable[Tagger] = ()) -> Excerpt:
+    """The first sentences. None is shortened, which would change its labels.
 
     A tagger that reads no POS tags drops them only if they are meant for one `beside` it.
     """
     kept: list[TypedSentence] = []
-    for line in _lines(tagger, text, beside):
+    for line in (rest := _lines(tagger, text, beside)):
         too_long = len(line.tokens) > LONGEST_SENTENCE
         if too_long and not kept:
             raise InputError(
@@ -82,9 +86,16 @@ def read_lines(
                 "Shorten it, or use `workbench tag`."
             )
         if too_long or len(kept) == MOST_SENTENCES or len(tokens_of(kept)) >= MOST_WORDS:
-            return kept, True
+            after = _first_words(chain([line], rest), tagger.config.context)
+            return Excerpt(kept, True, kept + [after] * bool(after.tokens))
         kept.append(line)
-    return kept, False
+    return Excerpt(kept, False, kept)
+
+
+def _first_words(lines: Iterable[TypedSentence], count: int) -> TypedSentence:
+    enough = list(islice(lines, count))
+    pos = [tag for line in enough for tag in line.pos or ()]
+    return TypedSentence(tokens_of(enough)[:count], pos[:count] or None)
 
 
 def _lines(tagger: Tagger, text: str, beside: Iterable[Tagger]) -> Iterator[TypedSentence]:

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.errors import InputError
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
-from workbench.widgets.controls import SNUG, Pinning, View, dropdown, row
+from workbench.widgets.controls import SNUG, Caret, Pinning, View, dropdown, row
 from workbench.widgets.error_browser import (
     NO_STORED_RUNS,
     Examiner,
@@ -46,10 +46,10 @@ class LiveTagging(Pinning):
 
     def __init__(self, taggers: Mapping[str, Tagger], text: str = "") -> None:
         self.taggers, self.text = taggers, _text_box(text)
-        self._last_text = self.text.value
+        self._last_text, self.caret = self.text.value, Caret()
         self.left, self.right = dropdown("Left", [*taggers]), dropdown("Right", [*taggers], 1)
         choices = (self.left, self.right) if len(taggers) > 1 else ()
-        super().__init__(above=[self.text], beside=choices)
+        super().__init__(above=[self.text, self.caret], beside=choices)
         self.watch(self._show, self.text, self.left, self.right)
         self.run(self._show)
         self.word.value = next(iter(self._labels), None)
@@ -58,7 +58,8 @@ class LiveTagging(Pinning):
         text = self.text.value
         shown = {name: self.taggers[name] for name in (self.left.value, self.right.value)}
         self._labels = pinnable(shown.values(), text)
-        follow = partial(follow_edit, old=self._last_text, new=text, words=self._labels)
+        old, caret = self._last_text, self.caret.after.value
+        follow = partial(follow_edit, old=old, new=text, words=self._labels, after_caret=caret)
         self.pins = {moved: pin for word, pin in self.pins.items() if (moved := follow(word))}
         self._selected, self._last_text = self._selected and follow(self._selected), text
         self._present(tagging_html(shown, text, self._usable_pins))
