@@ -42,23 +42,42 @@ class Answer(NamedTuple):
     contrast: str
     scope: str
     """How the contrast's scope starts."""
-    fine_tuned: bool = False
+    suffix: str = ""
+    """What follows the two models in the contrast's name."""
 
 
+CONSTRAINED = "checks/constrained"
+"""The study `potentials` again, decoded as `train` ships a tagger."""
 CRF_GAIN, WORDS_GAIN = "vanilla - softmax", "d-quadrilinear - vanilla"
+FINE_TUNED = ", transformer fine-tuned"
 ANSWERS = [
-    Answer("Names", "`vanilla`", "potentials", CRF_GAIN, "average ner"),
-    Answer("Chunks", "`vanilla`", "potentials", CRF_GAIN, "conll2000"),
-    Answer("Parts of speech", "`softmax` will do", "potentials", CRF_GAIN, "ud-vi-vtb"),
-    Answer("All three tasks", "Not `d-quadrilinear`", "potentials", WORDS_GAIN, "average"),
+    Answer("Names", "`softmax` will do", CONSTRAINED, CRF_GAIN, "average ner"),
+    Answer("Chunks", "`vanilla`", CONSTRAINED, CRF_GAIN, "conll2000"),
+    Answer("Parts of speech", "`softmax` will do", CONSTRAINED, CRF_GAIN, "ud-vi-vtb"),
+    Answer("All three tasks", "Not `d-quadrilinear`", CONSTRAINED, WORDS_GAIN, "average"),
     Answer("Word segmentation", "`edge-2`", "edge_features", "edge-2 - vanilla", "ud1.4-zh"),
-    Answer("Names, fine-tuned", "Try `vanilla`", "pretrained", CRF_GAIN, "wnut17", True),
-    Answer("Parts of speech, fine-tuned", "`softmax` will do", "pretrained", CRF_GAIN, "ud-", True),
+    Answer(
+        "Names, fine-tuned",
+        "Try `vanilla`",
+        "pretrained",
+        CRF_GAIN,
+        "wnut17",
+        f", constrained{FINE_TUNED}",
+    ),
+    Answer(
+        "Parts of speech, fine-tuned",
+        "`softmax` will do",
+        "pretrained",
+        CRF_GAIN,
+        "ud-",
+        FINE_TUNED,
+    ),
 ]
 
 
 def _exported(study: str, table: str) -> pd.DataFrame:
-    return read_csv(FIGURES / "laptop" / study / f"{table}.csv", text=())
+    folder = FIGURES / study if study == CONSTRAINED else FIGURES / "laptop" / study
+    return read_csv(folder / f"{table}.csv", text=())
 
 
 def _time_ratio(runs: pd.DataFrame, model: str, other: str) -> str:
@@ -67,19 +86,36 @@ def _time_ratio(runs: pd.DataFrame, model: str, other: str) -> str:
     return f"{(times[model] / times[other]).mean():.1f}×"
 
 
+def _gain(study: str, contrast: str, scope: str) -> str:
+    rows = _exported(study, "contrasts")
+    row = rows[(rows["contrast"] == contrast) & rows["scope"].str.startswith(scope)].iloc[0]
+    # The pages say once, in words, that the constrained runs' settings were searched without.
+    qualifiers = setting_text(row["qualifiers"]).removeprefix("untuned").strip(", ")
+    return qualified(difference_text(row), qualifiers)
+
+
 def answers() -> Rows:
-    for when, advice, study, contrast, scope, fine_tuned in ANSWERS:
-        rows, runs = _exported(study, "contrasts"), _exported(study, "runs")
+    for when, advice, study, contrast, scope, suffix in ANSWERS:
+        # The constrained runs train as the study's own do, but were timed on a busy machine.
+        runs = _exported("potentials" if study == CONSTRAINED else study, "runs")
         model, other = contrast.split(" - ")
-        if fine_tuned:
-            contrast, runs = f"{contrast}, transformer fine-tuned", runs[runs["bert_rate"] > 0]
-        row = rows[(rows["contrast"] == contrast) & rows["scope"].str.startswith(scope)].iloc[0]
-        gain = qualified(difference_text(row), setting_text(row["qualifiers"]))
+        gain = _gain(study, contrast + suffix, scope)
         yield {
             "When": when,
             "Use": advice,
             "Test points [95% interval]": f"`{model}` less `{other}`: {gain}",
-            "Time to train": _time_ratio(runs, model, other),
+            "Time to train": _time_ratio(
+                runs[runs["bert_rate"] > 0] if suffix else runs, model, other
+            ),
+        }
+
+
+def constraints() -> Rows:
+    for corpus in ("conll2002-es", "conll2002-nl", "conll2000"):
+        yield {
+            "Corpus": f"`{corpus}`",
+            "With no constraints": _gain("potentials", CRF_GAIN, corpus),
+            "As `train` ships them": _gain(CONSTRAINED, CRF_GAIN, corpus),
         }
 
 
@@ -182,6 +218,7 @@ TABLES: dict[str, Callable[..., Rows]] = {
     table.__name__: table
     for table in (
         answers,
+        constraints,
         stages,
         verdicts,
         scores,
