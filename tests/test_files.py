@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from workbench import InputError
+from workbench.errors import IN_A_TERMINAL
 from workbench.files import atomic_path, write_text
 from workbench.outputs import Outputs
-from workbench.progress import IN_A_TERMINAL, progress_bar
+from workbench.progress import progress_bar
 
 
 def test_a_link_stays_and_its_file_keeps_its_mode(tmp_path):
@@ -45,7 +46,7 @@ def test_a_killed_writers_partial_file_goes_and_a_live_ones_stays(tmp_path):
 import os, pathlib
 from workbench.files import atomic_path
 with atomic_path(pathlib.Path({str(tmp_path / "killed")!r})) as partial:
-    partial.touch()
+    partial.with_name(".tmpOfALibrary").touch()
     os._exit(1)
 """
     subprocess.run([sys.executable, "-c", program])
@@ -54,6 +55,14 @@ with atomic_path(pathlib.Path({str(tmp_path / "killed")!r})) as partial:
         partial.touch()
         write_text(tmp_path / "quick", "")
     assert {path.name for path in tmp_path.iterdir()} == {"slow", "quick"}
+
+
+def test_a_file_that_came_during_the_work_is_not_replaced(tmp_path):
+    target = tmp_path / "out"
+    with pytest.raises(InputError, match="exists"), atomic_path(target, overwrite=False) as partial:
+        partial.write_text("ours")
+        target.write_text("theirs")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["theirs"]
 
 
 def test_a_full_disk_names_the_file_and_leaves_it_as_it_was(tmp_path):

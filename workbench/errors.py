@@ -18,12 +18,13 @@ _REWORDED = {
     "--overwrite": "overwrite=True",
     "encoder, or --encoder": "encoder=",
     "with another --train": "as a list in corpus=",
+    "--dev": "dev_file=",
     "--test": "test_file=",
     "--split": "split=True",
     "--forget": "forget=True",
     "--fine-tune": 'recipe="fine-tune"',
 }
-_NAMES = "(?:word|label)-column|encoding|format|offsets|out|overlaps|task|to"
+_NAMES = "(?:word|label)-column|encoding|format|offsets|out|overlaps|task|to|unlabelled"
 # A word that follows a flag is its value, unless it only goes on with the sentence.
 _WORD = r"(?!(?:a|and|names|one|or|such|which|with)(?![\w-]))\w+(?:[-./]\w+)*"
 _BEGINS, _ENDS = r"(?<![^\s(])", r"(?![\w=-]|[./]\w)"

@@ -1,6 +1,5 @@
 """An output folder, in which only what the workbench wrote, and nobody edited, is replaced."""
 
-import hashlib
 import logging
 import os
 from collections import defaultdict
@@ -11,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from workbench.errors import InputError
-from workbench.files import atomic_path
+from workbench.files import atomic_path, file_digest
 
 EARLIER = "earlier"
 _UNKNOWN = "?"
@@ -29,6 +28,7 @@ class Outputs:
     folder: Path
     ledger_name: str
     looks_ours: Callable[[Path], bool]
+    overwrite: bool = False
 
     def foreign(self, names: Iterable[str]) -> list[str]:
         """Those of `names` that hold a user's work."""
@@ -38,11 +38,11 @@ class Outputs:
             for name in names
             if os.path.lexists(path := self.folder / name)
             and ledger[name] != {_UNKNOWN}
-            and not (path.is_file() and _digest(path) in ledger[name])
+            and not (path.is_file() and file_digest(path) in ledger[name])
         ]
 
     def require_own(self, names: Iterable[str]) -> None:
-        if foreign := self.foreign(names):
+        if (foreign := self.foreign(names)) and not self.overwrite:
             raise InputError(
                 f"{', '.join(str(self.folder / name) for name in foreign)} would be replaced, but "
                 "was edited or not written by the workbench. Move it, or choose another --out."
@@ -55,7 +55,7 @@ class Outputs:
         with atomic_path(self.folder / name) as partial:
             yield partial
             self._set_aside(name)
-            self._enter(name, _digest(partial))
+            self.claim(name, file_digest(partial))
 
     def write_text(self, name: str, text: str) -> None:
         with self.path(name) as partial:
@@ -70,7 +70,7 @@ class Outputs:
 
     def _set_aside(self, name: str) -> None:
         if self._ledger()[name] == {_UNKNOWN} and (path := self.folder / name).exists():
-            self._enter(name, _digest(path))
+            self.claim(name, file_digest(path))
             places = (self.folder / f"{EARLIER}{number or ''}" / name for number in count())
             place = next(place for place in places if not place.exists())
             if not place.parent.exists():
@@ -91,14 +91,10 @@ class Outputs:
             digests[name].add(digest)
         return digests
 
-    def _enter(self, name: str, digest: str) -> None:
+    def claim(self, name: str, digest: str) -> None:
+        """A file of this name and SHA-256 is ours from now on."""
         ledger, known, line = self.folder / self.ledger_name, self._lines(), f"{digest} {name}"
         if line not in known:
             new = [line] if ledger.exists() else [*known, line]
             with ledger.open("a", encoding="utf-8", errors="replace") as file:
                 file.write("\n".join(["", *new]))
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -25,14 +25,14 @@ def numbers(sentences):
     return [int(sentence.words[0][1:]) for sentence in sentences]
 
 
-def test_a_file_gives_up_its_last_tenths(write):
+def test_a_file_gives_up_tenths(write):
     path = write("folder/mine.txt", COLUMNS)
     corpus = load_corpus(path)
     assert (corpus.name, corpus.task, corpus.scheme) == ("mine.txt", None, "iob2")
-    assert (numbers(corpus.train), numbers(corpus.dev)) == ([*range(27)], [27, 28, 29])
+    assert (len(corpus.train), numbers(corpus.dev)) == (27, [4, 12, 25])
     assert corpus.test == () and not corpus.synthetic
     corpus = load_corpus(path, split=True)
-    assert numbers(corpus.train + corpus.dev + corpus.test) == [*range(30)]
+    assert sorted(numbers(corpus.train + corpus.dev + corpus.test)) == [*range(30)]
     assert (len(corpus.dev), len(corpus.test)) == (3, 3)
     with pytest.raises(InputError, match="too few sentences"):
         load_corpus(write("one.txt", "a O\n"))

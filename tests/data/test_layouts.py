@@ -411,7 +411,7 @@ def test_several_training_files_each_give_their_share_of_dev(write):
         "new.jsonl", jsonl(*({"text": f"c{n} d", "label": [[0, 2, "Y"]]} for n in range(10)))
     )
     corpus = load_corpus([old, new])
-    assert pairs(corpus.dev) == ["a18/B-X b/O", "a19/B-X b/O", "c9/B-Y d/O"]
+    assert [sentence.labels[0] for sentence in corpus.dev] == ["B-X", "B-X", "B-Y"]
     assert (corpus.name, len(corpus.train)) == ("old.conll + new.jsonl", 27)
     assert [s.opens_document for s in corpus.train[:2]] == [True, False]
     with pytest.raises(InputError, match="absent"):

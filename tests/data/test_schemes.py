@@ -2,7 +2,7 @@ from itertools import pairwise, product
 
 import pytest
 from seqeval.metrics.sequence_labeling import get_entities
-from seqeval.scheme import BILOU, IOB2, IOBES, Tokens
+from seqeval.scheme import BILOU, IOB2, IOBES, IOE2, Tokens
 
 from workbench.data.schemes import (
     SCHEMES,
@@ -19,6 +19,8 @@ SPANS = [(0, 1, "PER"), (1, 4, "PER"), (5, 7, "art-work"), (7, 8, "LOC")]
 TAGGED = {
     "iob1": "I-PER B-PER I-PER I-PER O I-art-work I-art-work I-LOC",
     "iob2": "B-PER B-PER I-PER I-PER O B-art-work I-art-work B-LOC",
+    "ioe1": "E-PER I-PER I-PER I-PER O I-art-work I-art-work I-LOC",
+    "ioe2": "E-PER I-PER I-PER E-PER O I-art-work E-art-work E-LOC",
     "bioes": "S-PER B-PER I-PER E-PER O B-art-work E-art-work S-LOC",
     "bilou": "U-PER B-PER I-PER L-PER O B-art-work L-art-work U-LOC",
     "bmes": "S-PER B-PER M-PER E-PER O B-art-work E-art-work S-LOC",
@@ -49,7 +51,9 @@ def test_lenient_spans_are_seqevals_on_every_short_sequence():
         assert to_spans(labels) == [(a, b + 1, kind) for kind, a, b in get_entities(labels)]
 
 
-@pytest.mark.parametrize(("scheme", "oracle"), [("iob2", IOB2), ("bioes", IOBES), ("bilou", BILOU)])
+@pytest.mark.parametrize(
+    ("scheme", "oracle"), [("iob2", IOB2), ("ioe2", IOE2), ("bioes", IOBES), ("bilou", BILOU)]
+)
 def test_strict_spans_are_seqevals_on_every_short_sequence(scheme, oracle):
     for labels in every_sequence(SCHEMES[scheme]):
         expected = [(e.start, e.end, e.tag) for e in Tokens(labels, oracle).entities]
@@ -58,7 +62,7 @@ def test_strict_spans_are_seqevals_on_every_short_sequence(scheme, oracle):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_legal_paths_are_exactly_those_that_need_no_repair(scheme):
-    letters = SCHEMES[scheme] + "B"
+    letters = SCHEMES[scheme] + ("E" if "ioe" in scheme[:3] else "B")
     names = tag_set(letters)
     first, transitions, last = legal_moves(names, scheme)
     for labels in every_sequence(letters):
@@ -67,7 +71,7 @@ def test_legal_paths_are_exactly_those_that_need_no_repair(scheme):
         assert (first[path[0]] and moves and last[path[-1]]) == (convert(labels, scheme) == labels)
 
 
-@pytest.mark.parametrize("scheme", ["iob2", "bioes", "bilou", "bmes"])
+@pytest.mark.parametrize("scheme", ["iob2", "ioe2", "bioes", "bilou", "bmes"])
 def test_legal_moves_infers_the_scheme(scheme):
     names = tag_set(SCHEMES[scheme])
     assert legal_moves(names) == legal_moves(names, scheme)

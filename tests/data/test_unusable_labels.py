@@ -19,7 +19,6 @@ SPANS = sentences("B-LOC", "O", "O", "O")
     ("arguments", "warning"),
     [
         ({"train": sentences("B-LOC", "0", "0", "0")}, "write the letter O"),
-        ({"train": sentences(*"OOOO")}, "every label is 'O'"),
         ({"train": SPANS, "task": "upos"}, "these are span tags"),
         ({"train": SPANS, "test": sentences("B-loc", *"OOO")}, "no span type of test"),
         ({"train": SPANS, "test": sentences("B-LOC", "O", "O", "B-DIR")}, None),
@@ -48,3 +47,9 @@ def test_training_warns_of_test_sentences_that_train_has_too(caplog, shared, war
     corpus_for(RunConfig(corpus="leaky"))
     assert warning in caplog.text if warning else not caplog.text
     assert "dev" not in caplog.text
+
+
+def test_one_label_is_nothing_to_learn():
+    register_corpus("unlabelled", sentences(*"OOOO"))
+    with pytest.raises(InputError, match="every label is 'O'"):
+        corpus_for(RunConfig(corpus="unlabelled"))

@@ -120,7 +120,7 @@ def test_an_id_cannot_lead_out_of_the_folder(tmp_path):
         ("brat brat/b.txt", "would replace"),
         ("a.conll out", "Give --to"),
         ("a.conll out --to csv", "doccano"),
-        ("a.conll brat --to brat", "new or empty"),
+        ("a.conll brat --to brat", "--overwrite"),
         ("a.conll - --to brat", "folder"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from workbench import InputError
-from workbench.encoders.bert import Bert, bert_fingerprint, paper_bert, window_starts
+from workbench.encoders.bert import Bert, paper_bert, window_starts
 
 transformers = pytest.importorskip("transformers")
 CPU = torch.device("cpu")
@@ -96,9 +96,9 @@ def test_a_corpus_is_computed_once_and_then_memory_mapped(tiny_bert, monkeypatch
 
 def test_a_folder_is_known_by_its_content(tiny_bert, tmp_path):
     copy = shutil.copytree(tiny_bert, tmp_path / "copy")
-    assert bert_fingerprint(str(copy)) == bert_fingerprint(str(tiny_bert))
+    assert Bert(str(copy), CPU).fingerprint() == Bert(str(tiny_bert), CPU).fingerprint()
     (copy / "config.json").write_text("{}")
-    assert bert_fingerprint(str(copy)) != bert_fingerprint(str(tiny_bert))
+    assert Bert(str(copy), CPU).fingerprint() != Bert(str(tiny_bert), CPU).fingerprint()
 
 
 def test_a_folder_with_no_model_is_a_clear_error(tmp_path):

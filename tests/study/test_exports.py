@@ -8,8 +8,10 @@ import pytest
 from tests.study.helpers import TINY, write_corpus
 from tests.study.notebooks import run_cells
 from workbench import InputError
+from workbench.study.command import OVERWRITE
 from workbench.study.exports import exports
 from workbench.study.runner import run_study
+from workbench.study.winners import write_winners
 
 SMALL = {"corpora": "mine", "potentials": "vanilla", "settings": TINY, "seeds": 1, "jobs": 1}
 
@@ -52,3 +54,18 @@ def test_a_study_on_a_users_file_leaves_the_quick_studys_folder_alone():
     run_cells("concat", **SMALL)
     assert Path("figures/own/mine/concat/scores.csv").exists()
     assert not Path("figures/quick").exists()
+
+
+def test_overwrite_replaces_an_edited_table(monkeypatch):
+    Path("out/scores.csv").write_text("mine")
+    monkeypatch.setenv(OVERWRITE, "1")  # as `workbench study --overwrite` tells its kernel
+    run_cells("concat", out="out", **SMALL)
+    assert len(pd.read_csv("out/scores.csv")) == 1
+
+
+def test_winners_replace_only_winners():
+    for _ in range(2):
+        write_winners(Path("winners.yaml"), [{"model": "vanilla"}])
+    Path("settings.yaml").write_text("epochs: 3")
+    with pytest.raises(InputError, match="holds no tuned settings"):
+        write_winners(Path("settings.yaml"), [])

@@ -43,7 +43,10 @@ def test_it_runs_with_parameters_an_imported_encoder_and_workers(capsys):
     Path("it's mine").mkdir()
     Path("it's mine/window.py").write_text(WINDOW)
     options = ("-p", "seeds", 2, "-p", "epochs", 1, "--import", "it's mine/window.py")
-    assert run("study", "my.ipynb", *options, "--out", "there") == 0
+    Path("there").mkdir()
+    for name in ("scores.csv", "my.html"):
+        Path("there", name).write_text("mine")
+    assert run("study", "my.ipynb", *options, "--out", "there", "--overwrite") == 0
     runs = pd.read_csv("there/runs.csv")
     assert (len(runs), {*runs["epochs"]}, {*runs["hidden_size"]}) == (8, {1}, {10})
     assert len(pd.read_csv("there/scores.csv")) == 4
@@ -72,6 +75,7 @@ def test_a_dry_run_stops_a_plain_study_before_it_trains(capsys):
         (CELLS, "my.ipynb -p sedes 2", "Choose from: seeds, settings"),
         (CELLS, "my.ipynb --profile paper", "has no paper profile"),
         (CELLS, "my.ipynb --out .", "my.ipynb would be replaced"),
+        (CELLS, "my.ipynb --out . --overwrite", "would replace the input"),
         (CELLS[1:], "my.ipynb -p seeds 2", "tag the notebook's cell"),
     ],
 )

@@ -133,7 +133,7 @@ def test_evaluate_reads_as_training_did_where_that_fits(small, tmp_path, capsys)
         corpus=tmp_path / "own", word_column=1, label_column=0, encoding="latin-1"
     )
     result = train(
-        config.replace(test_file=tmp_path / "own", learning_rate=0.05, epochs=6), progress=False
+        config.replace(test_file=tmp_path / "own", learning_rate=0.05, epochs=16), progress=False
     )
     result.tagger.save(tmp_path / "model")
     for name in ("own", "plain"):
@@ -207,3 +207,41 @@ def test_tag_refuses_a_sheet_of_prose_and_columns_named_json(model, folder, tmp_
     assert "running text" in capsys.readouterr().err
     assert run("tag", model, folder, "--out", tmp_path / "out.jsonl") == 2
     assert "--json or --to" in capsys.readouterr().err
+
+
+def test_white_space_tokens_keep_their_places_and_reach_no_model(trained):
+    import spacy
+
+    tagger, test = trained.tagger, [s for s in load_corpus("demo").test if "I-PER" in s.labels]
+    doc = spacy.blank("en")(text := " " + "\n".join("  ".join(s.words[:-1]) for s in test[:3]))
+    ours, plain = tagger.tag(doc, n_best=2), tagger.tag(text, n_best=2)
+    assert ours.words == [token.text for token in doc] == [text[a:b] for a, b in ours.offsets]
+    assert [s[2:] for s in ours.spans] == [s[2:] for s in plain.spans]
+    assert [doc[s.start : s.end].text for s in ours.spans] == [s.text for s in plain.spans] != []
+    assert (
+        [s[:3] for s in ours.spans]
+        == to_spans(ours.labels)
+        == to_spans(ours.alternatives[0].labels)
+    )
+    assert next(tagger.tag_many([doc], n_best=2)) == ours
+    pinned = tagger.tag(["", "Mara", " ", "left"], pinned={3: "B-LOC"})
+    assert pinned.labels[1::2] == tagger.tag(["Mara", "left"], pinned={1: "B-LOC"}).labels
+    assert tagger.tag([" "]).labels == ["O"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Mara Linden left Sable", "Yes"],
+        ["Yes", "No", "Mara left"],
+        ["好", "我们昨天在云栖镇见到他。"],
+    ],
+)
+def test_a_column_of_sentences_is_not_taken_for_one(trained, rows):
+    import pandas as pd
+
+    with pytest.raises(InputError, match="tag_many"):
+        trained.tagger.tag(pd.Series(rows))
+    assert len(list(trained.tagger.tag_many(pd.Series(rows)))) == len(rows)
+    assert trained.tagger.tag(pd.Series(["Mara", "left"])).words == ["Mara", "left"]
+    assert len(trained.tagger.tag(["I", "love", "New York City"]).words) == 3

@@ -2,14 +2,17 @@
 
 import json
 import random
+import shutil
+from pathlib import Path
 from unicodedata import normalize
 
 import pytest
 from seqeval.metrics import f1_score
 
 from tests.test_cli import run
-from workbench import Tagger, register_corpus, train
+from workbench import InputError, Tagger, register_corpus, train
 from workbench.data.text import tokenise
+from workbench.encoders.lexicon import UNKNOWN
 
 NAMES = ["Ana Ruiz", "Bo Lund", "Zoë Noël", "Omar Sy"]
 
@@ -91,14 +94,46 @@ def test_a_decomposed_corpus_trains_the_same_tagger(small):
     assert confidences("NFD") == confidences("NFC")
 
 
-def test_a_saved_tagger_with_a_decomposed_vocabulary_still_knows_its_words(small, folder, tmp_path):
-    tagger = train(small.replace(corpus=folder, inputs="word"), progress=False).tagger
-    tagger.save(tmp_path)
-    path = tmp_path / "tagger.json"
-    text = path.read_text("utf-8")
-    assert "Zoë" in text
-    path.write_text(normalize("NFD", text), "utf-8")
-    assert Tagger.load(tmp_path).tag("Give Zoë Noël") == tagger.tag("Give Zoë Noël")
+def test_a_saved_tagger_with_a_decomposed_vocabulary_still_knows_its_words(tmp_path):
+    old = Path(__file__).parent / "saved/format-1/vectors"
+    path = shutil.copytree(old, tmp_path / "decomposed") / "tagger.json"
+    stored = json.loads(path.read_bytes())
+    stored["vocabularies"]["word"] = [normalize("NFD", w) for w in stored["vocabularies"]["word"]]
+    for column in ("char", "prefix3", "suffix3"):
+        known = stored["vocabularies"][column]
+        known[:] = [string if string.isascii() else f"?{at}" for at, string in enumerate(known)]
+    path.write_text(json.dumps(stored))
+    Tagger.load(path.parent).save(tmp_path / "again")
+    for folder in (path.parent, tmp_path / "again"):
+        lexicon = Tagger.load(folder)._model.lexicon
+        known = Tagger.load(old)._model.lexicon.ids("word", ["Zoë"])
+        assert lexicon.ids("word", [normalize(lexicon.form, "Zoë")]) == known != [UNKNOWN]
+
+
+def test_raw_text_is_cut_as_the_training_tokens_were_wherever_it_comes(small, tmp_path, capsys):
+    drugs = ["co-trimox", "co-amoxi", "beta-lac", "nor-floxa"]
+    rows = [f"Give O\n{drug} B-DRUG\n{n} O\ntimes O\n. O\n" for drug in drugs for n in range(10)]
+    (tmp_path / "tokens.conll").write_text("\n".join(rows))
+    record = {"text": "Give iso-nia 3 times.", "label": [[5, 12, "DRUG"]]}
+    (gold := tmp_path / "raw.jsonl").write_text(json.dumps(record))
+    config = small.replace(corpus=tmp_path / "tokens.conll", test_file=gold, learning_rate=0.03)
+    result = train(config.replace(epochs=10), progress=False)
+    assert result.predictions == [["O", "B-DRUG", "O", "O", "O"]]
+    result.tagger.save(tmp_path / "model")
+    assert [span.text for span in Tagger.load(tmp_path / "model").tag(record["text"]).spans] == [
+        "iso-nia"
+    ]
+    assert run("evaluate", tmp_path / "model", gold, "--json") == 0
+    assert json.loads(capsys.readouterr().out)["tokens"] == 5
+
+
+def test_a_tagger_that_cannot_find_its_words_refuses_raw_text(small, tmp_path):
+    words = [[chr(0x4E00 + n) + chr(0x5E00 + n), "来", "了"] for n in range(200)]
+    register_corpus("chinese-words", [(own, ["B-PER", "O", "O"]) for own in words])
+    train(small.replace(corpus="chinese-words"), progress=False).tagger.save(tmp_path)
+    assert Tagger.load(tmp_path).tag(words[0]).words == words[0]
+    with pytest.raises(InputError, match="cannot take raw text: 33%"):
+        Tagger.load(tmp_path).tag("".join(words[0]))
 
 
 @pytest.mark.parametrize("sign", ["🇩🇪", "👩‍👩‍👧", "👍🏽", "e\u0301"])

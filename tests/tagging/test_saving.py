@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -35,12 +36,15 @@ def weights(folder):
 
 
 @pytest.mark.parametrize("saved", sorted(SAVED.glob("format-*/*/")), ids=lambda path: path.name)
-def test_taggers_of_released_formats_still_tag_as_they_did(saved):
+def test_taggers_of_released_formats_still_tag_as_they_did(saved, tmp_path):
     """Never remake these folders: if this fails, write a migration."""
     expected = json.loads((saved / "expected.json").read_bytes())
-    tagged = Tagger.load(saved, device="cpu").tag(expected["words"], pos=expected["pos"])
-    assert tagged.labels == expected["labels"]
-    assert tagged.confidences == pytest.approx(expected["confidences"], abs=1e-4)
+    Tagger.load(saved, device="cpu").save(tmp_path)  # in today's format
+    for tagger in (Tagger.load(folder, device="cpu") for folder in (saved, tmp_path)):
+        tagged = tagger.tag(expected["words"], pos=expected["pos"])
+        assert tagged.labels == expected["labels"]
+        assert tagged.confidences == pytest.approx(expected["confidences"], abs=1e-4)
+        assert "text" not in expected or tagger.tag(expected["text"]).words == expected["tokens"]
 
 
 def test_the_current_format_has_a_saved_example(folder):
@@ -139,7 +143,8 @@ DAMAGE = {
     ),
     "do not fit": lambda folder: edit(folder, chain_labels=["O"]),
     "Upgrade crf-workbench": lambda folder: edit(folder, format_version=99, settings=None),
-    "cannot be read": lambda folder: edit(folder, bert_folder="../elsewhere"),
+    "cannot be read": lambda folder: edit(folder, bert={"folder": "../elsewhere"}),
+    "tagger.json does not match": lambda folder: edit(folder, language="fr"),
 }
 
 
@@ -171,3 +176,70 @@ def test_a_local_bert_travels_with_the_tagger(small, tiny_bert, tmp_path):
     Tagger.load(tmp_path / "first").save(tmp_path / "second")
     shutil.rmtree(tmp_path / "first")
     assert Tagger.load(tmp_path / "second", device="cpu").tag(["Hi"]) == tagger.tag(["Hi"])
+
+
+def test_no_training_word_can_be_read_from_it(small, tmp_path):
+    (vectors := tmp_path / "vectors.txt").write_text("quillon 1 0\nvexley 0 1\n")
+    secret = (["Quillon", "Oss-Varga", "岚", "禾", "took"], ["B-PER", "I-PER", "O", "O", "O"])
+    register_corpus("secret", [secret] * 4, [(["Vexley"], ["B-PER"])])
+    config = small.replace(corpus="secret", inputs="word+char+features", vectors=vectors)
+    tagger = train(config, progress=False).tagger
+    tagger.save(tmp_path / "t")
+    text = json.dumps(json.loads((tmp_path / "t/tagger.json").read_bytes()), ensure_ascii=False)
+    assert [
+        w for w in ("qui", "lon", "vexley", "oss", "rga", "岚") if f'"{w}' in text.lower()
+    ] == []
+    assert Tagger.load(tmp_path / "t").tag(["Vexley", *secret[0]]) == tagger.tag(
+        ["Vexley", *secret[0]]
+    )
+    train(config.replace(seed=2), progress=False).tagger.save(tmp_path / "other")
+    first, other = (json.loads((tmp_path / n / "tagger.json").read_bytes()) for n in ("t", "other"))
+    assert set(first["vocabularies"]["word"]).isdisjoint(other["vocabularies"]["word"])
+
+
+@pytest.mark.parametrize("version", ["format-1", "format-2"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda bert: (bert / "tokenizer.json").unlink(),
+        lambda bert: (file := bert / "model.safetensors").write_bytes(
+            file.read_bytes()[:-1] + b"!"
+        ),
+        lambda bert: (bert / "added_tokens.json").write_text("{}"),
+    ],
+    ids=["lost", "changed", "added"],
+)
+def test_a_damaged_transformer_is_refused_and_saving_again_mends_it(version, damage, tmp_path):
+    tagger = Tagger.load(SAVED / version / "fine-tuned")
+    [bert] = shutil.copytree(SAVED / version / "fine-tuned", tmp_path / "t").glob("bert-*")
+    (bert / ".DS_Store").touch()
+    Tagger.load(bert.parent)
+    for _ in range(2):  # the second time, the damaged folder has the name that the save wants
+        [bert] = bert.parent.glob("bert-*")
+        damage(bert)
+        with pytest.raises(InputError, match=f"damaged: .*{bert.name}"):
+            Tagger.load(bert.parent)
+        tagger.save(bert.parent, overwrite=True)
+        assert Tagger.load(bert.parent).tag("Mara left") == tagger.tag("Mara left")
+
+
+def test_every_file_has_the_usual_mode(tmp_path):
+    Tagger.load(SAVED / "format-2/fine-tuned").save(tmp_path / "t")
+    (tmp_path / "usual").touch()
+    modes = {path.stat().st_mode for path in tmp_path.rglob("[!.]*") if path.is_file()}
+    assert modes == {(tmp_path / "usual").stat().st_mode}
+
+
+@pytest.mark.parametrize("room", [100, 3000, 8000])
+def test_a_full_disk_is_the_systems_error_and_leaves_nothing(room, tmp_path):
+    tagger, limits = (
+        Tagger.load(SAVED / "format-2/fine-tuned"),
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+    )
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(OSError, match=f"too large: .*{tmp_path.name}"):
+            tagger.save(tmp_path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert listing(tmp_path) == set()

@@ -1,9 +1,11 @@
 """A fair start, both criteria, and what is checked of every run."""
 
+from itertools import count
+
 import pytest
 import torch
 
-from workbench import RunConfig, load_corpus, register_corpus, train
+from workbench import LinearChain, RunConfig, load_corpus, register_corpus, train
 from workbench.potentials.table import POTENTIALS
 from workbench.tagging.scoring import score
 from workbench.tagging.tagset import TagSet
@@ -112,6 +114,22 @@ def test_until_flat_holds_the_rate_while_dev_rises_and_ends_at_zero(rising, limi
         assert len(scores) != 6 or rate == config.learning_rate
     assert len(scores) == expected
     assert 0 < rate < 0.02 * config.learning_rate
+
+
+@pytest.mark.parametrize("schedule", ["until-flat", "plateau", "linear"])
+@pytest.mark.parametrize("epochs", [1, 40])
+def test_a_margin_run_neither_stops_in_its_warm_up_nor_keeps_it(
+    small, schedule, epochs, monkeypatch
+):
+    hinges, hinge_loss, falling = [], LinearChain.hinge_loss, count(99, -1)
+    monkeypatch.setattr(
+        LinearChain, "hinge_loss", lambda *given: hinges.append(1) or hinge_loss(*given)
+    )
+    monkeypatch.setattr(Trainer, "dev_score", lambda _: next(falling))
+    settings = {"criterion": "margin", "patience": 1, "fraction": 0.05, "learning_rate": 2e-4}
+    result = train(small.replace(schedule=schedule, epochs=epochs, **settings), progress=False)
+    assert result.metrics["best_epoch"] == epochs // 5 + 1
+    assert len(hinges) == len(result.history) - epochs // 5 > 0
 
 
 def test_ill_formed_spans_are_counted():

@@ -148,6 +148,23 @@ def test_a_killed_run_goes_on_to_the_same_weights_and_a_study_keeps_none(config,
     }
 
 
+@pytest.mark.parametrize("start", [None, "old"])
+def test_a_checkpoint_is_not_taken_up_once_its_start_has_changed(config, start, monkeypatch):
+    def renew(seed):
+        torch.manual_seed(seed)
+        transformers.BertModel(transformers.AutoConfig.from_pretrained("bert")).save_pretrained(
+            "bert"
+        )
+        if start:
+            train(config, progress=False).tagger.save(start, overwrite=True)
+
+    renew(1)
+    run.train_resumably(config, Path("out"), start, False)  # it leaves its checkpoint
+    renew(2)
+    again, fresh = (run.train_resumably(config, out, start, False) for out in (Path("out"), None))
+    torch.testing.assert_close(*(r.tagger._model.weights() for r in (again, fresh)), atol=0, rtol=0)
+
+
 def test_a_rate_of_zero_freezes_it_in_a_grid_and_on_disk(config):
     assert list(Study(config, bert_rate=[0, 1e-4]).plan()["bert_rate"]) == [0, 1e-4]
     train(config.replace(bert_rate=0), progress=False).tagger.save("saved")

@@ -10,9 +10,10 @@ import torch
 from benchmarks.partial import halved
 from tests.study.helpers import TINY, write_corpus, write_vectors
 from workbench import InputError, RunConfig, Sentence, Tagger, load_corpus, register_corpus, train
+from workbench.encoders.lexicon import UNKNOWN
 from workbench.potentials.table import POTENTIALS
 from workbench.tagging import saving
-from workbench.training.continuing import continued_config
+from workbench.training.continuing import continued
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
 
@@ -85,11 +86,11 @@ def old(tmp_path, monkeypatch):
 )
 def test_before_it_learns_a_grown_tagger_scores_old_labels_as_the_old_one(old, settings):
     tagger = old(**settings)
-    model, language, _ = saving.read(Path("old"), "cpu", "auto")
-    grown = trainer(continued_config(RunConfig(corpus="more"), model, language), model).model
+    saved = saving.read(Path("old"), "cpu", "auto")
+    grown = trainer(continued(RunConfig(corpus="more"), saved)[0], saved.model).model
     words, size = ["ana", "mane", "york"], len(tagger.chain_labels)
     before, after = (
-        t.chain(words, constrained=False) for t in (tagger, Tagger(grown, None, False))
+        t.chain(words, constrained=False) for t in (tagger, Tagger(grown, saved.origin))
     )
     assert after.unary.shape[2] == size + 4
     if "encoder" not in settings:  # LAN's states attend to the new labels too
@@ -104,11 +105,14 @@ def test_it_learns_new_words_and_labels_and_the_old_tagger_stays(old):
     Path("vectors.txt").unlink()
     files = {path: path.read_bytes() for path in Path("old").iterdir()}
     config = RunConfig(corpus="more", epochs=25, learning_rate=0.05, dropout=0)
-    train(config, start="old", progress=False).tagger.save("new")
+    train(config, start="old", progress=False, forget=True).tagger.save("new")
     tagger = Tagger.load("new")
     assert tagger.tag(["ana", "mane", "Acme", "Zürich"]).labels[2:] == ["B-ORG", "I-ORG"]
     assert "B-LOC" in tagger.labels
-    assert {"acme", "zürich"} <= set(tagger._model.lexicon.vocabularies["word"])
+    lexicon = tagger._model.lexicon
+    assert all(
+        UNKNOWN < row < lexicon.rows("word") for row in lexicon.ids("word", ["acme", "zürich"])
+    )
     assert files == {path: path.read_bytes() for path in Path("old").iterdir()}
     with pytest.raises(InputError, match="potential='vanilla'"):
         train(config.replace(potential="softmax"), start="old")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from workbench.errors import InputError
-from workbench.files import write_text
+from workbench.files import file_digest, write_text
 
 DECISIONS = "decisions.json"
 
@@ -49,6 +49,5 @@ def digest(paths: Iterable[Path]) -> str:
     paths = {inner for path in paths for inner in (path, *path.rglob("*"))}
     whole = hashlib.sha256()
     for path in sorted(filter(Path.is_file, paths)):
-        with path.open("rb") as file:
-            whole.update(hashlib.file_digest(file, "sha256").digest())
+        whole.update(bytes.fromhex(file_digest(path)))
     return whole.hexdigest()

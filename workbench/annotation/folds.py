@@ -4,10 +4,10 @@ import hashlib
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from unicodedata import normalize
 
 from workbench.data.corpus import Corpus
 from workbench.data.demo import is_demo
+from workbench.data.hashing import wording
 from workbench.data.sentence import Sentence
 from workbench.data.splits import Split
 from workbench.errors import InputError
@@ -22,11 +22,6 @@ FEWEST_SENTENCES = 2 * FOLDS
 _DEV_SENTENCES = 200
 
 log = logging.getLogger("workbench")
-
-
-def wording(words: Sequence[str]) -> str:
-    """The same for copies of a sentence, whatever their case, spacing or spelling of é."""
-    return normalize("NFKC", "".join(words)).casefold()
 
 
 def folds_of(sentences: Sequence[Sentence], seed: int) -> list[int]:

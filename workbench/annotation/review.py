@@ -11,16 +11,17 @@ from workbench.annotation.folds import FOLDS, cross_validate, folds_of
 from workbench.annotation.labels import in_scheme
 from workbench.annotation.suggest import suggest
 from workbench.data.formats.base import Reading
-from workbench.data.readers import files_of
+from workbench.data.readers import files_of, inputs_of
 from workbench.data.sentence import Sentence
 from workbench.data.splits import Split
-from workbench.data.writers import WRITTEN, format_for, refuse_to_replace, write_sentences
+from workbench.data.writers import WRITTEN, format_for, write_sentences
 from workbench.errors import InputError
-from workbench.files import remove
+from workbench.files import remove, require_free
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.tagging.inputs import files_among
-from workbench.tagging.saving import MANIFEST
+from workbench.tagging.manifest import MANIFEST
+from workbench.tagging.saving import own_files
 from workbench.tagging.tagger import Tagger
 
 _SUFFIXES = {"conll": ".conll", "jsonl": ".jsonl", "doccano": ".jsonl", "label-studio": ".json"}
@@ -63,6 +64,8 @@ class Review:
         made_with = config.model_dump(mode="json", exclude_unset=True, exclude={*MACHINE_SETTINGS})
         self._split = None if tagger else read_for_audit(file, config)
         self.out, self._format = self._target(out, to)
+        read = [*inputs_of([file, *self._inputs], reading), *(own_files(tagger) if tagger else ())]
+        require_free(self.out, True, read)  # `save` knows whether it may replace another file
         if tagger:
             opened = Tagger.load(tagger, device=config.device, backend=config.backend)
             self._begin(made_with | {"tagger": digest([tagger / MANIFEST])})
@@ -97,7 +100,7 @@ class Review:
         sentences, changed = self._result(kept.decided)
         if self.out.is_dir():  # a folder cannot be replaced in one step
             remove(self.out)
-        write_sentences(sentences, self.out, self._format)
+        write_sentences(sentences, self.out, self._format, overwrite=True)
         kept.saved.append(digest([self.out]))
         kept.write(self.folder)
         return f"Saved {self.out}. Sentences: {len(sentences):,}. Corrected: {changed:,}."
@@ -179,7 +182,6 @@ class Review:
             to, file = to or _format_like(self._split), self._file.absolute()
             stem = Path(file.name.removesuffix(".gz")).stem
             out = file.with_name(f"{stem}-reviewed{_SUFFIXES.get(to, '')}")
-        refuse_to_replace([self._file, *self._inputs], out)
         return out, to if to == "brat" else format_for(out, to)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,7 @@ from workbench.cli.options import (
     OffsetUnit,
     Out,
     Overlaps,
+    Overwrite,
     SplitDigits,
     Task,
     To,
@@ -75,6 +77,7 @@ def suggest(
     top: Top = 100,
     to: To = None,
     out: Out = Path("-"),
+    overwrite: Overwrite = False,
     lines: Lines = "separate",
     format: Annotated[str | None, Option(help="text, or a format such as conll.")] = None,
     encoding: Encoding = "utf-8",
@@ -85,17 +88,21 @@ def suggest(
 ) -> None:
     """Pick the sentences most worth labelling, and write them already tagged."""
     from workbench.annotation import suggest as suggesting
-    from workbench.data.writers import format_for, refuse_to_replace, write_sentences
+    from workbench.data.readers import inputs_of
+    from workbench.data.writers import format_for, write_sentences
+    from workbench.files import require_free
     from workbench.tagging.inputs import files_among
+    from workbench.tagging.saving import own_files
     from workbench.tagging.tagger import Tagger
 
     check_text_options(lines, to, out)
     reading, files = Reading.among(locals()), files_among(file)
-    refuse_to_replace([*files, *model.glob("*")], out)
     to = format_for(out, to)
+    require_free(out, overwrite, chain(inputs_of(files, reading), own_files(model)))
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
     picks = suggesting.suggest(tagger, files, reading, top, wrapped=lines == "wrapped")
-    write_sentences((pick.sentence for pick in picks), out, to, predicted=True)
+    sentences = (pick.sentence for pick in picks)
+    write_sentences(sentences, out, to, predicted=True, overwrite=overwrite)
     words = sum(len(pick.sentence) for pick in picks)
     log.info(f"Picked {len(picks):,} sentences, with {words:,} words.")

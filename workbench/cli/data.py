@@ -13,6 +13,7 @@ from workbench.cli.options import (
     FormatName,
     OffsetUnit,
     Overlaps,
+    Overwrite,
     SplitDigits,
     Task,
     To,
@@ -41,8 +42,9 @@ def inspect(
 
 def convert(
     file: Annotated[Path, Argument(metavar="FILE", help="A labelled file or folder.")],
-    out: Annotated[Path, Argument(metavar="OUT", help="A file, -, or for brat a new folder.")],
+    out: Annotated[Path, Argument(metavar="OUT", help="A file, -, or for brat a folder.")],
     to: To = None,
+    overwrite: Overwrite = False,
     task: Task = None,
     format: FormatName = None,
     encoding: Encoding = "utf-8",
@@ -53,13 +55,14 @@ def convert(
     split_digits: SplitDigits = False,
 ) -> None:
     """Write labelled data in another format: that of --to, or of OUT's suffix."""
-    from workbench.data.readers import files_of, read_split
-    from workbench.data.writers import format_for, refuse_to_replace, write_sentences
+    from workbench.data.readers import inputs_of, read_split
+    from workbench.data.writers import format_for, write_sentences
+    from workbench.files import require_free
     from workbench.progress import progress_bar
 
     reading = Reading.among(locals() | {"scheme": "iob2"})  # the widest limit: nothing is trained
-    refuse_to_replace(files_of(file, reading), out)
     to = format_for(out, to)
+    require_free(out, overwrite, inputs_of([file], reading))
     sentences = read_split(file, reading).sentences
     with progress_bar(iterable=sentences, unit=" sentences", delay=2, leave=False) as counted:
-        write_sentences(counted, out, to)
+        write_sentences(counted, out, to, overwrite=overwrite)

@@ -29,7 +29,8 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Lines = Annotated[
     str, Option(help="separate: a line end ends a sentence. wrapped: only a blank line does.")
 ]
-Out = Annotated[Path, Option(help="A file, or for brat a new folder.")]
+Out = Annotated[Path, Option(help="A file, or for brat a folder.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an output that exists.")]
 Changes = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any RunConfig setting.")
 ]

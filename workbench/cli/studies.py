@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from workbench.cli.options import Modules, parsed_value
+from workbench.cli.options import Modules, Overwrite, parsed_value
 from workbench.errors import InputError
 
 
@@ -20,6 +20,7 @@ def study(
     jobs: Annotated[int | None, Option(min=1, help="Runs to train side by side.")] = None,
     scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the runs; train nothing.")] = False,
+    overwrite: Overwrite = False,
     modules: Modules = None,
 ) -> None:
     """Run a study's notebook: workbench study NAME|all|FILE.ipynb [-p KEY VALUE]...
@@ -48,6 +49,7 @@ def study(
         jobs=jobs,
         scheduler=scheduler,
         dry_run=dry_run,
+        overwrite=overwrite,
         modules=modules or [],
     )
     raise typer.Exit(status)

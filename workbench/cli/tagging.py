@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ from workbench.cli.options import (
     OffsetUnit,
     Out,
     Overlaps,
+    Overwrite,
     Task,
     To,
     check_text_options,
@@ -27,7 +29,7 @@ from workbench.cli.options import (
 )
 from workbench.data.formats.base import Reading
 from workbench.errors import InputError
-from workbench.files import atomic_path, write_text
+from workbench.files import atomic_path, require_free, write_text
 
 
 def tag(
@@ -46,10 +48,12 @@ def tag(
     lines: Lines = "separate",
     to: To = None,
     out: Out = Path("-"),
+    overwrite: Overwrite = False,
 ) -> None:
     """Tag raw text or token files: word, label and confidence on each line."""
     from workbench.data import writers
-    from workbench.tagging import inputs, streams
+    from workbench.data.readers import inputs_of
+    from workbench.tagging import inputs, saving, streams
     from workbench.tagging.tagger import Tagger
 
     check_text_options(lines, to, out)
@@ -58,19 +62,20 @@ def tag(
     if not (to or as_json) and {".json", ".jsonl"} & set(out.suffixes):
         raise InputError(f"Give --json or --to, or {out} would hold columns and not JSON.")
     reading, files = Reading.among(locals()), inputs.files_among(file or [Path("-")])
-    writers.refuse_to_replace([*files, *model.glob("*")], out)
     writers.format_for(out, to or "conll")
+    require_free(out, overwrite, chain(inputs_of(files, reading), saving.own_files(model)))
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
     units = inputs.read_units(tagger, files, reading, wrapped=lines == "wrapped")
     results = streams.tag_units(tagger, units, n_best)
     if to:
         sentences = (s for result in results for s in streams.as_sentences(*result))
-        writers.write_sentences(sentences, out, to, predicted=True)
+        writers.write_sentences(sentences, out, to, predicted=True, overwrite=overwrite)
         return
     placed = len(files) > 1 or any(path.is_dir() for path in file or ())
     shape = streams.as_json if as_json else partial(streams.as_columns, placed=placed)
-    writers.write_lines((shape(u, streams.as_one(u, own, n_best)) for u, own in results), out)
+    rows = (shape(unit, streams.as_one(unit, own, n_best)) for unit, own in results)
+    writers.write_lines(rows, out, overwrite)
 
 
 def evaluate(
@@ -92,22 +97,22 @@ def evaluate(
     overlaps: Overlaps = None,
     offsets: OffsetUnit = None,
     task: Task = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Score a tagger by type, and say how far its confidences can be trusted.
 
     The file is read as the tagger's own were, unless options say otherwise or that does not fit it.
     """
-    from workbench.data.writers import refuse_to_replace
-    from workbench.tagging import calibration, evaluation, gold
+    from workbench.tagging import calibration, evaluation, gold, saving
     from workbench.tagging.tagger import Tagger
 
     if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"--plot must end in .png, .pdf or .svg, got {plot}.")
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
-    if predictions:
+    for out in filter(None, (predictions, plot)):
         given = gold.gold_files(file, Reading(task=tagger.config.task))
-        refuse_to_replace([*given, *model.glob("*")], predictions)
+        require_free(out, overwrite, [*given, *saving.own_files(model)])
     sentences = gold.read_gold(tagger, file, locals())
     sentences = evaluation.as_tagged(tagger, sentences)
     tagged = evaluation.tag_gold(tagger, sentences)
@@ -115,7 +120,7 @@ def evaluate(
     print(json.dumps(report, indent=2) if as_json else evaluation.report_text(report), flush=True)
     if predictions:
         rows = evaluation.scored_rows(tagger, sentences, tagged, strict=strict)
-        write_text(predictions, "".join(evaluation.conlleval_lines(rows)))
+        write_text(predictions, "".join(evaluation.conlleval_lines(rows)), overwrite=overwrite)
     if plot:
-        with atomic_path(plot) as draft:
+        with atomic_path(plot, overwrite=overwrite) as draft:
             calibration.reliability_figure(report).savefig(draft, dpi=200)

@@ -17,12 +17,14 @@ from workbench.cli.options import (
     Modules,
     OffsetUnit,
     Overlaps,
+    Overwrite,
     SplitDigits,
     Task,
     config_from,
     import_modules,
 )
 from workbench.errors import InputError
+from workbench.files import require_free
 
 
 def train(
@@ -45,13 +47,16 @@ def train(
     start: Annotated[
         Path | None, Option("--from", metavar="TAGGER", help="Go on from a saved tagger.")
     ] = None,
+    forget: Annotated[
+        bool, Option("--forget", help="With --from, allow data that lacks some of its types.")
+    ] = False,
     unlabelled: Annotated[
         str | None, Option(help="unknown, if unmarked words may be in spans too.")
     ] = None,
     epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
     seed: int | None = None,
     changes: Changes = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace a tagger in --out.")] = False,
+    overwrite: Overwrite = False,
     format: FormatName = None,
     encoding: Encoding = "utf-8",
     word_column: ColumnName = None,
@@ -69,15 +74,16 @@ def train(
     if start and start.resolve() == out.resolve():
         raise InputError("--from leaves its tagger as it is. Choose another --out.")
     from workbench.tagging import saving
+    from workbench.tagging.evaluation import trained_on_text
     from workbench.training import run
 
     import_modules(modules)
     flags = {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
     flags |= {"recipe": "fine-tune", "bert": fine_tune} if fine_tune else {}
     config = config_from(locals() | flags, changes)
-    saving.require_free(out, overwrite)
+    saving.require_room(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
-    tagger, metrics, history, _ = run.train_resumably(config, out, start)
+    tagger, metrics, history, tested = run.train_resumably(config, out, start, forget=forget)
     with saving.locked(out):
         tagger.save(out, overwrite=overwrite)
         text = json.dumps(metrics | {"history": history}, indent=2) + "\n"
@@ -89,19 +95,23 @@ def train(
     ]
     caveat = " (synthetic data: no evidence about real text)" if metrics["synthetic"] else ""
     print(f"{metrics['metric'].capitalize()}: {', '.join(splits)}{caveat}")
-    if config.kept_epoch == "best":
+    if trained_on := metrics["test_trained_on"]:
+        print("Test:", trained_on_text(trained_on, len(tested), metrics["test_of_others"]))
+    if tagger.config.kept_epoch == "best":
         print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
     print(f"Tagger and metrics.json: {out}")
 
 
 def export(
     model: Model,
-    out: Annotated[Path, Argument(metavar="OUT", help="A new folder.")],
+    out: Annotated[Path, Argument(metavar="OUT", help="A folder for the three files.")],
+    overwrite: Overwrite = False,
     modules: Modules = None,
 ) -> None:
     """Write a fine-tuned tagger as ONNX, with its tokeniser and labels."""
     from workbench.tagging import export, saving
 
+    require_free(out, overwrite, saving.own_files(model))
     import_modules(modules)
-    export.export(saving.read(model, "cpu", "auto")[0], out)
+    export.export(saving.read(model, "cpu", "auto")[0], out, overwrite=overwrite)
     print(f"model.onnx, tokenizer.json and labels.json: {out}")

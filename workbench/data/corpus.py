@@ -10,8 +10,11 @@ from functools import cached_property
 from pathlib import Path
 
 from workbench.data.catalogue import CATALOGUE
+from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
+from workbench.data.cutting_learner import came_as_tokens, learn_cutting
 from workbench.data.demo import is_demo
 from workbench.data.formats.base import Reading
+from workbench.data.holdout import Holdout, last_tenths, spread_tenths
 from workbench.data.passages import retokenised
 from workbench.data.schemes import convert, is_stray
 from workbench.data.sentence import Sentence, unreachable_spans
@@ -111,22 +114,27 @@ def load_corpus(
 ) -> Corpus:
     """Load a catalogue or registered name, a folder of split files, or training files.
 
-    With no dev split, the last tenth of train serves. `split=True` takes a tenth for a missing
+    With no dev split, a tenth of train serves. `split=True` takes a tenth for a missing
     test split too, as a catalogue corpus always does. The rest is as in `read_sentences`.
     """
     return read_corpus(joined(name), Reading.among(locals()), {"dev": dev, "test": test}, split)
 
 
 def read_corpus(
-    name: str | Path, reading: Reading, others: Mapping[str, str | Path | None], split: bool
+    name: str | Path,
+    reading: Reading,
+    others: Mapping[str, str | Path | None],
+    split: bool,
+    holdout: Holdout = spread_tenths,
 ) -> Corpus:
+    """`holdout` is for a user's data. The catalogue's corpora are always split alike."""
     plan = find_corpus(name, reading)
     given = {part: file for part, file in others.items() if file is not None}
     kept = {key: source for key, source in plan.sources.items() if key.split()[0] not in given}
-    return _build(replace(plan, sources={**kept, **given}, split=split or plan.split))
+    return _build(replace(plan, sources={**kept, **given}, split=split or plan.split), holdout)
 
 
-def _build(plan: Plan) -> Corpus:
+def _build(plan: Plan, holdout: Holdout = spread_tenths) -> Corpus:
     splits = read_splits(plan)
     files = [split for key, split in splits.items() if key.startswith("train")]
     train = replace(files[0], labels=sum((file.labels for file in files), Counter()))
@@ -135,20 +143,17 @@ def _build(plan: Plan) -> Corpus:
             raise InputError(f"{plan.name}: only some of these files have span tags. Inspect them.")
         # IOB2 says least of where a span ends, so it claims nothing new beside a `?`.
         train = replace(train, scheme="iob2")
-    if len(train.labels) == 1 and not train.unknown:
-        log.warning(f"{plan.name}: every label is {min(train.labels)!r}. Check --label-column.")
-    parts: dict[str, tuple[Sentence, ...]] = {"train": ()}
-    missing = [part for part in (("test", "dev") if plan.split else ("dev",)) if part not in splits]
+    given: dict[str, list[tuple[Sentence, ...]]] = {}
     for key, split in splits.items():
         sentences, part = _like_train(split, train, key, plan.name), key.split()[0]
         if f"{part} 2" in splits:
             sentences = (replace(sentences[0], opens_document=True), *sentences[1:])
-        # Each file gives its share, or the newest labels would all be held out.
-        tenth = max(key == "train", len(sentences) // 10) if part == "train" else 0
-        for held in missing if tenth else ():
-            sentences, parts[held] = sentences[:-tenth], parts.get(held, ()) + sentences[-tenth:]
-        parts[part] = parts.get(part, ()) + sentences
-    if not parts["train"]:
+        given.setdefault(part, []).append(sentences)
+    parts = {part: sum(own, ()) for part, own in given.items()}
+    if missing := [p for p in (("test", "dev") if plan.split else ("dev",)) if p not in given]:
+        holdout = last_tenths if plan.credit else holdout
+        parts |= holdout(given["train"], missing, bool(train.scheme))
+    if not all(parts.values()):
         raise InputError(f"{plan.name} has too few sentences to split. Add more, or a dev file.")
     corpus = Corpus(
         name=plan.name,
@@ -165,16 +170,32 @@ def _build(plan: Plan) -> Corpus:
     return in_language(corpus, plan.language)
 
 
-def in_language(corpus: Corpus, language: str | None) -> Corpus:
-    """Cut raw text by a language's rules: dev and test as `tag` will, blind to the gold."""
+def in_language(corpus: Corpus, language: str | None, known: Cutting = AS_THE_LANGUAGE) -> Corpus:
+    """Cut raw text as `tag` will: by a language's rules, by `known`, and as train's tokens are cut.
+
+    Dev and test are cut blind to the gold.
+    """
+    corpus = replace(corpus, language=language)
+    if all(map(came_as_tokens, all_sentences(corpus))):
+        return corpus
+    cutting = cutting_for(corpus, known)
 
     def cut(sentences: Sequence[Sentence], at_spans: bool = False) -> tuple[Sentence, ...]:
         options = {"at_spans": at_spans, "split_digits": corpus.split_digits}
-        return retokenised(sentences, corpus.scheme, language, corpus.task, **options)
+        return retokenised(
+            sentences, corpus.scheme, language, corpus.task, cutting=cutting, **options
+        )
 
-    train = cut(corpus.train, at_spans=True) if language else corpus.train
+    as_read = not language and cutting == AS_THE_LANGUAGE
+    train = corpus.train if as_read else cut(corpus.train, at_spans=True)
     dev, test = cut(corpus.dev), cut(corpus.test)
-    return replace(corpus, train=train, dev=dev, test=test, language=language)
+    return replace(corpus, train=train, dev=dev, test=test)
+
+
+def cutting_for(corpus: Corpus, known: Cutting) -> Cutting:
+    if corpus.task == "segmentation":
+        return known
+    return learn_cutting(corpus.train, corpus.dev, known, corpus.language, corpus.split_digits)
 
 
 def all_sentences(corpus: Corpus) -> tuple[Sentence, ...]:

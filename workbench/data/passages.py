@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
 from workbench.data.schemes import UNKNOWN_LABEL, SpanRange, from_spans, to_spans
 from workbench.data.sentence import Passage, Sentence
 from workbench.data.text import Token, tokenise
@@ -55,6 +56,7 @@ def retokenised(
     *,
     at_spans: bool = False,
     split_digits: bool = False,
+    cutting: Cutting = AS_THE_LANGUAGE,
 ) -> tuple[Sentence, ...]:
     """Sentences that came from raw text, cut again as a tagger of this language and task would.
 
@@ -80,6 +82,7 @@ def retokenised(
                 language=language,
                 characters=task == "segmentation",
                 split_digits=split_digits,
+                cutting=cutting,
                 offset=whole.start,
             )
         )

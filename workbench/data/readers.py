@@ -3,11 +3,20 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from workbench.data.formats.base import Found, Note, RawSentence, Reading, without_blanks
+from workbench.data.formats.base import (
+    Found,
+    Note,
+    RawSentence,
+    Reading,
+    Remembered,
+    without_blanks,
+)
 from workbench.data.formats.table import FORMATS, recognise, recognise_path
 from workbench.data.lines import LineError, located, numbered, open_text, place
 from workbench.data.schemes import UNKNOWN_LABEL
@@ -52,6 +61,8 @@ def read_sentences(
 def read_split(path: str | Path, reading: Reading) -> Split:
     """`read_sentences`, with the format, the scheme and the faults that were found."""
     path = Path(path).expanduser()
+    if reading.remembered:
+        return _read_as_remembered(path, replace(reading, remembered=None), reading.remembered)
     notes: list[Note] = []
     with _opened(path, reading) as (name, found):
         format = FORMATS[name]
@@ -71,10 +82,62 @@ def read_split(path: str | Path, reading: Reading) -> Split:
         return replace(split, notes=counts)
 
 
+def _read_as_remembered(path: Path, plain: Reading, remembered: Remembered) -> Split:
+    """Its opening decides whether the options fit, so that a later fault switches no column."""
+    options = dict(remembered.options)
+    if path.is_file() or path.is_dir():  # a pipe can be read only once
+        # This one opens any file without complaint, so a file must show that it needs it.
+        exclusive = replace(plain, **options | {"offsets": None})
+        if options.get("offsets") == "inclusive" and all(_fit(path, exclusive, remembered)):
+            del options["offsets"]
+        if _fit(path, plain, remembered) > _fit(path, replace(plain, **options), remembered):
+            options = {name: options[name] for name in options.keys() & {"encoding"}}
+        # UTF-8 goes first, as latin-1 would read any file without complaint.
+        if encoding := options.pop("encoding", None):
+            with suppress(InputError):
+                return _read_with(path, plain, options)
+            options["encoding"] = encoding
+    return _read_with(path, plain, options)
+
+
+def _fit(path: Path, reading: Reading, remembered: Remembered) -> tuple[bool, bool, bool]:
+    """Whether the opening can be read, has labels that we know, and gives no cause for a note."""
+    labels: list[str] = []
+    notes: list[Note] = []
+    reading = replace(reading, encoding=remembered.options.get("encoding", reading.encoding))
+    with suppress(InputError), _opened(path, reading) as (_, found):
+        for record in islice(_sentences(found, notes), 50):
+            labels += record.labels or [UNKNOWN_LABEL]
+    known = any(label in remembered.labels or label.isdigit() for label in labels)
+    return bool(labels), known, not notes
+
+
+def _read_with(path: Path, plain: Reading, options: dict[str, Any]) -> Split:
+    flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
+    told = f"{path} was read as the tagger's own files were, with {flags}."
+    try:
+        split = read_split(path, replace(plain, **options))
+    except InputError as error:
+        raise InputError(f"{error} {told}" if flags else str(error)) from None
+    if flags:
+        log.info(told)
+    return split
+
+
 def files_of(path: Path, reading: Reading) -> list[Path]:
-    """All that reading `path` would open."""
+    """The files that hold the data of `path`."""
     name, members = recognise_path(path, reading) or ("conll", [])
     return [path, *members, *(file for each in members for file in FORMATS[name].companions(each))]
+
+
+def inputs_of(paths: Iterable[Path], reading: Reading) -> Iterator[Path]:
+    """All that reading these may open, and that no output may therefore replace."""
+    for path in map(Path.expanduser, paths):
+        yield from (*files_of(path, reading), _names_beside(path))
+
+
+def _names_beside(path: Path) -> Path:
+    return path.parent / "labels.txt"
 
 
 @contextmanager
@@ -136,7 +199,7 @@ def _named(
     labels = {label for record in records for label in record.labels or [""]} - {UNKNOWN_LABEL}
     if not (labels and all(label.lstrip("-").isdigit() for label in labels)):
         return records
-    beside = path.with_name("labels.txt")
+    beside = _names_beside(path)
     if names is None and beside.is_file():
         with open_text(beside) as lines:
             names = [line.strip() for _, line in numbered(lines) if line.strip()]

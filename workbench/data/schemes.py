@@ -1,6 +1,6 @@
-"""Span tags to spans and back, in IOB1, IOB2, BIOES, BILOU and BMES.
+"""Span tags to spans and back, in IOB1, IOB2, IOE1, IOE2, BIOES, BILOU and BMES.
 
-Every tag is first given a role, in BIOES's letters, so one decoder reads all five schemes.
+Every tag is first given a role, in BIOES's letters, so one decoder reads all the schemes.
 """
 
 import re
@@ -13,7 +13,8 @@ from typing import NamedTuple
 from workbench.errors import unknown_name
 
 # The letter of a span's first, middle, last and only token.
-SCHEMES = {"iob1": "IIII", "iob2": "BIIB", "bioes": "BIES", "bilou": "BILU", "bmes": "BMES"}
+SCHEMES = {"iob1": "IIII", "iob2": "BIIB", "ioe1": "IIII", "ioe2": "IIEE"}
+SCHEMES |= {"bioes": "BIES", "bilou": "BILU", "bmes": "BMES"}
 _ROLES = {"M": "I", "L": "E", "U": "S", "?": "O"}
 # A type opens with a letter or digit, so POS tags such as `S--` are not span tags.
 _TYPED_TAG = re.compile(r"([BIESMLU])[-_](\w.*)", re.IGNORECASE)
@@ -95,6 +96,8 @@ def from_spans(spans: Iterable[tuple[int, int, str]], length: int, scheme: str) 
         letters = only if end - start == 1 else first + middle * (end - start - 2) + last
         if scheme == "iob1" and previous == (start, kind):
             letters = "B" + letters[1:]
+        if scheme == "ioe1" and previous == (start, kind):
+            labels[start - 1] = "E" + labels[start - 1][1:]
         labels[start:end] = [f"{letter}-{kind}" for letter in letters] if kind else letters
         previous = (end, kind)
     return labels
@@ -112,7 +115,7 @@ def convert(labels: Sequence[str], scheme: str) -> list[str]:
     for start, end, _ in to_spans(labels):
         before, after = open_ends(labels, start, end)
         letters = [tag[0] for tag in tags[start:end]]
-        if after and scheme != "iob1":
+        if after and scheme not in ("iob1", "ioe1"):
             letters[-1] = middle if letters[1:] else first
         if before:
             letters[0] = middle if letters[1:] or after else last
@@ -145,6 +148,9 @@ def _may_follow(previous: _Tag, tag: _Tag, scheme: str | None) -> bool:
         return tag.role != "B" or _is_open(previous, tag)
     if scheme == "iob2":
         return tag.role != "I" or _is_open(previous, tag)
+    if scheme in ("ioe1", "ioe2"):  # the same two, read backwards
+        goes_on = tag.role in "IE" and tag.type == previous.type
+        return goes_on or previous.role != ("E" if scheme == "ioe1" else "I")
     return _is_open(previous, tag) if tag.role in "IE" else previous.role not in "BI"
 
 
@@ -152,7 +158,8 @@ def _may_follow(previous: _Tag, tag: _Tag, scheme: str | None) -> bool:
 def _is_proper(move: tuple[str, str], scheme: str) -> bool:
     previous, tag = map(_parse, move)
     follows = UNKNOWN_LABEL in move or _may_follow(previous, tag, scheme)
-    return follows and tag.letter in _letters(scheme) + "BO" + _STRAY + UNKNOWN_LABEL
+    between = "E" if scheme.startswith("ioe") else "B"  # the letter where two spans touch
+    return follows and tag.letter in _letters(scheme) + between + "O" + _STRAY + UNKNOWN_LABEL
 
 
 def ill_formed_spans(labels: Sequence[str], scheme: str) -> list[SpanRange]:
@@ -211,6 +218,9 @@ def detect_scheme(label_sequences: Iterable[Sequence[str]]) -> str | None:
             spans += count
             opened_inside += count * (tag.role == "I" and previous.letter != UNKNOWN_LABEL)
             opened_apart += count * (tag.role == "B" and not _is_open(previous, tag))
+    opened = sum(count for label, count in counts.items() if _parse(label).role in "BS")
+    if 10 * opened < closed:
+        return "ioe2" if 2 * closed > spans else "ioe1"
     if 2 * closed > spans:
         return _closed_scheme(counts)
     return "iob1" if opened_inside > opened_apart else "iob2"
@@ -234,6 +244,7 @@ def legal_moves(labels: Sequence[str], scheme: str | None = None) -> LegalMoves:
     elif _name_spans(labels):
         roles = {tag.role for tag in tags}
         scheme = "bioes" if roles & {"E", "S"} else "iob2" if "B" in roles else "iob1"
+        scheme = "ioe2" if "E" in roles and roles.isdisjoint("BS") else scheme
 
     outside = _parse("O")
     return LegalMoves(

@@ -75,7 +75,8 @@ def find_corpus(name: str | Path, reading: Reading) -> Plan:
             f"No file, folder or corpus named {str(name)!r}. The names are: {known}, "
             f"and any folder in {cache_folder() / 'corpora'}."
         )
-    return plan.told(reading)
+    named = name in ("demo", *CATALOGUE, *REGISTERED)  # each has its own way of being read
+    return plan.told(replace(reading, remembered=None) if named else reading)
 
 
 def _place(name: str | Path) -> Path:

@@ -1,7 +1,7 @@
 """Raw text to sentences of tokens that keep their character offsets."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
@@ -10,19 +10,23 @@ from unicodedata import normalize
 
 import regex
 
+from workbench.data.cutting import AS_THE_LANGUAGE, RUN_ON_LETTER, Cutting, Range
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
 
 # Chinese and Japanese put no spaces between words, so their characters and signs stand alone.
 _UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uffef\U00020000-\U0003ffff"
+# So do the full stops of other scripts, which the rules of one language may not know.
+_ALONE = rf"[{_UNSPACED}[\p{{Sentence_Terminal}}--[.!?]]]"
+_OTHER = rf"[^\s\x1c-\x1f{_ALONE}]"
 # spaCy gets a few hundred words at a time, and no long unbroken run, which takes it quadratic time.
-_PIECES = re.compile(
-    rf"(?P<whole>[{_UNSPACED}]|[^\s{_UNSPACED}]{{200,}})"
-    rf"|(?:[^\s{_UNSPACED}]{{1,199}}+(?![^\s{_UNSPACED}])\s*){{1,500}}"
+_PIECES = regex.compile(
+    rf"(?V1)(?P<whole>{_ALONE}|{_OTHER}{{200,}})|(?:{_OTHER}{{1,199}}+(?!{_OTHER})\s*){{1,500}}"
 )
 _ONE_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_WORD = re.compile(rf"[^\s{_UNSPACED}]+|[{_UNSPACED}]{{1,8}}")
 _DIGIT_EDGE = re.compile(r"(?<=\d)(?=[^\W\d_])|(?<=[^\W\d_])(?=\d)")
 _LINE_ENDS = re.compile(r"[\r\n]\s*")
-_ENDS_SENTENCE = re.compile(r"[.!?]+|[。！？।؟]+")
+_ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}+")
 _HASHTAG = re.compile(r"#[^\W\d]\w*")
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # left by cutting an emoji; spaCy fails on it
 _SIGN = regex.compile(r"\X")  # what a reader sees as one: a letter with its accents, an emoji
@@ -48,6 +52,26 @@ def normalised(sentence: Sentence, form: Form = "NFC") -> Sentence:
 def is_unspaced(word: str) -> bool:
     """Whether it is one character of a script that puts no spaces between words."""
     return bool(_ONE_UNSPACED.fullmatch(word))
+
+
+def count_words(text: str) -> int:
+    """Roughly: where there are no spaces, it takes a long word for eight characters."""
+    return len(_WORD.findall(text))
+
+
+def written(words: Sequence[str], *, spaced: bool = False) -> tuple[str, list[Range]]:
+    """Words as a line of text, with their places. Unless `spaced`, the script sets the spaces."""
+    parts, places, end = [], [], 0
+    for before, word in pairwise(("", *words)):
+        touching = not spaced and _runs_on(before[-1:]) and _runs_on(word[:1])
+        parts.append(" " * (bool(before) and not touching) + word)
+        end += len(parts[-1])
+        places.append((end - len(word), end))
+    return "".join(parts), places
+
+
+def _runs_on(character: str) -> bool:
+    return is_unspaced(character) or bool(RUN_ON_LETTER.match(character))
 
 
 def unwrapped(text: str) -> str:
@@ -92,18 +116,24 @@ def _composed(line: str, characters: bool) -> tuple[str, dict[int, int]]:
     return "".join(signs), cuts
 
 
-def _ranges(
-    line: str, language: str | None, characters: bool, split_digits: bool
-) -> Iterator[tuple[int, int]]:
+def token_ranges(
+    line: str,
+    language: str | None,
+    *,
+    characters: bool = False,
+    split_digits: bool = False,
+    cutting: Cutting = AS_THE_LANGUAGE,
+) -> Iterator[Range]:
     """Where the line's tokens are. They are found in its NFC form, and hold whole signs."""
     line = _HALF_CHARACTER.sub("\ufffd", line.replace("\ufeff", " "))
     line, cuts = (line, None) if line.isascii() else _composed(line, characters)
-    found: Iterator[tuple[int, int]]
+    found: Iterable[Range]
     found = (m.span() for m in re.finditer(r"\S", line)) if characters else _words(line, language)
     if split_digits:
         inside = partial(_DIGIT_EDGE.finditer, line)
         edges = ([a, *(edge.start() for edge in inside(a + 1, b)), b] for a, b in found)
         found = (piece for own in edges for piece in pairwise(own))
+    found = cutting.recut(line, found)
     if cuts is None:
         yield from found
         return
@@ -120,33 +150,53 @@ def tokenise(
     language: str | None = None,
     characters: bool = False,
     split_digits: bool = False,
+    cutting: Cutting = AS_THE_LANGUAGE,
     offset: int = 0,
 ) -> Iterator[list[Token]]:
     """Stream sentences. The first line starts at `offset`, and line ends count."""
+    characters = characters or cutting.characters
+    ranges = partial(
+        token_ranges, language=language, characters=characters, split_digits=split_digits
+    )
     for whole in lines:
         for line in whole.splitlines(keepends=True):
-            ranges = _ranges(line, language, characters, split_digits)
-            tokens = (Token(line[a:b], offset + a, offset + b) for a, b in ranges)
-            yield from _sentences(tokens, characters)
+            own = ranges(line, cutting=cutting)
+            tokens = (Token(line[a:b], offset + a, offset + b) for a, b in own)
+            stops = set()
+            if cutting.keeps_stops:  # the language's rules still know one from an abbreviation's
+                stops = {
+                    offset + b for a, b in ranges(line) if _ENDS_SENTENCE.fullmatch(line, a, b)
+                }
+            yield from _sentences(tokens, characters, stops)
             offset += len(line)
 
 
 def doc_sentences(doc: Any) -> Iterator[list[Token]]:
-    """All the tokens of a spaCy `Doc` or `Span`, in its own sentences if it has them."""
-    tokens = [Token(token.text, token.idx, token.idx + len(token)) for token in doc]
-    if not doc.doc.has_annotation("SENT_START"):
-        return _sentences(tokens, False)
-    starts = [index for index, token in enumerate(doc) if token.is_sent_start or not index]
-    return (tokens[start:end] for start, end in pairwise([*starts, len(tokens)]))
+    """The tokens of a spaCy `Doc` or `Span` but for white space, in its sentences if it has any."""
+    marked = doc.doc.has_annotation("SENT_START")
+    runs: list[list[Token]] = [[]]
+    for token in doc:
+        if token.is_sent_start if marked else token.is_space and _LINE_ENDS.search(token.text):
+            runs.append([])
+        if token.text.strip():
+            runs[-1].append(Token(token.text, token.idx, token.idx + len(token)))
+    for run in filter(None, runs):
+        yield from [run] if marked else _sentences(run, False)
 
 
-def _sentences(tokens: Iterable[Token], characters: bool) -> Iterator[list[Token]]:
+def _sentences(
+    tokens: Iterable[Token], characters: bool, stops: Container[int] = ()
+) -> Iterator[list[Token]]:
+    """A token that ends at one of `stops` holds a full stop."""
     sentence: list[Token] = []
     ended = False
     for token in tokens:
-        # Among bare characters, a full stop may as well be a decimal point.
-        stop = bool(_ENDS_SENTENCE.fullmatch(token.text)) and not (characters and token.text == ".")
-        trails = ended and (stop or (token.text in _CLOSERS and token.start == sentence[-1].end))
+        # Among bare characters, or after a digit in Japanese, it may as well be a decimal point.
+        after_digit = token.text == "．" and bool(sentence) and sentence[-1].text.isdigit()
+        point = after_digit or (characters and token.text == ".")
+        stop = token.end in stops or (bool(_ENDS_SENTENCE.fullmatch(token.text)) and not point)
+        closes = token.text in _CLOSERS and bool(sentence) and token.start == sentence[-1].end
+        trails = ended and (closes or (stop and token.end not in stops))
         if (ended and not trails) or len(sentence) == MAX_SENTENCE_TOKENS:
             yield sentence
             sentence = []

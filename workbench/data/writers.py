@@ -4,12 +4,11 @@ import gzip
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from workbench.data.formats.table import FORMATS
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError, unknown_name
-from workbench.files import PARTIAL, atomic_path, naming
+from workbench.files import atomic_path
 
 WRITTEN = [name for name, format in FORMATS.items() if format.write or format.write_folder]
 _BY_SUFFIX = {".jsonl": "jsonl", ".json": "label-studio"} | dict.fromkeys(
@@ -26,15 +25,20 @@ def format_for(out: Path, format: str | None) -> str:
     if format not in WRITTEN:
         raise unknown_name("format to write", format, WRITTEN)
     if FORMATS[format].write_folder:
-        if str(out) == "-" or (out.exists() and not (out.is_dir() and not any(out.iterdir()))):
-            raise InputError(f"{format} is a folder of files. Name a new or empty one to write to.")
+        if str(out) == "-" or (out.exists() and not out.is_dir()):
+            raise InputError(f"{format} is a folder of files. Name a new one to write to.")
     elif out.is_dir():
         raise InputError(f"{out} is a folder, and {format} is one file. Name the file.")
     return format
 
 
 def write_sentences(
-    sentences: Iterable[Sentence], out: Path, format: str | None = None, *, predicted: bool = False
+    sentences: Iterable[Sentence],
+    out: Path,
+    format: str | None = None,
+    *,
+    predicted: bool = False,
+    overwrite: bool = False,
 ) -> None:
     """Stream sentences to `out`, which appears whole or not at all. `-` is standard output.
 
@@ -46,27 +50,20 @@ def write_sentences(
     chosen = FORMATS[format_for(out, format)]
     sentences = (sentence for sentence in sentences if sentence.words)
     if chosen.write:
-        write_lines(chosen.write(sentences, predicted), out)
+        write_lines(chosen.write(sentences, predicted), out, overwrite)
     elif chosen.write_folder:
-        (out := out.resolve()).parent.mkdir(parents=True, exist_ok=True)
-        with naming(out), TemporaryDirectory(dir=out.parent, prefix=PARTIAL) as scratch:
-            (folder := Path(scratch, "folder")).mkdir()
+        with atomic_path(out, overwrite=overwrite) as folder:
+            folder.mkdir()
             chosen.write_folder(sentences, folder)
-            if out.exists():
-                out.rmdir()
-            folder.rename(out)
 
 
-def write_lines(lines: Iterable[str], out: Path) -> None:
+def write_lines(lines: Iterable[str], out: Path, overwrite: bool) -> None:
     if str(out) == "-":
         sys.stdout.writelines(lines)
         return
     opened = gzip.open if out.suffix.lower() == ".gz" else open
-    with atomic_path(out) as partial, opened(partial, "wt", encoding="utf-8", newline="") as file:
+    with (
+        atomic_path(out, overwrite=overwrite) as partial,
+        opened(partial, "wt", encoding="utf-8", newline="") as file,
+    ):
         file.writelines(lines)
-
-
-def refuse_to_replace(inputs: Iterable[Path], out: Path) -> None:
-    for path in inputs if str(out) != "-" and out.exists() else ():
-        if path.exists() and out.samefile(path):
-            raise InputError(f"Writing {out} would replace the input {path}. Choose another name.")

@@ -50,9 +50,11 @@ class CharInput(Input):
         rows: dict[str, int] = {}
         words = np.array([rows.setdefault(w, len(rows)) for s in sentences for w in s.words])
         spellings = np.full((len(rows), 2 * SPELLING_ENDS), OUTSIDE, dtype=np.int64)
-        for row, word in zip(spellings, rows, strict=True):
-            ends = word[:SPELLING_ENDS] + word[SPELLING_ENDS:][-SPELLING_ENDS:] or " "
-            row[: len(ends)] = lexicon.ids("char", ends)
+        ends = [
+            word[:SPELLING_ENDS] + word[SPELLING_ENDS:][-SPELLING_ENDS:] or " " for word in rows
+        ]
+        filled = np.arange(2 * SPELLING_ENDS) < np.array(list(map(len, ends)))[:, None]
+        spellings[filled] = lexicon.ids("char", "".join(ends))
 
         def collate(chosen: BatchRows) -> dict[str, np.ndarray]:
             inside, pointers = chosen.tokens >= 0, np.zeros_like(chosen.tokens)
@@ -103,7 +105,7 @@ class CharCNN(CharInput):
         clues = _clues_in(lexicon)
         self.size = char_hidden_size + feature_size * len(clues)
         # Capitals, small letters and digits each share a vector, so that one teaches the others.
-        kinds = [_KINDS.find(shape(character)) + 1 for character in lexicon.vocabularies["char"]]
+        kinds = [_KINDS.find(shape(entry[0])) + 1 for entry in lexicon.vocabularies["char"]]
         self.register_buffer("kinds", torch.tensor([0] * FIRST_ID + kinds), persistent=False)
         self.characters = nn.Parameter(0.7 * torch.randn(lexicon.rows("char"), char_size))
         self.by_kind = nn.Parameter(0.7 * torch.randn(len(_KINDS) + 1, char_size))

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple, Self
-from unicodedata import is_normalized
 
 import torch
 from torch import Tensor
 
+from workbench.data.hashing import salted
 from workbench.data.sentence import Sentence
 from workbench.data.text import Form
 from workbench.encoders.bert import Bert, WordVectors
@@ -69,6 +69,10 @@ class Lexicon:
     """[pretrained words, word size], kept as they came."""
     bert_size: int = 0
     bert: Bert | None = None
+    salt: str | None = None
+    """With one, as in a saved tagger, it holds each string's `entry` and not the string."""
+    form: Form = "NFC"
+    """How its strings spell accents."""
     # Only while it trains:
     bert_features: WordVectors | None = None
     """Those of the whole corpus."""
@@ -93,12 +97,24 @@ class Lexicon:
     def rows(self, column: str) -> int:
         return FIRST_ID + len(self.vocabularies[column])
 
-    @cached_property
-    def form(self) -> Form:
-        """How its strings spell accents. Training composes them; a saved tagger may not have."""
-        strings = [s for known in self.vocabularies.values() for s in known if not s.isascii()]
-        lead = sum(is_normalized("NFD", s) - is_normalized("NFC", s) for s in strings)
-        return "NFD" if lead > 0 else "NFC"
+    def entry(self, column: str, string: str) -> str:
+        """A hash, but for a POS tag. A character's opens with its kind, which the CNN reads."""
+        if self.salt is None or column == "pos":
+            return string
+        kind = {"X": "X", "x": "x", "d": "0"}.get(shape(string), "-") if column == "char" else ""
+        return kind + salted(self.salt, string)
+
+    def hashed(self, salt: str) -> Self:
+        """The same ids, with no string that a person could read."""
+        if self.salt is not None:
+            return self
+        entry = replace(self, salt=salt).entry
+        return replace(
+            self,
+            salt=salt,
+            vocabularies={c: [entry(c, s) for s in own] for c, own in self.vocabularies.items()},
+            pretrained_words=[entry("word", word) for word in self.pretrained_words],
+        )
 
     @cached_property
     def _indexes(self) -> dict[str, dict[str, int]]:
@@ -110,5 +126,10 @@ class Lexicon:
 
     def ids(self, column: str, strings: Iterable[str]) -> Sequence[int]:
         """Look each string up as it is, then in lower case."""
-        index = self._indexes[column]
-        return [index.get(string) or index.get(string.lower(), UNKNOWN) for string in strings]
+        index, entry, strings = self._indexes[column], self.entry, list(strings)
+        found = {
+            string: index.get(entry(column, string))
+            or index.get(entry(column, string.lower()), UNKNOWN)
+            for string in set(strings)
+        }
+        return [found[string] for string in strings]

@@ -16,6 +16,7 @@ from workbench.encoders.base import Input
 from workbench.encoders.batches import PASS_SIZE, Batch, BatchRows, Collate
 from workbench.encoders.bert import Bert, Pooling, paper_bert, window_numbers
 from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.pretrained import Pretrained
 from workbench.errors import InputError
 
 _BASE_RATE, _BASE_WIDTH, _BASE_DEPTH = 5e-5, 768, 12
@@ -114,7 +115,7 @@ class TunedInput(Input):
         """Narrow and shallow models want higher rates."""
         name, rate = settings["bert"] or paper_bert(corpus.language), settings["bert_rate"]
         if rate == "auto":
-            shape = Bert(name, torch.device("cpu")).config
+            shape = Pretrained(name).config
             rate = _BASE_RATE * _BASE_WIDTH / shape.hidden_size
             rate = float(f"{rate * (_BASE_DEPTH / shape.num_hidden_layers) ** 0.5:.2g}")
         return {"bert": name, "bert_rate": rate}

@@ -115,6 +115,7 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
             checkpoint=checkpoint,
             on_epoch=mark,
             on_test=not job.row.get("dev_only"),
+            scores_only=not job.keep_weights,
         )
     except Diverged:
         checkpoint.unlink(missing_ok=True)  # it can only diverge again, and may be gigabytes

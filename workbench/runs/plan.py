@@ -9,13 +9,15 @@ from workbench.data.corpus import Corpus, all_sentences, composed, subset
 from workbench.data.locate import MissingData
 from workbench.data.sources import availability
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
-from workbench.encoders.bert import bert_fingerprint, is_at_hand, paper_bert
+from workbench.encoders.bert import paper_bert
+from workbench.encoders.pretrained import Pretrained, is_at_hand
 from workbench.runs.fingerprint import Code, code_of
 from workbench.runs.keys import SOURCE, digest, run_key
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.config import RunConfig, recorded
 from workbench.settings.parts import Parts, model_name
 from workbench.tagging.tagset import TagSet, seen_labels
+from workbench.training.optimising import dev_chooses, warm_up_epochs
 from workbench.training.resolve import corpus_for, resolve
 
 _DEV_ONLY = "dev only"
@@ -73,7 +75,7 @@ class Planner:
             contents = {
                 "data": corpus.fingerprint,
                 "vectors_hash": self._hash(self._vectors, config.vectors),
-                "bert_hash": self._hash(bert_fingerprint, config.bert),
+                "bert_hash": self._hash(self._bert, config.bert),
                 "code_hash": code.hash,
             }
         except (MissingData, NeedsDownload) as obstacle:
@@ -99,6 +101,7 @@ class Planner:
         return {
             "conditions": self.conditions,
             "documents": config.context and self._once(("opens", data), lambda: _opens(corpus)),
+            "warm_up_passed_over": bool(warm_up_epochs(config)) and dev_chooses(config),
             "composed": self._once(("composed", data), lambda: composed(corpus) is not corpus),
             "unseen_labels": self._once(part, lambda: _unseen_labels(config, corpus)),
         }
@@ -125,6 +128,11 @@ class Planner:
         if not self.download and vectors_availability(name) == "download":
             raise NeedsDownload(name)
         return vectors_fingerprint(name)
+
+    def _bert(self, name: str) -> str:
+        if not self.download and not is_at_hand(name):
+            raise NeedsDownload(name)
+        return Pretrained(name).fingerprint(download=self.download)
 
     def _name(self, corpus: Corpus) -> str:
         """Two files with one name, such as a/train.txt and b/train.txt, are told apart."""

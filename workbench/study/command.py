@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-DRY_RUN, OUT = "WORKBENCH_DRY_RUN", "WORKBENCH_STUDY_OUT"
+DRY_RUN, OUT, OVERWRITE = "WORKBENCH_DRY_RUN", "WORKBENCH_STUDY_OUT", "WORKBENCH_OVERWRITE"
 
 
 class DryRun(Exception):

@@ -17,8 +17,8 @@ from nbclient.exceptions import DeadKernelError
 
 from workbench.data.locate import MissingData
 from workbench.errors import IN_A_TERMINAL, InputError
-from workbench.study.command import DRY_RUN, OUT, DryRun
-from workbench.study.exports import exports
+from workbench.outputs import Outputs
+from workbench.study.command import DRY_RUN, OUT, OVERWRITE, DryRun
 from workbench.study.page import html_page
 
 
@@ -40,7 +40,7 @@ def execute(
     study: str,
     notebook: Any,
     values: dict[str, Any],
-    out: Path,
+    files: Outputs,
     dry_run: bool,
     modules: Sequence[str],
 ) -> int:
@@ -49,7 +49,8 @@ def execute(
         source = "from workbench.potentials.table import import_potentials\n\n"
         cell = nbformat.v4.new_code_cell(f"{source}import_potentials({list(modules)!r})")
         notebook.cells.insert([c.cell_type for c in (*notebook.cells, cell)].index("code"), cell)
-    environment = {IN_A_TERMINAL: "1", OUT: str(out)} | ({DRY_RUN: "1"} if dry_run else {})
+    flags = {IN_A_TERMINAL: True, DRY_RUN: dry_run, OVERWRITE: files.overwrite}
+    environment = {name: "1" for name in flags if flags[name]} | {OUT: str(files.folder)}
     error = None
     # It says so after an interrupt too, and we report both cases below.
     logging.getLogger("papermill").addFilter(lambda record: "Kernel died" not in str(record.msg))
@@ -89,16 +90,16 @@ def execute(
         print(error.evalue, end="")
         return 0
     if not dry_run:
-        _publish(study, executed, out)
+        _publish(study, executed, files)
     if error:
         expected = error.ename in ("RunsFailed", "OSError", "PermissionError")
         print(error.evalue if expected else "\n".join(error.traceback), file=sys.stderr)
     return 1 if error else 0
 
 
-def _publish(study: str, notebook: Any, out: Path) -> None:
+def _publish(study: str, notebook: Any, files: Outputs) -> None:
     """Print the tables that the notebook marked for the terminal, and save it with its HTML."""
-    figures = []
+    figures, out = [], files.folder
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
         marks = output.get("metadata", {})
         if marks.get("terminal"):
@@ -109,8 +110,8 @@ def _publish(study: str, notebook: Any, out: Path) -> None:
         cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     for path in ("input_path", "output_path"):
         del notebook.metadata.papermill[path]
-    exports(out).write_text(f"{study}.ipynb", nbformat.writes(notebook))
-    exports(out).write_text(f"{study}.html", html_page(notebook, study))
+    files.write_text(f"{study}.ipynb", nbformat.writes(notebook))
+    files.write_text(f"{study}.html", html_page(notebook, study))
     print(f"\nNotebook: {out / study}.ipynb (and .html)")
     for figure in figures:
         print(f"Figure:   {figure} (and .pdf)")

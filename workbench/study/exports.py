@@ -1,9 +1,11 @@
 """A study's `out` folder: where it is, and which of its files a study may replace."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from workbench.outputs import Outputs
+from workbench.study.command import OVERWRITE
 from workbench.study.parameters import corpus_entries
 
 QUICK = Path("figures/quick")
@@ -11,8 +13,8 @@ OWN = Path("figures/own")
 PAGE = ("ipynb", "html")
 
 
-def exports(folder: Path) -> Outputs:
-    return Outputs(folder, ".study-files", _holds_runs)
+def exports(folder: Path, overwrite: bool = False) -> Outputs:
+    return Outputs(folder, ".study-files", _holds_runs, overwrite or OVERWRITE in os.environ)
 
 
 def _holds_runs(folder: Path) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from workbench.data.corpus import Corpus, subset
-from workbench.encoders.bert import is_at_hand
+from workbench.encoders.pretrained import is_at_hand
 from workbench.runs.plan import Planner
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_device

@@ -13,8 +13,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from pydantic import ValidationError
 
-from workbench.errors import InputError, unknown_name
-from workbench.progress import IN_A_TERMINAL
+from workbench.errors import IN_A_TERMINAL, InputError, for_a_notebook, unknown_name
 from workbench.runs.store import curve_table, run_table
 from workbench.settings.config import DEFAULTS, RunConfig, explained
 from workbench.study import counts
@@ -226,7 +225,7 @@ class Report:
         if len(self.failed):
             raise RunsFailed(
                 f"Failed runs: {len(self.failed)}. Each cause is in {self.out / 'runs.csv'}; "
-                f"the first: {self.failed['error'].iloc[0]}"
+                f"the first: {for_a_notebook(self.failed['error'].iloc[0])}"
             )
 
 

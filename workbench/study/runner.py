@@ -9,9 +9,10 @@ import nbformat
 
 from workbench.data.locate import MissingData
 from workbench.errors import InputError, unknown_name
+from workbench.files import require_free
 from workbench.study.execution import execute
 from workbench.study.exports import OWN, PAGE, QUICK, exports, out_folder, own_folder
-from workbench.study.parameters import assigned_names, mapping, read_mapping
+from workbench.study.parameters import assigned_names, corpus_entries, mapping, read_mapping
 
 PROFILES = ("quick", "laptop", "confirm", "paper")
 
@@ -44,6 +45,7 @@ def run_study(
     jobs: int | None = None,
     scheduler: str | None = None,
     dry_run: bool = False,
+    overwrite: bool = False,
     modules: Sequence[str] = (),
 ) -> int:
     """Run a study, "all" or a notebook file, and return 1 if any run failed."""
@@ -68,8 +70,12 @@ def run_study(
         for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():
             values[folder] = Path(str(given[folder]), study)
         values["out"] = out = out_folder(values["out"], values.get("corpora", "demo"))
+        files = exports(out, overwrite)
+        if overwrite:
+            corpora = corpus_entries(values.get("corpora", "demo"))
+            require_free(out, True, [path, *(Path(str(entry["corpus"])) for entry in corpora)])
         if not dry_run:
-            exports(out).require_own(f"{study}.{suffix}" for suffix in PAGE)
+            files.require_own(f"{study}.{suffix}" for suffix in PAGE)
         if not file and (added := values.pop("settings")):  # the notebook's own stay
             cell = nbformat.v4.new_code_cell(f"settings = (settings or {{}}) | {added!r}")
             notebook.cells.insert(notebook.cells.index(_parameter_cells(notebook)[0]) + 1, cell)
@@ -77,7 +83,7 @@ def run_study(
         values = {k: v for k, v in values.items() if k in known[path]}
         print(f"Study {study}" + f", {profile} profile" * bool(file), flush=True)
         try:
-            status |= execute(study, notebook, values, out, dry_run, modules)
+            status |= execute(study, notebook, values, files, dry_run, modules)
         except MissingData as missing:
             if (left_out := left_out + 1) == len(notebooks):
                 raise

@@ -4,7 +4,6 @@ from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 from string import ascii_letters, digits, punctuation
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
@@ -12,8 +11,8 @@ from filelock import FileLock
 
 from workbench.data.corpus import load_corpus
 from workbench.data.locate import MissingData
-from workbench.encoders.bert import quietly
-from workbench.files import PARTIAL, cache_folder
+from workbench.encoders.pretrained import quietly
+from workbench.files import atomic_path, cache_folder
 from workbench.study.parameters import corpus_entries
 
 STAND_IN = "random-stand-in"
@@ -29,9 +28,8 @@ def model_for(bert: str | None, corpora: Any) -> str | None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-            with TemporaryDirectory(dir=folder.parent, prefix=PARTIAL) as scratch:
-                _write(Path(scratch, STAND_IN))
-                Path(scratch, STAND_IN).rename(folder)
+            with atomic_path(folder) as partial:
+                _write(partial)
     print(f"{STAND_IN} has random weights and knows nothing: its scores are no evidence.")
     return str(folder)
 

@@ -10,7 +10,6 @@ from typing import Any, Self
 import pandas as pd
 
 from workbench.errors import InputError
-from workbench.files import write_text
 from workbench.runs import workers
 from workbench.runs.executor import Executor
 from workbench.runs.plan import Planner
@@ -28,12 +27,12 @@ from workbench.study.statistics import Bootstrap, paired_bootstrap
 from workbench.study.tables import score_table
 from workbench.study.winners import (
     Winner,
-    as_yaml,
     newest_winners,
     read_winners,
     swept_names,
     winners_of,
     with_winners,
+    write_winners,
 )
 from workbench.tagging.tagger import Tagger
 
@@ -134,7 +133,7 @@ class Study:
         """Write the tuned settings as YAML, for `Study(settings=...)` or `-p settings FILE`."""
         if not self._winners:
             raise InputError("This study has no tuned settings. Use the one that tune() returns.")
-        write_text(Path(path).expanduser(), as_yaml(self._winners))
+        write_winners(Path(path).expanduser(), self._winners)
 
     def run(
         self,

@@ -9,6 +9,7 @@ import pandas as pd
 import yaml
 
 from workbench.errors import InputError
+from workbench.files import write_text
 from workbench.potentials.base import OWN_SETTINGS
 from workbench.runs.keys import PLACES, run_key
 from workbench.runs.store import SETTING_COLUMNS
@@ -85,6 +86,13 @@ def as_yaml(winners: Sequence[Winner]) -> str:
     """It is also a papermill parameter file, whose one parameter is `tuned`."""
     versioned = [{**winner, "format_version": FORMAT_VERSION} for winner in winners]
     return yaml.safe_dump({"tuned": versioned}, sort_keys=False, allow_unicode=True)
+
+
+def write_winners(path: Path, winners: Sequence[Winner]) -> None:
+    """It replaces earlier winners, and no other file, such as a user's own settings.yaml."""
+    if path.is_file() and path.read_bytes()[:6] not in (b"tuned:", b""):
+        raise InputError(f"{path} exists, and holds no tuned settings. Choose another name.")
+    write_text(path, as_yaml(winners))
 
 
 def read_winners(source: Any) -> list[Winner]:

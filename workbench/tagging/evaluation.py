@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from workbench.data.cutting_learner import came_as_tokens
 from workbench.data.passages import retokenised
 from workbench.data.schemes import (
     convert,
@@ -19,7 +20,7 @@ from workbench.errors import InputError
 from workbench.tagging.calibration import calibration
 from workbench.tagging.scoring import f1_score, lenient_spans, scored_items
 from workbench.tagging.tagged import Tagged
-from workbench.tagging.tagger import Tagger
+from workbench.tagging.tagger import Tagger, cutting_of, learned_by
 
 log = logging.getLogger("workbench")
 
@@ -35,9 +36,11 @@ class Block(NamedTuple):
 
 def as_tagged(tagger: Tagger, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
     """Sentences that came from raw text, cut as this tagger cuts it."""
-    scheme = detect_scheme(sentence.labels for sentence in sentences)
-    task, split_digits = tagger.config.task, tagger.config.split_digits
-    return retokenised(sentences, scheme, tagger.language, task, split_digits=split_digits)
+    if all(map(came_as_tokens, sentences)):
+        return sentences
+    scheme, config = detect_scheme(sentence.labels for sentence in sentences), tagger.config
+    options: dict[str, Any] = {"split_digits": config.split_digits, "cutting": cutting_of(tagger)}
+    return retokenised(sentences, scheme, tagger.language, config.task, **options)
 
 
 def tag_gold(tagger: Tagger, sentences: Sequence[Sentence]) -> list[Tagged]:
@@ -77,11 +80,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """A JSON-safe report. Its scores are counted from `scored_rows`, as conlleval would."""
     blocks = scored_rows(tagger, sentences, tagged, strict=strict)
-    correct, predicted, gold = Counter[str](), Counter[str](), Counter[str]()
-    for block in blocks:
-        wanted, found = (scored_items(labels, bool(tagger.scheme)) for labels in block[1:3])
-        for counts, items in ((correct, wanted & found), (predicted, found), (gold, wanted)):
-            counts.update(kind for kind, _, _ in items)
+    correct, predicted, gold = _counts(tagger, blocks)
     agreements = [a == b for block in blocks for a, b in zip(*block[1:3], strict=True)]
     total = f1_score(correct.total(), predicted.total(), gold.total())
     by_type = {}
@@ -101,10 +100,43 @@ def evaluate(
         "tokens": len(agreements),
         "unreachable_spans": len(blocks) - len(sentences),
         "unknown_labels": count_unknown(sentences),
+        **_beside_training(tagger, sentences, tagged, strict),
         "synthetic": tagger.synthetic,
         "by_type": by_type,
         "calibration": _calibrations(tagger, _blocks(tagger, sentences, tagged, strict), tagged),
     }
+
+
+def _counts(tagger: Tagger, blocks: Iterable[Block]) -> tuple[Counter[str], ...]:
+    """By type, how many were correct, predicted and in the gold."""
+    correct, predicted, gold = Counter[str](), Counter[str](), Counter[str]()
+    for block in blocks:
+        wanted, found = (scored_items(labels, bool(tagger.scheme)) for labels in block[1:3])
+        for counts, items in ((correct, wanted & found), (predicted, found), (gold, wanted)):
+            counts.update(kind for kind, _, _ in items)
+    return correct, predicted, gold
+
+
+def _beside_training(
+    tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], strict: bool
+) -> dict[str, Any]:
+    """How many of the sentences the tagger was trained on, and the score of the others."""
+    if (learned := learned_by(tagger, sentences)) is None:
+        return {"trained_on": None, "score_of_others": None}
+    others = [at for at, known in enumerate(learned) if not known]
+    own = [sentences[at] for at in others], [tagged[at] for at in others]
+    counts = _counts(tagger, scored_rows(tagger, *own, strict=strict))
+    score = f1_score(*(kinds.total() for kinds in counts)).value
+    return {"trained_on": sum(learned), "score_of_others": score if others else None}
+
+
+def trained_on_text(trained_on: int, sentences: int, score_of_others: float | None) -> str:
+    if score_of_others is None:
+        return f"It was trained on all {sentences:,} sentences, so this says nothing of new text."
+    return (
+        f"It was trained on {trained_on:,} of these {sentences:,} sentences. "
+        f"On the other {sentences - trained_on:,} it scores {score_of_others:.2f}."
+    )
 
 
 def scored_rows(
@@ -187,6 +219,10 @@ def report_text(report: dict[str, Any]) -> str:
     else:
         lines.append("")
     lines.append(f"Token accuracy {report['accuracy']:.2f} over {report['tokens']:,} tokens")
+    if report["trained_on"] is None:
+        lines.append("This tagger is too old to know whether it was trained on these sentences.")
+    elif count := report["trained_on"]:
+        lines.append(trained_on_text(count, report["sentences"], report["score_of_others"]))
     if count := report["unknown_labels"]:
         lines.append(
             f"Words labelled ?: {count:,}. They, and spans that may hold one, are not scored."

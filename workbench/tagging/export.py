@@ -4,14 +4,13 @@ import json
 import logging
 import warnings
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import torch
 from torch import Tensor, nn
 
 from workbench.crf.chain import LinearChain
 from workbench.errors import InputError
-from workbench.files import PARTIAL, naming
+from workbench.files import atomic_path
 from workbench.potentials.base import NEEDS
 from workbench.potentials.export import export_onnx
 from workbench.tagging.model import TaggingModel
@@ -41,8 +40,8 @@ def _free_sizes(path: Path) -> None:
     onnx.save(model, path)
 
 
-def export(model: TaggingModel, out: Path) -> None:
-    """`out` appears whole or not at all, and must be new or empty."""
+def export(model: TaggingModel, out: Path, *, overwrite: bool = False) -> None:
+    """`out` appears whole or not at all."""
     config, bert = model.config, model.lexicon.bert
     needs = model.potential.needs if model.potential else ()
     if not (bert and config.bert_rate):
@@ -52,19 +51,17 @@ def export(model: TaggingModel, out: Path) -> None:
             f"This tagger ({config.potential} on {config.inputs}) also looks words up in tables "
             "of its own, which an export cannot. Train one on inputs=bert, with no edge model."
         )
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out} exists. Choose a new folder.")
-    out.absolute().parent.mkdir(parents=True, exist_ok=True)
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Name a folder.")
     # Several windows, so that the graph is not written for just one.
-    pieces = torch.full((3, 2 * bert.frame.width + 5), bert.tokenizer.unk_token_id)
+    pieces = torch.full((3, 2 * bert.frame.width + 5), bert.unknown_piece)
     bounds = torch.arange(6).repeat(3, 1)
     about = {
         "labels": model.tagset.shown,
-        "unknown_piece": bert.tokenizer.unk_token_id,
+        "unknown_piece": bert.unknown_piece,
         "context": config.context,
     }
-    with naming(out), TemporaryDirectory(dir=out.absolute().parent, prefix=PARTIAL) as scratch:
-        folder = Path(scratch, "export")
+    with atomic_path(out, overwrite=overwrite) as folder:
         logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it misses torchvision aloud
         with warnings.catch_warnings(action="ignore"):
             export_onnx(_FromPieces(model), (pieces, bounds), folder / "model.onnx")
@@ -74,6 +71,3 @@ def export(model: TaggingModel, out: Path) -> None:
         tokenizer.no_padding()
         tokenizer.save(str(folder / "tokenizer.json"))
         (folder / "labels.json").write_text(json.dumps(about, indent=2) + "\n")
-        if out.exists():
-            out.rmdir()
-        folder.rename(out)

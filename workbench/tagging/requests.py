@@ -8,8 +8,11 @@ from unicodedata import normalize
 
 from workbench.data.passages import passage_of
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
-from workbench.data.text import Token
+from workbench.data.text import Token, count_words
 from workbench.errors import InputError
+from workbench.tagging.blanks import is_blank
+
+_MOST_WORDS_IN_A_TOKEN = 6
 
 
 class Request(NamedTuple):
@@ -33,6 +36,28 @@ def is_doc(text: Any) -> bool:
     return type(text).__module__ in ("spacy.tokens.doc", "spacy.tokens.span")
 
 
+def checked(text: Any) -> Any:
+    """Raw text, a `Sentence` or a `Doc` as it is; tokens as a list, unless they are sentences."""
+    if isinstance(text, str | Sentence) or is_doc(text):
+        return text
+    tokens = list(iterable(text, "a text or a list of tokens"))
+    sizes = [count_words(token) for token in tokens if isinstance(token, str)]
+    # A table's column holds texts more often than a list does, so it gets no benefit of the doubt.
+    most = 1 if hasattr(text, "dtype") else _MOST_WORDS_IN_A_TOKEN
+    if sizes[1:] and (max(sizes) > most or 2 * sum(size > 2 for size in sizes) >= len(sizes)):
+        raise InputError(
+            "These tokens look like sentences. For several texts, use tag_many. If they are one "
+            f"sentence's tokens, give {'a list' if most == 1 else 'a Sentence'} of them."
+        )
+    return tokens
+
+
+def checked_pins(pinned: Any) -> Mapping[int, str]:
+    if not (isinstance(pinned, Mapping) and all(isinstance(i, Integral) for i in pinned)):
+        raise InputError(f"pinned maps a word's index to its label, as {{0: 'O'}}; got {pinned!r}.")
+    return pinned
+
+
 def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> Request:
     """`characters`: the tagger is a segmenter, and reads the tokens' characters."""
     given, offsets = Sentence((), ()), []
@@ -40,11 +65,8 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
         given, tokens, pos = tokens, tokens.words, tokens.pos if pos is None else pos
         if (passage := passage_of(given)) and not (characters and passage.tokenised):
             offsets = list(passage.offsets)
-    else:
-        tokens = list(iterable(tokens, "a text or a list of tokens"))
-        whole_sentences = [isinstance(token, str) and len(token.split()) > 2 for token in tokens]
-        if len(tokens) > 1 and all(whole_sentences):
-            raise InputError("These tokens look like sentences. For several texts, use tag_many.")
+    elif not characters:
+        tokens = [token for token in tokens if not is_blank(token)]
     offsets += [(token.start, token.end) for token in tokens if isinstance(token, Token)]
     words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
     for word in words:
@@ -63,10 +85,10 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
     )
 
 
-def with_pins(requests: list[Request], pinned: Any, labels: Collection[str]) -> list[Request]:
+def with_pins(
+    requests: list[Request], pinned: Mapping[int, str], labels: Collection[str]
+) -> list[Request]:
     """Deal out pins, which count words from the start of the text, to their sentences."""
-    if not (isinstance(pinned, Mapping) and all(isinstance(i, Integral) for i in pinned)):
-        raise InputError(f"pinned maps a word's index to its label, as {{0: 'O'}}; got {pinned!r}.")
     words = sum(len(request.sentence) for request in requests)
     for index, label in pinned.items():
         if not 0 <= index < words:

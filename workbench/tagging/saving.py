@@ -1,59 +1,59 @@
 """A tagger on disk: `tagger.json`, and the safetensors file and BERT folder that it names."""
 
 import hashlib
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Annotated, Any, Literal
+from tempfile import TemporaryFile
+from typing import NamedTuple
 
 import torch
 from filelock import FileLock
-from pydantic import BaseModel, Field, ValidationError
 from safetensors.torch import load, save
 from torch import Tensor
 
-from workbench.encoders.bert import Bert, bert_fingerprint
+from workbench.encoders.bert import Bert
 from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.pretrained import Unloadable, file_digests, folder_digest
 from workbench.encoders.table import ENCODERS
 from workbench.errors import InputError
-from workbench.files import PARTIAL, atomic_path, naming, remove, remove_partials
+from workbench.files import (
+    PARTIAL,
+    atomic_path,
+    naming,
+    remove,
+    remove_partials,
+    scratch_in,
+    settle,
+)
 from workbench.outputs import Outputs
 from workbench.potentials.table import POTENTIALS
-from workbench.settings.config import ADDED_SETTINGS, ALWAYS_RECORDED, RunConfig, recorded
+from workbench.settings.config import ADDED_SETTINGS, RunConfig, recorded
 from workbench.settings.machine import MACHINE_SETTINGS, choose_backend, choose_device
+from workbench.tagging.manifest import MANIFEST, Manifest, SavedBert, damaged, read_manifest
 from workbench.tagging.model import TaggingModel
+from workbench.tagging.origin import Origin
 from workbench.tagging.tagset import TagSet
 
-FORMAT_VERSION = 1
-MANIFEST = "tagger.json"
 METRICS = "metrics.json"
+_LEDGER = ".tagger-files"
 _IN_BERT_FOLDER = ("inputs.bert.model.",)
 _PART = re.compile(r"weights-[0-9a-f]{12}\.safetensors|bert-[0-9a-f]{12}")
 
 
-class Manifest(BaseModel):
-    format_version: int = FORMAT_VERSION
-    settings: dict[str, Any]
-    language: str | None
-    synthetic: bool
-    scheme: Literal["iob2", "bioes", "bilou", "bmes"] | None
-    chain_scheme: Literal["iob2", "bioes"] | None
-    chain_labels: tuple[str, ...]
-    bert_size: int
-    bert_folder: Annotated[str, Field(pattern=r"^bert-[0-9a-f]{12}$")] | None = None
-    weights_sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] = "0" * 64
-    vocabularies: dict[str, list[str]]
-    pretrained_words: list[str]
-
-    @property
-    def weights_file(self) -> str:
-        return f"weights-{self.weights_sha256[:12]}.safetensors"
+class Saved(NamedTuple):
+    model: TaggingModel
+    origin: Origin
 
 
-def require_free(folder: Path, overwrite: bool) -> None:
+def own_files(folder: Path) -> list[Path]:
+    parts = [path for path in folder.glob("*") if _PART.fullmatch(path.name)]
+    named = [folder / name for name in (MANIFEST, METRICS, _LEDGER)]
+    return [*named, *parts, *(file for part in parts for file in part.glob("*"))]
+
+
+def require_room(folder: Path, overwrite: bool) -> None:
     """Raise unless a tagger can be written to `folder`. It is cheap, so ask before training."""
     if (folder / MANIFEST).exists() and not overwrite:
         raise InputError(
@@ -69,7 +69,7 @@ def require_free(folder: Path, overwrite: bool) -> None:
 
 def beside(folder: Path) -> Outputs:
     """What `workbench train` writes beside a tagger."""
-    return Outputs(folder, ".tagger-files", _holds_metrics)
+    return Outputs(folder, _LEDGER, _holds_metrics)
 
 
 def _holds_metrics(folder: Path) -> bool:
@@ -85,62 +85,56 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def write(
-    folder: Path, model: TaggingModel, language: str | None, synthetic: bool, overwrite: bool
-) -> None:
-    require_free(folder, overwrite)
-    lexicon, tagset, settings = model.lexicon, model.tagset, recorded(model.config)
-    manifest = Manifest(
-        settings={name: settings[name] for name in settings if name not in MACHINE_SETTINGS},
-        language=language,
-        synthetic=synthetic,
-        scheme=tagset.scheme,
-        chain_scheme=tagset.chain_scheme,
-        chain_labels=tagset.chain_labels,
-        bert_size=lexicon.bert_size,
-        vocabularies=lexicon.vocabularies,
-        pretrained_words=lexicon.pretrained_words,
-    )
-    tensors = model.weights(but=_IN_BERT_FOLDER) | {
-        "pretrained_vectors": lexicon.pretrained_vectors
-    }
-    # Another machine could fetch neither a folder nor a fine-tuned model by its name.
-    travels = lexicon.bert and (model.config.bert_rate or Path(lexicon.bert.name).is_dir())
-    with locked(folder):
-        require_free(folder, overwrite)  # another save may have come first
-        _write(folder, manifest, tensors, lexicon.bert if travels else None)
-
-
-def _write(folder: Path, manifest: Manifest, tensors: dict[str, Tensor], bert: Bert | None) -> None:
+def write(folder: Path, model: TaggingModel, origin: Origin, overwrite: bool) -> None:
     """Parts are named by content and the manifest goes last, so a tagger is replaced at once."""
-    remove_partials(folder, locked=True)
-    weights = save(tensors)
-    manifest.weights_sha256 = hashlib.sha256(weights).hexdigest()
-    with atomic_path(folder / manifest.weights_file) as partial:
-        partial.write_bytes(weights)
-    if bert:
-        with naming(folder), TemporaryDirectory(dir=folder, prefix=PARTIAL) as scratch:
-            bert.save(copy := Path(scratch, "bert"))
-            manifest.bert_folder = f"bert-{bert_fingerprint(str(copy))[:12]}"
-            if not (folder / manifest.bert_folder).exists():
-                copy.rename(folder / manifest.bert_folder)
-    with atomic_path(folder / MANIFEST) as partial:
-        partial.write_text(manifest.model_dump_json(), encoding="utf-8")
-        beside(folder).remove([METRICS])  # they are another tagger's
-    for path in folder.iterdir():
-        current = path.name in (manifest.weights_file, manifest.bert_folder)
-        if _PART.fullmatch(path.name) and not current:
-            remove(path.rename(folder / f"{PARTIAL}old"))  # half a BERT must not pass for one
+    require_room(folder, overwrite)
+    lexicon, tagset = model.lexicon.hashed(origin.salt), model.tagset
+    settings = recorded(model.config)
+    vectors = {"pretrained_vectors": lexicon.pretrained_vectors}
+    weights = save(model.weights(but=_IN_BERT_FOLDER) | vectors)
+    with locked(folder):
+        require_room(folder, overwrite)  # another save may have come first
+        remove_partials(folder, locked=True)
+        manifest = Manifest(
+            **vars(origin),
+            **{name: getattr(tagset, name) for name in ("scheme", "chain_scheme", "chain_labels")},
+            settings={name: settings[name] for name in settings if name not in MACHINE_SETTINGS},
+            bert_size=lexicon.bert_size,
+            bert=lexicon.bert and _write_bert(folder, lexicon.bert, bool(model.config.bert_rate)),
+            weights_sha256=hashlib.sha256(weights).hexdigest(),
+            form=lexicon.form,
+            vocabularies=lexicon.vocabularies,
+            pretrained_words=lexicon.pretrained_words,
+        )
+        with atomic_path(folder / manifest.weights_file) as partial:
+            partial.write_bytes(weights)
+        with atomic_path(folder / MANIFEST) as partial:
+            partial.write_text(manifest.text(), encoding="utf-8")
+            beside(folder).remove([METRICS])  # they are another tagger's
+        for path in folder.iterdir():
+            current = path.name in (manifest.weights_file, manifest.bert and manifest.bert.folder)
+            if _PART.fullmatch(path.name) and not current:
+                remove(path.rename(folder / f"{PARTIAL}old"))
 
 
-def damaged(folder: Path, cause: str) -> InputError:
-    return InputError(f"The tagger in {folder} is damaged: {cause}. Copy or train it again.")
+def _write_bert(folder: Path, bert: Bert, fine_tuned: bool) -> SavedBert:
+    """Another machine could fetch neither a folder nor a fine-tuned model by its name."""
+    if not (fine_tuned or bert.is_folder):
+        return SavedBert(revision=bert.revision(), as_found=bert.as_found)
+    with naming(folder), scratch_in(folder) as scratch:
+        bert.save(copy := scratch / "bert")
+        settle(copy)
+        files, home = file_digests(copy), folder / f"bert-{folder_digest(copy)[:12]}"
+        if home.exists() and file_digests(home) != files:
+            home.rename(scratch / "damaged")
+        if not home.exists():
+            copy.rename(home)
+    return SavedBert(folder=home.name, files=files, as_found=bert.as_found)
 
 
-def read(folder: Path, device: str, backend: str) -> tuple[TaggingModel, str | None, bool]:
-    """The model, its language, and whether it was trained on generated text."""
+def read(folder: Path, device: str, backend: str) -> Saved:
     chosen = choose_device(device)
-    saved, tensors = _read(folder)
+    saved, intact, tensors = _read(folder)
     choose_backend(backend, chosen, len(saved.chain_labels))
     own = []
     for known in (ENCODERS, POTENTIALS):
@@ -154,49 +148,50 @@ def read(folder: Path, device: str, backend: str) -> tuple[TaggingModel, str | N
     try:
         here = {"device": device, "backend": backend}
         config = RunConfig(**ADDED_SETTINGS | saved.settings | here)
-        source = str(folder.absolute() / saved.bert_folder) if saved.bert_folder else config.bert
-        bert = Bert(source, chosen, config.bert_pooling) if source else None
+        bert = None
+        if saved.bert:
+            source = folder.absolute() / saved.bert.folder if saved.bert.folder else config.bert
+            version = saved.bert.model_dump(include={"revision", "as_found"})
+            bert = Bert(str(source), chosen, config.bert_pooling, **version)
         words, vectors = saved.pretrained_words, tensors.pop("pretrained_vectors")
-        lexicon = Lexicon(saved.vocabularies, words, vectors, saved.bert_size, bert)
+        lexicon = Lexicon(
+            saved.vocabularies, words, vectors, saved.bert_size, bert, saved.salt, saved.form
+        )
         tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
         with torch.random.fork_rng([]):
             model = TaggingModel(config, lexicon, tagset)
         tuned = {n: w for n, w in model.state_dict().items() if n.startswith(_IN_BERT_FOLDER)}
         model.load_state_dict(tensors | tuned)
     except (InputError, KeyError, TypeError, RuntimeError) as error:
-        if isinstance(error.__context__, ImportError):
+        if isinstance(error, Unloadable):
             raise
         raise damaged(folder, f"its weights do not fit {MANIFEST}{''.join(own)}") from error
-    return model.to(chosen).requires_grad_(False), saved.language, saved.synthetic
+    if not intact:
+        raise damaged(folder, f"{MANIFEST} does not match its checksum")
+    origin = Origin(saved.language, saved.synthetic, saved.salt, saved.cutting, saved.sentences)
+    return Saved(model.to(chosen).requires_grad_(False), origin)
 
 
-def _read(folder: Path) -> tuple[Manifest, dict[str, Tensor]]:
-    manifest = _read_manifest(folder)
+def _read(folder: Path) -> tuple[Manifest, bool, dict[str, Tensor]]:
+    manifest, intact = read_manifest(folder)
     try:
         weights = (folder / manifest.weights_file).read_bytes()
-        (folder / (manifest.bert_folder or "")).stat()
+        if manifest.bert and manifest.bert.folder:
+            _verify(folder / manifest.bert.folder, manifest.bert.files)
     except FileNotFoundError as error:
-        if _read_manifest(folder) != manifest:  # a save has replaced it meanwhile
+        if read_manifest(folder)[0] != manifest:  # a save has replaced it meanwhile
             return _read(folder)
-        raise damaged(folder, f"{Path(error.filename).name} is missing") from None
+        raise damaged(folder, f"{Path(error.filename).relative_to(folder)} is missing") from None
     if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
         raise damaged(folder, f"{manifest.weights_file} does not match its checksum")
-    return manifest, load(weights)
+    return manifest, intact, load(weights)
 
 
-def _read_manifest(folder: Path) -> Manifest:
-    if not (folder / MANIFEST).is_file():
-        raise InputError(f"No tagger in {folder}: expected a folder that holds {MANIFEST}.")
-    try:
-        stored = json.loads((folder / MANIFEST).read_bytes())
-        if (version := stored["format_version"]) > FORMAT_VERSION:
-            raise InputError(
-                f"The tagger in {folder} has format {version}, newer than this release reads "
-                f"({FORMAT_VERSION}). Upgrade crf-workbench."
-            )
-        manifest = Manifest.model_validate(stored)
-    except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError) as error:
-        raise damaged(folder, f"{MANIFEST} cannot be read") from error
-    if absent := (Manifest.model_fields.keys() - stored) | (ALWAYS_RECORDED - {*manifest.settings}):
-        raise damaged(folder, f"{MANIFEST} lacks {min(absent)}")
-    return manifest
+def _verify(bert: Path, files: dict[str, str]) -> None:
+    """A file too many counts as well: transformers would read an `added_tokens.json`."""
+    for path in (bert, *(bert / name for name in files)):
+        path.stat()
+    for name, digest in file_digests(bert).items():
+        if digest != files.get(name):
+            fault = "does not match its checksum" if name in files else "was added: remove it"
+            raise damaged(bert.parent, f"{bert.name}/{name} {fault}")

@@ -11,15 +11,26 @@ import torch
 
 from workbench.crf.chain import LinearChain
 from workbench.data.context import with_context
+from workbench.data.cutting import Cutting
 from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import Sentence
 from workbench.data.text import Token, doc_sentences, normalised, tokenise
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError, unknown_name
 from workbench.tagging import saving
+from workbench.tagging.blanks import is_blank, pins_among_words, with_blanks
 from workbench.tagging.decoding import decode
 from workbench.tagging.model import TaggingModel
-from workbench.tagging.requests import Request, is_doc, iterable, request_for, with_pins
+from workbench.tagging.origin import Origin
+from workbench.tagging.requests import (
+    Request,
+    checked,
+    checked_pins,
+    is_doc,
+    iterable,
+    request_for,
+    with_pins,
+)
 from workbench.tagging.tagged import Tagged, join
 
 MAX_N_BEST = 100
@@ -33,11 +44,11 @@ _Asked = tuple[Text, list[Request]]
 class Tagger:
     """Get one from `train(config).tagger` or `Tagger.load(folder)`."""
 
-    def __init__(self, model: TaggingModel, language: str | None, synthetic: bool) -> None:
-        self._model, tagset = model, model.tagset
+    def __init__(self, model: TaggingModel, origin: Origin) -> None:
+        self._model, self._origin, tagset = model, origin, model.tagset
         self.config = model.config
-        self.language = language
-        self.synthetic = synthetic
+        self.language = origin.language
+        self.synthetic = origin.synthetic
         """Whether it was trained on generated text."""
         self.labels = sorted(set(tagset.shown))
         """The labels that `tag` gives."""
@@ -63,15 +74,19 @@ class Tagger:
 
         `pinned` fixes the labels of some words, by index, and all else is conditioned on them.
         """
+        text, pinned = checked(text), checked_pins(pinned or {})
         [(_, requests)] = self._in_context([(text, self._requests(text, pos))])
-        requests = with_pins(requests, pinned or {}, self.labels)
-        return _one_result(text, self._answers(requests, n_best), n_best)
+        if tokens := self._tokens_with_blanks(text):
+            pinned = pins_among_words(pinned, tokens)
+        requests = with_pins(requests, pinned, self.labels)
+        return self._one_result(text, self._answers(requests, n_best), n_best)
 
     def tag_many(self, texts: Iterable[Text], *, n_best: int = 0) -> Iterator[Tagged]:
         """`tag` for each text, in order, in batches and in constant memory."""
         chunk: list[_Asked] = []
         held = 0
-        asked = ((text, self._requests(text)) for text in iterable(texts, "a list of texts"))
+        given = map(checked, iterable(texts, "a list of texts"))
+        asked = ((text, self._requests(text)) for text in given)
         for text, requests in self._in_context(asked):
             chunk.append((text, requests))
             held += 1 + sum(len(request.sentence) for request in requests)
@@ -90,7 +105,11 @@ class Tagger:
         """
         if isinstance(words, str) or not len(words):
             raise InputError("chain takes one sentence, as a list of at least one word.")
-        tokens = [str(word) for word in words] if is_doc(words) else words
+        tokens = [str(word) for word in words] if is_doc(words) else checked(words)
+        if self._tokens_with_blanks(tokens):
+            raise InputError(
+                "A chain has a place for each word. Leave out the tokens of white space."
+            )
         ((_, chain),) = self._chains(self._requests(tokens, pos), constrained)
         return chain
 
@@ -114,7 +133,7 @@ class Tagger:
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write one folder that works on another machine."""
-        saving.write(Path(folder), self._model, self.language, self.synthetic, overwrite)
+        saving.write(Path(folder), self._model, self._origin, overwrite)
 
     @classmethod
     def load(
@@ -125,6 +144,10 @@ class Tagger:
     def _requests(self, text: Text, pos: Sequence[str] | None = None) -> list[Request]:
         characters = self.config.task == "segmentation"
         raw, sentences = _raw_text(text), list[Any]([text])
+        if pos is not None and (given := self._tokens_with_blanks(text)):
+            pos = list(iterable(pos, "a POS tag for each word"))
+            if len(pos) == len(given):
+                pos = [tag for tag, token in zip(pos, given, strict=True) if not is_blank(token)]
         if isinstance(text, str):
             sentences = list(sentences_of(self, [text]))
         elif raw is not None and characters:
@@ -165,7 +188,21 @@ class Tagger:
     def _tag_chunk(self, chunk: list[_Asked], n_best: int) -> Iterator[Tagged]:
         answers = iter(self._answers([each for _, own in chunk for each in own], n_best))
         for text, own in chunk:
-            yield _one_result(text, [next(answers) for _ in own], n_best)
+            yield self._one_result(text, [next(answers) for _ in own], n_best)
+
+    def _tokens_with_blanks(self, text: Any) -> list[Any]:
+        """All its tokens, if one is white space. A segmenter reads only their characters."""
+        if isinstance(text, str | Sentence) or self.config.task == "segmentation":
+            return []
+        return list(text) if any(map(is_blank, text)) else []
+
+    def _one_result(self, text: Text, sentences: list[Tagged], n_best: int) -> Tagged:
+        if (raw := _raw_text(text)) is not None:
+            tagged = join(sentences, n_best, raw)
+        else:
+            tagged = sentences[0] if sentences else Tagged()
+        tokens = self._tokens_with_blanks(text)
+        return with_blanks(tagged, tokens, self.scheme) if tokens else tagged
 
     @torch.no_grad()
     def _answers(self, requests: list[Request], n_best: int) -> list[Tagged]:
@@ -234,14 +271,26 @@ def sentences_of(tagger: Tagger, lines: Iterable[str]) -> Iterator[list[Token]]:
             "tags: tag(words, pos=...), or a token file with a POS column."
         )
     characters, digits = tagger.config.task == "segmentation", tagger.config.split_digits
-    return tokenise(lines, language=tagger.language, characters=characters, split_digits=digits)
+    options = {"characters": characters, "split_digits": digits}
+    return tokenise(lines, language=tagger.language, cutting=cutting_of(tagger), **options)
+
+
+def cutting_of(tagger: Tagger) -> Cutting:
+    """How it cuts raw text, unless it cannot."""
+    if (cutting := tagger._origin.cutting).missed:
+        raise InputError(
+            f"This tagger cannot take raw text: {cutting.missed:.0%} of the words would be cut "
+            "otherwise than in its training data. Give it tokens, as a list or a token file. A "
+            "tagger trained on the same data with --task segmentation finds them."
+        )
+    return cutting
+
+
+def learned_by(tagger: Tagger, sentences: Iterable[Sentence]) -> list[bool] | None:
+    """Whether it was trained on each. A tagger of format 1 does not know."""
+    origin = tagger._origin
+    return None if origin.sentences is None else list(map(origin.has_learned, sentences))
 
 
 def _raw_text(text: Any) -> str | None:
     return text if isinstance(text, str) else text.doc.text if is_doc(text) else None
-
-
-def _one_result(text: Text, sentences: list[Tagged], n_best: int) -> Tagged:
-    if (raw := _raw_text(text)) is not None:
-        return join(sentences, n_best, raw)
-    return sentences[0] if sentences else Tagged()

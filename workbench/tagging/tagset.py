@@ -26,11 +26,12 @@ from workbench.data.unknown import count_unknown
 
 _PREFIXES = {
     "iob2": {"B": "B", "I": "I", "E": "I", "S": "B"},
+    "ioe2": {"B": "I", "S": "E"},
     "bioes": {},
     "bilou": {"E": "L", "S": "U"},
     "bmes": {"I": "M"},
 }
-"""How each scheme writes the prefixes of BIOES. IOB1 is absent: it depends on the neighbours."""
+"""How each scheme writes the prefixes of BIOES. IOB1 and IOE1 depend on the neighbours."""
 
 
 def seen_labels(sentences: Iterable[Sentence], scheme: str) -> set[str]:
@@ -86,9 +87,8 @@ class TagSet:
             names = np.array(labels)[:, None]
             return (names == np.array(self.chain_labels)) | (names == UNKNOWN_LABEL)
         scheme = scheme or self.scheme
-        strict = self._by_word(
-            labels, may_open=scheme == "iob1", may_close=scheme in ("iob1", "iob2")
-        )
+        may_open, may_close = scheme in ("iob1", "ioe1", "ioe2"), scheme in ("iob1", "iob2", "ioe1")
+        strict = self._by_word(labels, may_open=may_open, may_close=may_close)
         # Labels that no path fits, as in `B-PER ? E-LOC`, are repaired by letting the spans end.
         if (found := self._on_a_path(strict)).any():
             return found

@@ -15,7 +15,7 @@ from workbench.settings.config import RunConfig
 from workbench.settings.parts import Parts
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.tagset import TagSet
-from workbench.training.continuing import continued_model
+from workbench.training.growing import grown_model
 
 
 class Start(NamedTuple):
@@ -47,7 +47,7 @@ def new_model(
     kinds = [parts.inputs.get(n, INPUTS[n]) for n in INPUTS if n in (*parts.inputs, *needed)]
     if old:
         seed_epoch(config.seed, 0)
-        model = continued_model(old, config, corpus, sentences)
+        model = grown_model(old, config, corpus, sentences)
     else:
         columns = dict.fromkeys([*(c for kind in kinds for c in kind.columns(corpus)), *needed])
         vocabularies = {column: count_strings(column, sentences) for column in columns}

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from workbench.files import atomic_path
 from workbench.tagging.model import TaggingModel
-from workbench.training.optimising import Optimiser
+from workbench.training.optimising import Optimiser, warm_up_epochs
 
 
 @dataclass
@@ -46,14 +46,15 @@ class TrainingState:
         yield
         self.model.load_state_dict(latest)
 
-    def kept(self, which: str) -> dict[str, Any]:
-        """The row of the "last" or the "best" epoch so far. Of those that tie, the later wins."""
-        rows = self.history[-1:] if which == "last" else self.history
-        return max(reversed(rows), key=lambda row: row["dev"])
+    def kept(self) -> dict[str, Any]:
+        """The row of the `kept_epoch` so far. Of those that tie, the later wins."""
+        config = self.model.config
+        rows = self.history[warm_up_epochs(config) :] if config.kept_epoch == "best" else []
+        return max(reversed(rows), key=lambda row: row["dev"], default=self.history[-1])
 
-    def record(self, row: dict[str, Any], which: str) -> None:
+    def record(self, row: dict[str, Any]) -> None:
         self.history.append(row)
-        if row["dev"] is not None and self.kept(which) is row:
+        if row["dev"] is not None and self.kept() is row:
             self.best_weights.clear()  # first, or a large model is in memory once more
             self.best_weights = self.model.weights()
 
@@ -69,11 +70,8 @@ class TrainingState:
             for part, named in parts.items()
             for name, tensor in named.items()
         }
-        with atomic_path(path) as partial:
-            try:  # straight to the file: a fine-tuned model's checkpoint is gigabytes
-                save_file(tensors, partial, {"history": json.dumps(self.history)})
-            except SafetensorError as error:
-                raise OSError(f"Cannot write {path}: {error}") from error
+        with atomic_path(path) as partial:  # not through memory: it may be gigabytes
+            save_file(tensors, partial, {"history": json.dumps(self.history)})
 
     def resume(self, path: Path) -> None:
         """Take up a checkpoint. With none, or a damaged one, the run starts from the beginning."""

@@ -1,113 +1,96 @@
-"""Going on from a saved tagger: its settings and weights, with room for new words and labels."""
+"""Going on from a saved tagger: its settings, and data that neither undoes nor flatters it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
-
-import torch
-from torch import Tensor
+from functools import partial
+from itertools import filterfalse
 
 from workbench.data.corpus import Corpus
+from workbench.data.holdout import Files, Splits, last_tenths, spread_tenths
 from workbench.data.sentence import Sentence
-from workbench.encoders.base import Input
-from workbench.encoders.lexicon import FIRST_ID, UNKNOWN, Lexicon, count_strings
 from workbench.errors import InputError
-from workbench.settings.config import PartSettings, RunConfig, recorded
+from workbench.settings.config import DEFAULTS, PartSettings, RunConfig, recorded
 from workbench.settings.data import DataSettings
 from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.tagging.gold import remembered
 from workbench.tagging.model import TaggingModel
-from workbench.tagging.tagset import TagSet
+from workbench.tagging.origin import Origin
+from workbench.tagging.saving import Saved
+from workbench.training.resolve import corpus_for
 
 _MAY_CHANGE = {"potential_rate", "transition_rate", "bert_layers", "context"}
 _OF_ONE_RUN = {*DataSettings.model_fields, *MACHINE_SETTINGS, "epochs", "seed", "precision"}
 _OF_ONE_RUN |= {"unlabelled", "span_share"}
 
 
-def continued_config(config: RunConfig, old: TaggingModel, language: str | None) -> RunConfig:
+def continued(config: RunConfig, old: Saved) -> tuple[RunConfig, Corpus]:
+    """The settings of a run that goes on from `old`, and its data, read and split as before."""
+    config, origin = _settings(config, old), old.origin
+    told = [name for name, value in config if value != DEFAULTS[name]]
+    before = remembered(old.model.config, old.model.tagset.shown, told)
+    holdout = partial(_held_out, origin)
+    corpus = corpus_for(config, remembered=before, holdout=holdout, cutting=origin.cutting)
+    if bool(corpus.scheme) != bool(old.model.tagset.scheme):
+        raise InputError(
+            f"The tagger's labels, such as {old.model.tagset.shown[0]!r}, are of another kind than "
+            f"these, such as {corpus.train[0].labels[0]!r}. Check --task and --label-column."
+        )
+    dev, test = (tuple(filterfalse(origin.has_learned, own)) for own in (corpus.dev, corpus.test))
+    if not dev or (corpus.test and not test):
+        name = "test" if dev else "dev"
+        raise InputError(
+            f"The tagger to go on from was trained on every sentence of {name}. "
+            f"Give others with --{name}."
+        )
+    # They are recorded, for `evaluate` and for the next tagger to go on from this one.
+    return config.replace(**before.options if before else {}), replace(corpus, dev=dev)
+
+
+def _held_out(origin: Origin, files: Files, missing: Sequence[str], spans: bool) -> Splits:
+    if origin.sentences is None:
+        if "test" in missing:
+            raise InputError(
+                "The tagger to go on from is too old to know which sentences it learned, so these "
+                "files can give no fair test. Give --test sentences that it never saw, "
+                "or drop --split."
+            )
+        return last_tenths(files, missing, spans)  # where its own dev came from
+    parts = spread_tenths(files, missing, spans, origin.part_of)
+    for name in (name for name in missing if not parts[name]):
+        raise InputError(
+            f"These files have too few sentences that the tagger has not learned to give a {name} "
+            f"split. Add some, or give --{name}."
+        )
+    return parts
+
+
+def require_its_types(old: TaggingModel, sentences: Sequence[Sentence]) -> None:
+    """Training teaches that a type which it never shows does not occur."""
+    start = 2 if old.tagset.scheme else 0
+    labels = {label for sentence in sentences for label in sentence.labels}
+    had, has = ({label[start:] for label in own} for own in (old.tagset.shown, labels))
+    if lacking := sorted(had - has - {""}):
+        raise InputError(
+            f"The new training data has no {', '.join(lacking)}, which the tagger would forget. "
+            "Give its old files too, with another --train; or give --forget, if that is meant."
+        )
+
+
+def _settings(config: RunConfig, old: Saved) -> RunConfig:
     """What `config` leaves unsaid is as the old tagger had it. Its form cannot change."""
-    had, given = recorded(old.config), config.model_dump(exclude_unset=True)
+    language = old.origin.language
+    had, given = recorded(old.model.config), config.model_dump(exclude_unset=True)
     fixed = {*PartSettings.model_fields, "scheme"} - _MAY_CHANGE
     if had["bert_rate"] and given.get("bert_rate"):
         fixed.remove("bert_rate")
     for name in sorted(fixed & given.keys()):
         if recorded(config)[name] != had[name]:
             raise InputError(f"The tagger to go on from has {name}={had[name]!r}. Leave it out.")
+    if had["unlabelled"] == "unknown" and "unlabelled" not in given:
+        raise InputError(
+            "The tagger to go on from took unmarked words as unknown. Say what they are in these "
+            "files: --unlabelled unknown or outside."
+        )
     kept = {name: had[name] for name in had.keys() - _OF_ONE_RUN}
     reading = {"task": had["task"], "language": language, "split_digits": had["split_digits"]}
     return RunConfig(**kept | reading | given | {"split_digits": had["split_digits"]})
-
-
-def continued_model(
-    old: TaggingModel, config: RunConfig, corpus: Corpus, sentences: Sequence[Sentence]
-) -> TaggingModel:
-    """It scores the old labels as `old` does: a new string starts as the unknown one."""
-    if bool(corpus.scheme) != bool(old.tagset.scheme):
-        raise InputError(
-            f"The tagger's labels, such as {old.tagset.shown[0]!r}, are of another kind than "
-            f"these, such as {sentences[0].labels[0]!r}. Check --task and --label-column."
-        )
-    new = TagSet.learn(sentences, corpus.scheme, config.scheme).chain_labels
-    labels = tuple(dict.fromkeys([*old.tagset.chain_labels, *new]))
-    lexicon = _grown(old.lexicon, sentences)
-    old.requires_grad_(True)  # a fine-tuned model is shared, and was loaded to tag
-    model = TaggingModel(config, lexicon, replace(old.tagset, chain_labels=labels))
-    sparse = {f"{n}.weight" for n, m in model.named_modules() if getattr(m, "sparse", False)}
-    stacked = {
-        f"inputs.{name}.{table}": [(old.lexicon.rows(c), lexicon.rows(c)) for c in columns]
-        for name, part in model.inputs.items()
-        for table, columns in cast(Input, part).stacked_tables().items()
-    }
-    sizes, before = (len(old.tagset.chain_labels), len(labels)), old.state_dict()
-    for name, weight in model.state_dict().items():
-        known = before[name].to(weight.device)
-        if known.shape == weight.shape:
-            weight.copy_(known)
-        elif name in sparse or name.startswith("inputs."):
-            had, has = zip(*stacked.get(name, [(len(known), len(weight))]), strict=True)
-            for rows, grown in zip(known.split(had), weight.split(has), strict=True):
-                grown[: len(rows)], grown[len(rows) :] = rows, rows[UNKNOWN]
-        else:
-            places = (
-                _places(*pair, *sizes) for pair in zip(known.shape, weight.shape, strict=True)
-            )
-            weight[torch.meshgrid(*places, indexing="ij")] = known
-    if lexicon.word_starts and "word" in model.inputs:
-        ids, vectors = lexicon.word_starts
-        model.state_dict()["inputs.word.table.weight"][ids] = vectors
-    return model
-
-
-def _places(size: int, grown: int, labels: int, more: int) -> Tensor:
-    """Where the entries along one axis of an old weight go in the new one."""
-    old = torch.arange(size)
-    if size == grown or (size, grown) == (labels, more):
-        return old
-    if (size, grown) == (labels + 1, more + 1):  # the label before the sentence stays last
-        return old.masked_fill(old == labels, more)
-    if (size, grown) == (labels**2, more**2):
-        return old // labels * more + old % labels
-    raise InputError("This tagger's potential cannot take new labels. Train it anew on all data.")
-
-
-def _grown(old: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
-    vocabularies, promoted = {}, {}
-    for column, known in old.vocabularies.items():
-        strings, added = count_strings(column, sentences), dict[str, None]()
-        for string, index in zip(strings, old.ids(column, strings), strict=True):
-            if index >= old.rows(column):
-                word = old.pretrained_words[index - old.rows(column)]
-                added[word], promoted[word] = None, index - old.rows(column)
-            elif index == UNKNOWN:
-                folds = column == "word" and "shape" in old.vocabularies
-                added[string.lower() if folds else string] = None
-        vocabularies[column] = [*known, *added]
-    left = [row for row, word in enumerate(old.pretrained_words) if word not in promoted]
-    ids = {word: index for index, word in enumerate(vocabularies.get("word", ()), FIRST_ID)}
-    starts = torch.tensor([ids[w] for w in promoted]), old.pretrained_vectors[[*promoted.values()]]
-    return replace(
-        old,
-        vocabularies=vocabularies,
-        pretrained_words=[old.pretrained_words[row] for row in left],
-        pretrained_vectors=old.pretrained_vectors[left],
-        word_starts=starts if promoted else None,
-    )

@@ -20,6 +20,17 @@ _BETAS = (0.9, 0.98)
 _MARKS = 4
 
 
+def warm_up_epochs(config: RunConfig) -> int:
+    """Those in which a margin run uses likelihood. None is kept, or counts towards stopping.
+
+    While no label is likelier than not, equal scores have the least hinge loss, and a product of
+    weights that reaches them never leaves.
+    """
+    if config.criterion != "margin" or not config.epochs:
+        return 0
+    return min(math.ceil(config.margin_warm_up * config.epochs), config.epochs - 1)
+
+
 def learning_rate(config: RunConfig, epochs_done: float, dev_scores: Sequence[float]) -> float:
     """A function of the run so far, so that a resumed run has no state to restore."""
     assert config.epochs is not None
@@ -32,7 +43,7 @@ def learning_rate(config: RunConfig, epochs_done: float, dev_scores: Sequence[fl
     if config.schedule == "inverse":
         return config.learning_rate / (1 + config.rate_decay * int(epochs_done))
     rate, best, stalled = config.learning_rate, -1.0, 0
-    for dev in dev_scores if config.schedule == "plateau" else ():
+    for dev in dev_scores[warm_up_epochs(config) :] if config.schedule == "plateau" else ():
         best, stalled = max(best, dev), 0 if dev > best else stalled + 1
         if stalled > config.patience:
             rate, stalled = rate / 2, 0
@@ -43,8 +54,10 @@ def _flat_and_end(config: RunConfig, dev_scores: Sequence[float]) -> tuple[int, 
     """The epochs after which the rate starts to fall, and reaches zero."""
     assert config.epochs is not None
     latest = int(config.epochs / (1 + COOLING))
-    for done in range(config.patience + 1, min(len(dev_scores) + 1, latest)):
-        if max(dev_scores[:done]) < max(dev_scores[: done - config.patience]) + LEAST_GAIN:
+    first = warm_up_epochs(config)
+    for done in range(first + config.patience + 1, min(len(dev_scores) + 1, latest)):
+        scores = dev_scores[first:done]
+        if max(scores) < max(scores[: -config.patience]) + LEAST_GAIN:
             return done, min(config.epochs, done + math.ceil(COOLING * done))
     return latest, config.epochs
 
@@ -58,9 +71,13 @@ def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
     return config.schedule == "plateau" and learning_rate(config, 0, dev_scores) < lowest
 
 
+def dev_chooses(config: RunConfig) -> bool:
+    return config.kept_epoch == "best" or config.schedule in STOPPING_SCHEDULES
+
+
 def is_scored(config: RunConfig, epoch: int) -> bool:
     """Where dev chooses nothing, a few passes show the curve: each can cost several epochs."""
-    if config.kept_epoch == "best" or config.schedule in STOPPING_SCHEDULES:
+    if dev_chooses(config):
         return True
     return epoch in {(config.epochs or 0) * mark // _MARKS for mark in range(1, _MARKS + 1)}
 

@@ -4,7 +4,10 @@ import logging
 from typing import Any
 
 from workbench.data.corpus import Corpus, in_language, read_corpus
-from workbench.data.formats.base import Reading
+from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
+from workbench.data.formats.base import Reading, Remembered
+from workbench.data.holdout import Holdout, spread_tenths
+from workbench.errors import InputError
 from workbench.potentials.base import PAPER_SCALE
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import has_bfloat16
@@ -16,11 +19,27 @@ USUAL_OVERLAP = 0.2  # of a split's tokens: news repeats itself, and Spanish NER
 log = logging.getLogger("workbench")
 
 
-def corpus_for(config: RunConfig) -> Corpus:
+def corpus_for(
+    config: RunConfig,
+    *,
+    remembered: Remembered | None = None,
+    holdout: Holdout | None = None,
+    cutting: Cutting = AS_THE_LANGUAGE,
+) -> Corpus:
+    """The options are for going on from a saved tagger."""
     others = {"dev": config.dev_file, "test": config.test_file}
-    corpus = read_corpus(config.corpus, Reading.among(dict(config)), others, config.split)
+    reading = Reading.among(dict(config) | {"remembered": remembered})
+    corpus = read_corpus(config.corpus, reading, others, config.split, holdout or spread_tenths)
+    labels = {label for sentence in corpus.train for label in sentence.labels}
+    if len(labels) == 1:
+        raise InputError(
+            f"{corpus.name}: every label is {min(labels)!r}, so there is nothing to learn. "
+            "Check --label-column."
+        )
     _warn_of_leaks(corpus)
-    return in_language(corpus, config.language) if config.language else corpus
+    if config.language or cutting != AS_THE_LANGUAGE:
+        return in_language(corpus, config.language or corpus.language, cutting)
+    return corpus
 
 
 def _warn_of_leaks(corpus: Corpus) -> None:

@@ -11,17 +11,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from workbench.data.corpus import Corpus
+from workbench.data.corpus import Corpus, all_sentences, subset
+from workbench.data.vectors import vectors_fingerprint
+from workbench.encoders.pretrained import Pretrained
 from workbench.errors import InputError
+from workbench.files import file_digest
 from workbench.progress import progress_bar
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_backend, choose_device
 from workbench.tagging import saving
-from workbench.tagging.model import TaggingModel
-from workbench.tagging.scoring import score
+from workbench.tagging.manifest import MANIFEST
+from workbench.tagging.origin import Origin, origin_of
+from workbench.tagging.scoring import Score, score
 from workbench.tagging.tagger import Tagger
 from workbench.training.checks import baseline_score, converged, ill_formed_spans
-from workbench.training.continuing import continued_config
+from workbench.training.continuing import continued, require_its_types
 from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
@@ -44,31 +48,46 @@ class TrainResult(NamedTuple):
 
 
 def train(
-    config: RunConfig, *, progress: bool = True, start: str | PathLike[str] | None = None
+    config: RunConfig,
+    *,
+    progress: bool = True,
+    start: str | PathLike[str] | None = None,
+    forget: bool = False,
 ) -> TrainResult:
     """Train one tagger, keep its best epoch on dev, and score that once on test.
 
-    With `start`, the folder of a saved tagger, it goes on from that, which stays as it is.
+    With `start`, the folder of a saved tagger, it goes on from that, which stays as it is. The data
+    must then have all of that tagger's types, unless it may `forget` them.
     """
     if not isinstance(config, RunConfig):
         raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
-    return train_resumably(config, None, start, progress)
+    return train_resumably(config, None, start, progress, forget)
 
 
 def train_resumably(
-    config: RunConfig, folder: Path | None, start: str | PathLike[str] | None, progress: bool = True
+    config: RunConfig,
+    folder: Path | None,
+    start: str | PathLike[str] | None,
+    progress: bool = True,
+    forget: bool = False,
 ) -> TrainResult:
     """`train`. Fine-tuning keeps its last epoch in `folder`, and the same call goes on from it."""
-    old = None
-    if start is not None:
-        old, language, _ = saving.read(Path(start), config.device, config.backend)
-        config = continued_config(config, old, language)
-    config = resolve(config, corpus := corpus_for(config))
+    old = None if start is None else saving.read(Path(start), config.device, config.backend)
+    config, corpus = continued(config, old) if old else (config, corpus_for(config))
+    if old and not forget:
+        require_its_types(old.model, subset(corpus.train, config.fraction, config.seed))
+    config = resolve(config, corpus)
     if config.span_share and progress:
         log.info(f"Taking {config.span_share:.1%} of the words to be in spans: see span_share.")
-    identity = sha256(f"{config.model_dump_json()}{corpus.fingerprint}{start}".encode()).hexdigest()
-    checkpoint = folder / f"{CHECKPOINT}{identity[:12]}" if folder and config.bert_rate else None
+    checkpoint = None
+    if folder and config.bert_rate:
+        checkpoint = folder / f"{CHECKPOINT}{_identity(config, corpus, start)}"
     result = fit(config, corpus, progress=progress, checkpoint=checkpoint, old=old)
+    if old and corpus.test:
+        earned = _score_without(old.origin, corpus, result.predictions)[1]
+        result.metrics.update(zip(("test", "precision", "recall"), earned or (), strict=True))
+    trained_on, others = _score_without(result.tagger._origin, corpus, result.predictions)
+    result.metrics.update(test_trained_on=trained_on, test_of_others=others and others.value)
     if not result.metrics["learned"]:
         log.warning(
             "This tagger failed to learn: it scores {dev:.2f} on dev, and giving each word its "
@@ -76,6 +95,28 @@ def train_resumably(
             "learning rate.".format(**result.metrics)
         )
     return result
+
+
+def _identity(config: RunConfig, corpus: Corpus, start: str | PathLike[str] | None) -> str:
+    """Of all that a run starts from, by content: a path may hold something else by now."""
+    if start is None:
+        vectors = config.vectors and vectors_fingerprint(config.vectors)
+        weights = [Pretrained(str(config.bert)).fingerprint(), vectors]
+    else:
+        weights = [file_digest(Path(start, MANIFEST))]
+    documents = [sentence.opens_document for sentence in all_sentences(corpus)]
+    parts = [config.model_dump_json(), corpus.fingerprint, documents, weights, TRAINING_REVISION]
+    return sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _score_without(
+    origin: Origin, corpus: Corpus, predictions: list[list[str]]
+) -> tuple[int, Score | None]:
+    """How many of test's sentences a tagger has learned, and the score of the rest."""
+    others = [at for at, sentence in enumerate(corpus.test) if not origin.has_learned(sentence)]
+    gold, given = [corpus.test[at] for at in others], [predictions[at] for at in others]
+    found = score(gold, given, spans=bool(corpus.scheme)) if others else None
+    return len(corpus.test) - len(others), found
 
 
 def fit(
@@ -86,12 +127,16 @@ def fit(
     checkpoint: Path | None = None,
     on_epoch: Callable[[dict[str, float]], None] | None = None,
     on_test: bool = True,
-    old: TaggingModel | None = None,
+    old: saving.Saved | None = None,
+    scores_only: bool = False,
 ) -> TrainResult:
-    """`train`, for a resolved config. With a `checkpoint` file it can be killed and resumed."""
+    """`train`, for a resolved config. With a `checkpoint` file it can be killed and resumed.
+
+    With `scores_only` the tagger is not for use, which saves learning how to cut raw text.
+    """
     device = choose_device(config.device)
     with torch.random.fork_rng([device] if device.type == "cuda" else []), torch.enable_grad():
-        trainer = Trainer(config, corpus, device, progress, old)
+        trainer = Trainer(config, corpus, device, progress, old.model if old else None)
         backend = choose_backend(config.backend, device, len(trainer.model.tagset.chain_labels))
         if checkpoint:
             trainer.state.resume(checkpoint)
@@ -112,13 +157,16 @@ def fit(
                     trainer.state.save(checkpoint)
                 if on_epoch:
                     on_epoch(row)
-        return scored(trainer, backend, on_test)
+        origin = Origin(corpus.language, corpus.synthetic)
+        if not scores_only:
+            origin = origin_of(corpus, trainer.sentences, config.seed, old.origin if old else None)
+        return scored(trainer, backend, origin, on_test)
 
 
-def scored(trainer: Trainer, backend: str, on_test: bool = True) -> TrainResult:
+def scored(trainer: Trainer, backend: str, origin: Origin, on_test: bool) -> TrainResult:
     """Go back to the kept epoch, and score it on test."""
     model, corpus, history = trainer.model, trainer.corpus, trainer.state.history
-    best = trainer.state.kept(trainer.config.kept_epoch)
+    best = trainer.state.kept()
     model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
     encoded, started = (
         model.encode(trainer.in_context(corpus.test if on_test else ())),
@@ -149,5 +197,4 @@ def scored(trainer: Trainer, backend: str, on_test: bool = True) -> TrainResult:
         "backend": backend,
     }
     model.lexicon = model.lexicon.kept()
-    tagger = Tagger(model, corpus.language, corpus.synthetic)
-    return TrainResult(tagger, metrics, history, predictions)
+    return TrainResult(Tagger(model, origin), metrics, history, predictions)

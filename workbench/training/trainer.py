@@ -24,7 +24,7 @@ from workbench.tagging.model import TaggingModel
 from workbench.tagging.scoring import score
 from workbench.training.build import new_model, seed_epoch
 from workbench.training.checkpoint import TrainingState
-from workbench.training.optimising import Optimiser, is_scored, learning_rate
+from workbench.training.optimising import Optimiser, is_scored, learning_rate, warm_up_epochs
 from workbench.training.partial import PartialLoss
 from workbench.training.spread import match_spread
 
@@ -97,7 +97,7 @@ class Trainer:
                 "train_seconds": trained - started,
                 "seconds": perf_counter() - started,
             }
-            self.state.record(row, config.kept_epoch)
+            self.state.record(row)
         return row
 
     def step(self, indexes: list[int], rate: float) -> float:
@@ -124,15 +124,9 @@ class Trainer:
             chain = self.tagset.constrain(chain)
         if self.partial:
             return self.partial(chain, tags, batch["lengths"]).mean()
-        return (chain.hinge_loss(tags) if self._by_margin else -chain.log_prob(tags)).mean()
-
-    @property
-    def _by_margin(self) -> bool:
-        """While no label is likelier than not, equal scores have the least hinge loss, and a
-        product of weights that reaches them never leaves. So likelihood goes first."""
-        config = self.config
-        warm_up = math.ceil(config.margin_warm_up * (config.epochs or 0))
-        return config.criterion == "margin" and len(self.state.history) >= warm_up
+        warm = len(self.state.history) >= warm_up_epochs(self.config)
+        by_margin = self.config.criterion == "margin" and warm
+        return (chain.hinge_loss(tags) if by_margin else -chain.log_prob(tags)).mean()
 
     def dev_score(self) -> float:
         return score(

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from workbench.data.catalogue import CATALOGUE
 from workbench.data.corpus import Corpus, in_language, read_corpus
 from workbench.data.formats.base import Reading
+from workbench.data.holdout import last_tenths, spread_tenths
 from workbench.data.schemes import SpanRange, to_spans
 from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.sources import availability
@@ -50,12 +51,12 @@ def corpus_of(run: RunRow, folders: Sequence[Path]) -> Corpus:
         return [f / file for f in folders if os.access(f / file, os.R_OK)] if file else [None]
 
     files = [name, *places(name)], places(run["dev_file"]), places(run["test_file"])
-    for source, dev, test in product(*files):
+    # Older runs were tested on the ends of a user's files.
+    for holdout, source, dev, test in product((spread_tenths, last_tenths), *files):
         with suppress(InputError):
             if availability(source, run["task"]) == "present":
-                corpus = read_corpus(
-                    source, Reading.among(run), {"dev": dev, "test": test}, run["split"]
-                )
+                others = {"dev": dev, "test": test}
+                corpus = read_corpus(source, Reading.among(run), others, run["split"], holdout)
                 corpus = in_language(corpus, run["language"]) if run["language"] else corpus
                 if corpus.fingerprint == run["data"]:
                     return corpus

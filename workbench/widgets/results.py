@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from workbench.errors import InputError
+from workbench.errors import InputError, for_a_notebook
 from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS, Record, Store, curve_table, run_table
 from workbench.study.figures import curve_plot
@@ -108,7 +108,8 @@ def results_html(runs: pd.DataFrame) -> Page:
     if runs["test"].isna().all():
         text = text.drop(columns=["test", "each seed"]).loc[scores.data["dev"].argsort()[::-1]]
         notes.append("These runs have no test split.")
-    notes += [f"Left out, as it failed: {cause}" for cause in runs["error"][failed].unique()]
+    causes = map(for_a_notebook, runs["error"][failed].unique())
+    notes += [f"Left out, as it failed: {cause}" for cause in causes]
     if "usual" in runs and (usual := runs["usual"].iloc[0]):
         notes.append(f"Unless a row says otherwise: {usual}.")
     dots = {model: markup.dot(look["color"]) for model, look in looks(_best(runs)).items()}

@@ -7,10 +7,11 @@ from typing import Any
 
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import unreachable_spans
+from workbench.files import file_digest
 from workbench.outputs import Outputs
 from workbench.settings.config import RunConfig
 from workbench.study.parameters import mapping
-from workbench.tagging.saving import MANIFEST
+from workbench.tagging.manifest import MANIFEST
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
 from workbench.widgets.live import chips
@@ -63,10 +64,7 @@ def keep_tagger(tagger: Tagger, out: Any) -> Path:
         if (folder / MANIFEST).read_bytes() == manifest:
             return folder
         folder = first.parent / f"{first.name or 'tagger'}-{number}"
-    if not tagger.synthetic:
-        tagger.save(folder, overwrite=True)
-        return folder
-    with demo.path(MANIFEST) as entered:
-        tagger.save(folder, overwrite=True)
-        entered.write_bytes(manifest)
+    tagger.save(folder, overwrite=True)
+    if tagger.synthetic:
+        demo.claim(MANIFEST, file_digest(folder / MANIFEST))
     return folder

@@ -15,6 +15,13 @@ COUNTINGS = ("characters", "utf-16", "no-cr", "utf-16-no-cr", "inclusive")
 """The ways in which tools count offsets."""
 
 
+class Remembered(NamedTuple):
+    """How a tagger's own files were read, and the labels that it gives."""
+
+    options: Mapping[str, Any]
+    labels: frozenset[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     """What the caller has said about a file. `read_sentences` explains the first nine."""
@@ -33,6 +40,8 @@ class Reading:
     """That of the chain, whose labels the limit counts."""
     as_written: bool = False
     """Leave tags such as `PER-B` as they are."""
+    remembered: Remembered | None = None
+    """Options for each file that they fit."""
 
     def __post_init__(self) -> None:
         choices = {"task": TASKS, "overlaps": ["longest"], "offsets": (*COUNTINGS, "tokens")}

@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from workbench.data.lines import peek, shown
 from workbench.data.passages import character_spans, cut_at_spans, passage_of, stretches
 from workbench.data.schemes import UNKNOWN_LABEL, SpanRange, detect_scheme, to_spans
 from workbench.data.sentence import Sentence
-from workbench.data.text import is_unspaced, tokenise
+from workbench.data.text import tokenise, written
 from workbench.errors import InputError
 
 log = logging.getLogger("workbench")
@@ -70,10 +69,7 @@ def _joined(sentences: Sequence[Sentence]) -> tuple[str, Offsets]:
     text, offsets = "", []
     for sentence in sentences:
         text += "\n" * bool(text)
-        own = []
-        for before, word in pairwise(("", *sentence.words)):
-            text += " " * (bool(before) and not (is_unspaced(before) and is_unspaced(word)))
-            own.append((len(text), len(text) + len(word)))
-            text += word
-        offsets.append(own)
+        line, places = written(sentence.words)
+        offsets.append([(len(text) + start, len(text) + end) for start, end in places])
+        text += line
     return text, offsets

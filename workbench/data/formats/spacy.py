@@ -22,8 +22,8 @@ def read_path(path: Path, reading: Reading) -> Found:
 
 
 def _read_doc(number: int, doc: Any, reading: Reading) -> Found:
-    words = [[token[1:] for token in own if token.text.strip()] for own in doc_sentences(doc)]
-    if not any(words):
+    words = [[token[1:] for token in own] for own in doc_sentences(doc)]
+    if not words:
         return
     group = reading.label_column
     if group is None and len(doc.spans) == 1 and not doc.has_annotation("ENT_IOB"):
@@ -37,7 +37,7 @@ def _read_doc(number: int, doc: Any, reading: Reading) -> Found:
     spans = spans if reading.labelled else ()
     marks = [Mark(number, s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()]
     at = {token.idx: token for token in doc}
-    marked = Marked(number, doc.text, marks, None, "characters", list(filter(None, words)))
+    marked = Marked(number, doc.text, marks, None, "characters", words)
     for item in read_marked([marked], reading):
         if isinstance(item, RawSentence) and item.passage and item.labels:
             tokens = [at[start] for start, _ in item.passage.offsets]
