@@ -87,7 +87,7 @@ def _read_as_remembered(path: Path, plain: Reading, remembered: Remembered) -> S
     options = dict(remembered.options)
     if path.is_file() or path.is_dir():  # a pipe can be read only once
         # This one opens any file without complaint, so a file must show that it needs it.
-        exclusive = replace(plain, **options | {"offsets": None})
+        exclusive = replace(replace(plain, **options), offsets=None)
         if options.get("offsets") == "inclusive" and all(_fit(path, exclusive, remembered)):
             del options["offsets"]
         if _fit(path, plain, remembered) > _fit(path, replace(plain, **options), remembered):
