@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from workbench import RunConfig, Sentence, load_corpus
 from workbench.annotation.audit import audit
-from workbench.data.formats.base import Reading
+from workbench.data.reading.base import Reading
+from workbench.data.reading.splits import Split, split_from_memory
 from workbench.data.schemes import SpanRange, from_spans, to_spans
-from workbench.data.splits import Split, split_from_memory
 
 SHARE = 0.03
 KINDS = ("wrong type", "boundary", "dropped", "spurious")

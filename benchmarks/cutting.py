@@ -16,12 +16,12 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from workbench import load_corpus
+from workbench.data.corpora.sources import find_corpus
 from workbench.data.corpus import Corpus, cutting_for
 from workbench.data.cutting import Cutting
-from workbench.data.formats.base import Reading
-from workbench.data.lines import open_text
+from workbench.data.reading.base import Reading
+from workbench.data.reading.lines import open_text
 from workbench.data.schemes import to_spans
-from workbench.data.sources import find_corpus
 from workbench.data.text import tokenise
 
 CORPORA = """conll2000 conll2002-es conll2002-nl wnut17 ud-en-ewt ud-en-partut ud-vi-vtb

@@ -11,7 +11,7 @@ import sys
 import torch
 
 from workbench import RunConfig, train
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 CONFIG = RunConfig(corpus="ud-en-partut", task="upos", fraction=0.67, epochs=5, device="cpu")
 

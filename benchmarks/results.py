@@ -13,14 +13,14 @@ from typing import NamedTuple
 import pandas as pd
 from tabulate import tabulate
 
-from workbench.study.formats import read_csv
-from workbench.study.runs import setting_text
+from workbench.study.show.findings import difference_text, qualified
+from workbench.study.show.table import read_csv
+from workbench.study.stats.selection import setting_text
 from workbench.study.tables import mean_sd
-from workbench.study.verdicts import difference_text, qualified
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / name for name in ("README.md", "docs/results.md")]
-PUBLISHED = ROOT / "workbench/study/published.csv"
+PUBLISHED = ROOT / "workbench/study/stats/published.csv"
 FIGURES = ROOT / "figures"
 Rows = Iterator[dict[str, str]]
 

@@ -132,7 +132,7 @@ def test_a_corpus_is_evaluated_on_its_test_split(home, tmp_path, capsys):
 
 
 def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
-    from workbench.potentials.table import POTENTIALS
+    from workbench.potentials.registry import POTENTIALS
 
     monkeypatch.setitem(POTENTIALS, "plain", None)  # so that the name is gone afterwards
     monkeypatch.setattr(sys, "path", list(sys.path))

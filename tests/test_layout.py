@@ -45,7 +45,7 @@ def test_a_name_of_a_type_means_one_thing():
 def test_only_its_own_file_and_the_table_name_an_encoder():
     for name in ("lan", "rnn"):
         naming = [p for p in PACKAGE.rglob("*.py") if f'"{name}"' in p.read_text("utf-8")]
-        assert naming == [PACKAGE / "encoders/table.py"]
+        assert naming == [PACKAGE / "encoders/registry.py"]
 
 
 def test_every_public_name_is_there():

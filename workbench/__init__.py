@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from workbench.data.sentence import Sentence as Sentence
     from workbench.encoders.base import Encoder as Encoder
     from workbench.encoders.check import check_encoder as check_encoder
-    from workbench.encoders.table import register_encoder as register_encoder
+    from workbench.encoders.registry import register_encoder as register_encoder
     from workbench.errors import InputError as InputError
     from workbench.potentials.base import Potential as Potential
     from workbench.potentials.check import check_potential as check_potential
     from workbench.potentials.drop_in import CRF as CRF
     from workbench.potentials.export import export_onnx as export_onnx
     from workbench.potentials.head import CRFHead as CRFHead
-    from workbench.potentials.table import register_potential as register_potential
+    from workbench.potentials.registry import register_potential as register_potential
     from workbench.potentials.words import word_mask as word_mask
     from workbench.settings.config import RunConfig as RunConfig
     from workbench.study.study import Study as Study
@@ -51,8 +51,8 @@ _HOMES = {
     "load_corpus": "data.corpus",
     "read_sentences": "data.readers",
     "register_corpus": "data.corpus",
-    "register_encoder": "encoders.table",
-    "register_potential": "potentials.table",
+    "register_encoder": "encoders.registry",
+    "register_potential": "potentials.registry",
     "train": "training.run",
     "word_mask": "potentials.words",
 }

@@ -9,8 +9,8 @@ import triton
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 
-from workbench.crf import triton_kernels as kernels
-from workbench.crf.triton_backend import PRODUCT_TILE, tiling
+from workbench.crf.gpu import kernels
+from workbench.crf.gpu.backend import PRODUCT_TILE, tiling
 
 TYPES = {"lengths": "*i64", "tags": "*i64", "totals": "*fp64"}
 TYPES |= dict.fromkeys(

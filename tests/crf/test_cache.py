@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 def decode(dtype=np.float32):
     """Runs the smallest kernel as a new process would, and tells whether that compiled it."""
-    spec = find_spec("workbench.crf.numba_paths")
+    spec = find_spec("workbench.crf.cpu.paths")
     spec.loader.exec_module(kernels := module_from_spec(spec))
     scores, tags = np.array([[[0, 2, 1]]], dtype), np.zeros((1, 1), np.int64)
     with numba.core.event.install_recorder("numba:compile") as compilations:
@@ -70,7 +70,7 @@ def test_an_edit_to_inlined_code_takes_effect(cache):
     (copy.parent / "__init__.py").touch()
     program = """
 import numpy as np
-from workbench.crf.numba_sums import tabulate
+from workbench.crf.cpu.sums import tabulate
 tables = np.zeros((4, 1, 16))
 tabulate(np.array([[2.0]]), tables)
 print(tables[3, 0, 0])
@@ -81,8 +81,8 @@ print(tables[3, 0, 0])
 
     assert peak() == 2
     for name, old, new, expected in [
-        ("numba_steps.py", "peak, peak, 0.0)", "peak, peak + 1.0, 0.0)", 3),
-        ("simd.py", "ir.fadd(a, b, flags", "ir.fsub(a, b, flags", 1),
+        ("cpu/steps.py", "peak, peak, 0.0)", "peak, peak + 1.0, 0.0)", 3),
+        ("cpu/simd.py", "ir.fadd(a, b, flags", "ir.fsub(a, b, flags", 1),
     ]:
         (copy / name).write_bytes((copy / name).read_bytes().replace(old.encode(), new.encode()))
         assert peak() == expected

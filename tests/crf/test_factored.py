@@ -24,8 +24,8 @@ def small_blocks(target, monkeypatch):
     """A few tokens of 5 labels a block, and the last two blocks kept."""
     sizes = {
         "torch": {"torch_backend.CPU_WINDOW": 200, "torch_backend.GPU_WINDOW": 200},
-        "numba": {"numba_sweep.BLOCK": 100, "numba_sweep.KEPT": 150},
-        "triton": {"triton_backend.WINDOW": 200},
+        "numba": {"cpu.sweep.BLOCK": 100, "cpu.sweep.KEPT": 150},
+        "triton": {"gpu.backend.WINDOW": 200},
     }[target.backend] | {"blocks.CPU_UNITS": 160, "blocks.CPU_PAIRS": 7, "edges.HIDDEN_UNITS": 300}
     for name, size in sizes.items():
         monkeypatch.setattr(f"workbench.crf.{name}", size)
@@ -58,7 +58,7 @@ def test_blocks_join_up(target, kind, constrained):
 
 @pytest.mark.parametrize("backend", ["torch", "numba"])
 def test_no_method_holds_a_table_for_every_token(backend, monkeypatch):
-    for name in ("torch_backend.CPU_WINDOW", "numba_sweep.BLOCK", "numba_sweep.KEPT"):
+    for name in ("torch_backend.CPU_WINDOW", "cpu.sweep.BLOCK", "cpu.sweep.KEPT"):
         monkeypatch.setattr(f"workbench.crf.{name}", 2**16)
     unary, pairwise, tags = draw("factored", 16, 20, 96)
     saved = {}

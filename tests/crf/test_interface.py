@@ -10,7 +10,7 @@ import torch
 
 from tests.crf.cases import KINDS, close, draw, same_with_gradients
 from workbench import Factored, LinearChain
-from workbench.crf import numba_sweep
+from workbench.crf.cpu import sweep
 
 UNARY, SHARED, PAIRS = torch.zeros(2, 4, 3), torch.zeros(3, 3), torch.zeros(3, 3, 5)
 CHAIN = LinearChain(UNARY, SHARED, [4, 2])
@@ -102,7 +102,7 @@ def test_threads_agree_with_one_and_with_themselves(kind, monkeypatch):
         return value, *torch.autograd.grad(value.sum(), (unary, pairwise)), chain.top_k(3).tags
 
     alone, before = run(), torch.get_num_threads()
-    monkeypatch.setattr(numba_sweep, "PAIRS_A_THREAD", 1)
+    monkeypatch.setattr(sweep, "PAIRS_A_THREAD", 1)
     torch.set_num_threads(4)
     try:
         first, second = run(), run()

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from workbench.data import sources
+from workbench.data.corpora import sources
 
 REAL_DATA = os.environ.get("WORKBENCH_DATA")
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from workbench.data.catalogue import CATALOGUE, remote
+from workbench.data.corpora.catalogue import CATALOGUE, remote
+from workbench.data.corpora.downloads import MissingData, find
+from workbench.data.corpora.sources import availability, find_corpus, read_splits
 from workbench.data.corpus import load_corpus, register_corpus, subset
-from workbench.data.formats.base import Reading
-from workbench.data.locate import MissingData, find
 from workbench.data.readers import read_split
+from workbench.data.reading.base import Reading
 from workbench.data.schemes import to_spans
 from workbench.data.sentence import TASKS, Sentence
-from workbench.data.sources import availability, find_corpus, read_splits
 from workbench.errors import InputError
 
 ITEMS = [([f"w{n}", "x"], ["B-X", "O"]) for n in range(30)]

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from workbench.data import locate, vectors
-from workbench.data.catalogue import CATALOGUE, remote
+from workbench.data import vectors
+from workbench.data.corpora import downloads
+from workbench.data.corpora.catalogue import CATALOGUE, remote
+from workbench.data.corpora.downloads import MissingData, Remote, download, find
+from workbench.data.corpora.sources import availability
 from workbench.data.corpus import load_corpus
-from workbench.data.locate import MissingData, Remote, download, find
-from workbench.data.sources import availability
 
 BODY = b"a B-X\nb O\n\n" * 10
 CHECKSUM = hashlib.sha256(BODY).hexdigest()
@@ -41,7 +42,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(locate, "PAUSES", (0,) * len(locate.PAUSES))
+    monkeypatch.setattr(downloads, "PAUSES", (0,) * len(downloads.PAUSES))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.asked, server.breaks = {"/a.txt": BODY}, [], 0
         server.url = f"http://127.0.0.1:{server.server_port}"
@@ -107,7 +108,7 @@ def test_an_error_page_with_status_200_is_not_kept(answer, file, real, server, t
 def test_every_download_has_a_checksum_or_a_known_opening():
     addresses = [remote(name, split) for name, entry in CATALOGUE.items() for split in entry.files]
     unchecked = {Path(one.url).suffix for one in addresses if one and not one.sha256}
-    assert unchecked <= locate.OPENINGS.keys()
+    assert unchecked <= downloads.OPENINGS.keys()
 
 
 def test_the_checksums_and_openings_are_those_of_the_real_files(real_data):
@@ -119,7 +120,7 @@ def test_the_checksums_and_openings_are_those_of_the_real_files(real_data):
                 with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
                     content = file.read()
                 assert hashlib.sha256(content).hexdigest() == address.sha256, path
-                assert content.startswith(locate.OPENINGS.get(Path(files[0]).suffix, b"")), path
+                assert content.startswith(downloads.OPENINGS.get(Path(files[0]).suffix, b"")), path
                 checked += 1
     assert checked
 

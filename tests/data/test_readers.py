@@ -6,9 +6,9 @@ from itertools import count, islice
 
 import pytest
 
-from workbench.data.formats.base import Reading
-from workbench.data.lines import open_text
 from workbench.data.readers import read_sentences, read_tokens
+from workbench.data.reading.base import Reading
+from workbench.data.reading.lines import open_text
 from workbench.data.sentence import MAX_LABELS, MAX_LINE_CHARACTERS, MAX_SENTENCE_TOKENS, Sentence
 from workbench.errors import InputError
 

@@ -3,7 +3,7 @@ import logging
 import numpy as np
 import pytest
 
-from workbench.data.locate import MissingData
+from workbench.data.corpora.downloads import MissingData
 from workbench.data.vectors import (
     load_vectors,
     paper_vectors,

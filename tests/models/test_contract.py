@@ -4,7 +4,7 @@ from torch import nn
 
 from workbench import Factored, InputError, Potential, check_potential, register_potential
 from workbench.components import option_names
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 VARIANTS = [(name, {}) for name in POTENTIALS.built_in] + [
     ("d-quadrilinear", {"emission": True}),

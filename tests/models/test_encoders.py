@@ -13,7 +13,7 @@ from workbench.encoders.characters import WORD_CLUES, CharCNN, CharInput, CharLS
 from workbench.encoders.dropout import Dropout, VectorDropout
 from workbench.encoders.features import FeatureInput
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, UNKNOWN, Lexicon, count_strings
-from workbench.encoders.table import ENCODERS
+from workbench.encoders.registry import ENCODERS
 
 LENGTHS = torch.tensor([5, 1, 3])
 CPU = torch.device("cpu")

@@ -10,7 +10,7 @@ from tests.crf.cases import LargestTensor
 from tests.training import released
 from workbench import LinearChain
 from workbench.components import option_names
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 WIDTH, LABELS, LABEL_SIZE, RANK, EMBEDDING = 4, 3, 2, 5, 3
 START = LABELS

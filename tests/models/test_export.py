@@ -6,7 +6,7 @@ from torch import nn
 from torch.torch_version import TorchVersion
 
 from workbench import CRF, CRFHead, Factored, InputError, LinearChain, export_onnx, word_mask
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 onnxruntime = pytest.importorskip("onnxruntime")
 pytestmark = [

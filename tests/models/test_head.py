@@ -5,7 +5,7 @@ from torch import nn
 from torch.fx.experimental import _config as export_config
 
 from workbench import CRFHead, InputError
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 ON_STATES = [name for name in POTENTIALS.built_in if not POTENTIALS[name].needs]
 MASK = torch.tensor(

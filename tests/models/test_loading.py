@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from workbench import CRFHead, Potential
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 LABELS = ["O", "B-X", "I-X", "B-Y", "I-Y"]
 STATES = 3 * torch.randn(6, 9, 8, generator=torch.Generator().manual_seed(0))

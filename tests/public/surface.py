@@ -11,8 +11,8 @@ import typer
 
 import workbench
 from workbench.cli import app
-from workbench.study.parameters import assigned_names
-from workbench.study.runner import notebook_folder
+from workbench.study.notebook.parameters import assigned_names
+from workbench.study.notebook.runner import notebook_folder
 
 RECORDED = Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines()
 # What the built-in components declare to the package, and the manual does not offer.

@@ -16,9 +16,9 @@ import pytest
 from tests.test_cli import run
 from workbench import RunConfig, load_corpus, train
 from workbench.annotation import folds
-from workbench.data.sources import REGISTERED
-from workbench.encoders.table import ENCODERS
-from workbench.potentials.table import POTENTIALS
+from workbench.data.corpora.sources import REGISTERED
+from workbench.encoders.registry import ENCODERS
+from workbench.potentials.registry import POTENTIALS
 from workbench.training import resolve
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ import pytest
 from tests.study.helpers import WINDOW, write_corpus, write_vectors
 from tests.training import released
 from workbench import InputError, RunConfig, Study
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 from workbench.runs import built_in, keys
 from workbench.settings import recipes
 from workbench.study.lineup import STALE

@@ -2,8 +2,8 @@ import pytest
 
 from tests.study.helpers import TINY, write_corpus
 from workbench import RunConfig
-from workbench.encoders.table import ENCODERS
-from workbench.potentials.table import POTENTIALS
+from workbench.encoders.registry import ENCODERS
+from workbench.potentials.registry import POTENTIALS
 
 
 @pytest.fixture(autouse=True)

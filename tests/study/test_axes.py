@@ -6,7 +6,7 @@ from scipy import stats
 from tests.study.helpers import WINDOW, made_up, together
 from workbench import InputError, Study
 from workbench.study import figures, tables
-from workbench.study.comparison import compare
+from workbench.study.stats.comparison import compare
 
 
 def test_a_table_has_a_column_for_each_axis_and_needs_only_the_store(config):

@@ -5,8 +5,8 @@ from scipy import stats
 from tests.study.helpers import made_up, together
 from workbench.errors import InputError
 from workbench.study.claims import Claim, gap, wider_gap
-from workbench.study.judging import contrast_rows, judge
-from workbench.study.verdicts import verdict_table
+from workbench.study.show.findings import verdict_table
+from workbench.study.stats.verdicts import contrast_rows, judge
 
 NOISE, OTHER = np.array([0.1, -0.1, 0.0, 0.05]), np.array([-0.05, 0.0, 0.1, -0.1])
 A_BEATS_B = Claim("a beats b", [gap("a", "b")])

@@ -8,10 +8,10 @@ import pytest
 from tests.study.helpers import TINY, write_corpus
 from tests.study.notebooks import run_cells
 from workbench import InputError
-from workbench.study.command import OVERWRITE
-from workbench.study.exports import exports
-from workbench.study.runner import run_study
-from workbench.study.winners import write_winners
+from workbench.study.notebook.command import OVERWRITE
+from workbench.study.notebook.exports import exports
+from workbench.study.notebook.runner import run_study
+from workbench.study.search.winners import write_winners
 
 SMALL = {"corpora": "mine", "potentials": "vanilla", "settings": TINY, "seeds": 1, "jobs": 1}
 

@@ -8,13 +8,13 @@ from seqeval.metrics import classification_report
 from tests.study.helpers import made_up, together
 from workbench import Study, load_corpus
 from workbench.study.claims import Claim, effect, gap, wider_gap
-from workbench.study.comparison import compare
 from workbench.study.costs import cost_plot
 from workbench.study.figures import difference_plot
-from workbench.study.published import published_effect
-from workbench.study.runs import with_datasets
+from workbench.study.show.findings import contrast_tables, verdict_table
+from workbench.study.stats.comparison import compare
+from workbench.study.stats.published import published_effect
+from workbench.study.stats.selection import with_datasets
 from workbench.study.tables import score_table
-from workbench.study.verdicts import contrast_tables, verdict_table
 
 NOISE, OTHER = np.array([0.1, -0.1, 0.0, 0.05]), np.array([-0.05, 0.0, 0.1, -0.1])
 CLAIM = Claim("it wins", [gap("d-quadrilinear", "vanilla")])

@@ -12,9 +12,9 @@ import pytest
 from tests.study.helpers import TINY, write_corpus, write_vectors
 from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
-from workbench.potentials.table import import_potentials
-from workbench.study import runner
-from workbench.study.runner import PROFILES, built_in_studies, notebook_folder, run_study
+from workbench.potentials.registry import import_potentials
+from workbench.study.notebook import runner
+from workbench.study.notebook.runner import PROFILES, built_in_studies, notebook_folder, run_study
 
 FOUND = sorted(name for name, notebook in NOTEBOOKS.items() if "Report(" in str(notebook.cells))
 SMALL_GRIDS = [{"model": "d-trilinear", "rank": [2, 4], "learning_rate": [0.01, 0.1]}]

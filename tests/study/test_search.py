@@ -18,14 +18,13 @@ from workbench import (
     register_potential,
 )
 from workbench.potentials.additive import Softmax, Vanilla
-from workbench.runs import executor, job
+from workbench.runs import executor, forecast, job
 from workbench.runs.store import Store
-from workbench.study import forecast
-from workbench.study.command import DRY_RUN, DryRun
-from workbench.study.formats import write_csv
-from workbench.study.run_files import write_exports
-from workbench.study.runs import named_trials
-from workbench.study.space import _distribution, at_edge, spaces
+from workbench.study.notebook.command import DRY_RUN, DryRun
+from workbench.study.notebook.run_files import write_exports
+from workbench.study.search.spaces import _distribution, at_edge, spaces
+from workbench.study.show.table import write_csv
+from workbench.study.stats.selection import named_trials
 
 MODELS = ["vanilla", "d-trilinear"]
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from benchmarks.coverage import CASES, coverage
-from workbench.study.statistics import estimate, expected_best, holm, paired_bootstrap
+from workbench.study.stats.estimates import estimate, expected_best, holm, paired_bootstrap
 
 
 @pytest.mark.parametrize("sizes", [(2, 2), (3, 5), (10, 4)])

@@ -9,7 +9,7 @@ import pytest
 
 from workbench import InputError, Study, load_corpus, train
 from workbench.runs.store import Record, Store
-from workbench.study.run_files import write_exports
+from workbench.study.notebook.run_files import write_exports
 from workbench.study.timed import TimedStudy
 from workbench.tagging.scoring import score
 

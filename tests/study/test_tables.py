@@ -6,11 +6,12 @@ import yaml
 from nbconvert.filters import markdown2html_mistune
 
 from tests.study.helpers import made_up, together
-from workbench.study import figures, tables, tuning
+from workbench.study import figures, tables
 from workbench.study.costs import cost_plot
-from workbench.study.formats import read_csv, write_csv
-from workbench.study.style import LOOKS, cjk_fonts
-from workbench.study.verdicts import difference_text
+from workbench.study.search import by_grid
+from workbench.study.show.findings import difference_text
+from workbench.study.show.style import LOOKS, cjk_fonts
+from workbench.study.show.table import read_csv, write_csv
 
 SCORES = {"vanilla": [80.0, 81.0, 82.0], "d-quadrilinear": [83.0, 85.0, 84.0]}
 NER = ["conll2003-en", "conll2003-de", "conll2002-nl", "conll2002-es"]
@@ -147,8 +148,8 @@ def test_tuning_chooses_on_dev_and_never_a_setting_that_lost_a_seed(tmp_path):
         made_up({"d-trilinear": [99.0]}, rank=256, dev=72.0),
         made_up({"vanilla": [99.0, 99.0]}, rank=math.nan),
     )
-    searched = tuning.searched_settings(runs)
-    tuning.write_winners(tuning.search_table(runs, searched), searched, tmp_path / "tuned.yaml")
+    searched = by_grid.searched_settings(runs)
+    by_grid.write_winners(by_grid.search_table(runs, searched), searched, tmp_path / "tuned.yaml")
     winners = yaml.safe_load((tmp_path / "tuned.yaml").read_text())["tuned"]
     assert [repr(winner["settings"]) for winner in winners] == ["{'rank': 128}", "{}"]
 

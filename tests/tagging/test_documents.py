@@ -9,8 +9,8 @@ import pytest
 from tests.tagging.test_raw_text import notes
 from tests.test_cli import run
 from workbench import InputError, Tagger, load_corpus, read_sentences, train
-from workbench.data.formats.base import Reading
 from workbench.data.passages import character_spans
+from workbench.data.reading.base import Reading
 from workbench.data.schemes import to_spans
 from workbench.tagging import inputs
 

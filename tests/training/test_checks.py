@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from workbench import LinearChain, RunConfig, load_corpus, register_corpus, train
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 from workbench.tagging.scoring import score
 from workbench.tagging.tagset import TagSet
 from workbench.training.checks import converged, ill_formed_spans

@@ -3,7 +3,7 @@ import torch
 
 from tests.study.helpers import WINDOW
 from workbench import Encoder, InputError, RunConfig, Tagger, check_encoder, register_encoder, train
-from workbench.encoders.table import ENCODERS
+from workbench.encoders.registry import ENCODERS
 from workbench.settings.config import recorded
 from workbench.training.optimising import Optimiser
 

@@ -11,7 +11,7 @@ from benchmarks.partial import halved
 from tests.study.helpers import TINY, write_corpus, write_vectors
 from workbench import InputError, RunConfig, Sentence, Tagger, load_corpus, register_corpus, train
 from workbench.encoders.lexicon import UNKNOWN
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 from workbench.tagging import saving
 from workbench.training.continuing import continued
 from workbench.training.resolve import corpus_for, resolve

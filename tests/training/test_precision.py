@@ -3,7 +3,7 @@ import torch
 
 from workbench import LinearChain, Study, train
 from workbench.settings import machine
-from workbench.study.tuning import searched_settings
+from workbench.study.search.by_grid import searched_settings
 from workbench.training.resolve import corpus_for, resolve
 
 

@@ -19,8 +19,8 @@ from workbench import (
 )
 from workbench.data.schemes import convert
 from workbench.data.sentence import TASKS
-from workbench.encoders.table import ENCODERS, INPUTS
-from workbench.potentials.table import POTENTIALS
+from workbench.encoders.registry import ENCODERS, INPUTS
+from workbench.potentials.registry import POTENTIALS
 from workbench.tagging.origin import Origin
 from workbench.tagging.scoring import score
 from workbench.training.optimising import Optimiser, finished, learning_rate

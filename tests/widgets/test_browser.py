@@ -24,8 +24,8 @@ from tests.widgets.browser import (
 from tests.widgets.conftest import TINY
 from tests.widgets.pages import parse, tour
 from workbench import read_sentences
-from workbench.study.page import html_page
-from workbench.study.runner import notebook_folder
+from workbench.study.notebook.page import html_page
+from workbench.study.notebook.runner import notebook_folder
 from workbench.study.tables import score_table
 from workbench.widgets import markup
 

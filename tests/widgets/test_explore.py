@@ -10,8 +10,8 @@ from tests.widgets.conftest import HOSTILE, TINY
 from tests.widgets.pages import grids, parse, texts
 from workbench import Corpus, RunConfig, Sentence, Study, load_corpus, read_sentences
 from workbench.data.schemes import to_spans
-from workbench.study.run_files import write_exports
-from workbench.study.style import cjk_fonts
+from workbench.study.notebook.run_files import write_exports
+from workbench.study.show.style import cjk_fonts
 from workbench.tagging.evaluation import as_tagged, evaluate, tag_gold
 from workbench.widgets import results as results_module
 from workbench.widgets.error_browser import Examiner, errors_html, named_runs

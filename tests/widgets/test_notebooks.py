@@ -4,9 +4,9 @@ import pytest
 from tests.widgets.conftest import TINY
 from tests.widgets.pages import parse, tour
 from workbench import Tagger
-from workbench.study.page import html_page, sanitised
-from workbench.study.parameters import assigned_names
-from workbench.study.runner import notebook_folder
+from workbench.study.notebook.page import html_page, sanitised
+from workbench.study.notebook.parameters import assigned_names
+from workbench.study.notebook.runner import notebook_folder
 
 PARAMETERS = {
     "start_here": [

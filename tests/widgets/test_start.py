@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from workbench import Tagger
-from workbench.study.parameters import corpus_entries
+from workbench.study.notebook.parameters import corpus_entries
 from workbench.widgets.start import config_for, keep_tagger
 
 

@@ -5,11 +5,11 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from workbench.data.corpora.demo import is_demo
 from workbench.data.corpus import Corpus
-from workbench.data.demo import is_demo
 from workbench.data.hashing import wording
+from workbench.data.reading.splits import Split
 from workbench.data.sentence import Sentence
-from workbench.data.splits import Split
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
 from workbench.settings.recipes import default_epochs

@@ -30,7 +30,7 @@ from workbench.cli.options import (
     config_from,
     import_modules,
 )
-from workbench.data.formats.base import Reading
+from workbench.data.reading.base import Reading
 
 Top = Annotated[int, Option(min=1, metavar="N", help="How many sentences.")]
 

@@ -18,7 +18,7 @@ from workbench.cli.options import (
     Task,
     To,
 )
-from workbench.data.formats.base import Reading
+from workbench.data.reading.base import Reading
 
 
 def inspect(

@@ -38,7 +38,7 @@ def study(
         raise InputError(
             f"Expected one study's name or notebook, and any -p KEY VALUE, got {words or 'none'}."
         )
-    from workbench.study.runner import run_study
+    from workbench.study.notebook.runner import run_study
 
     status = run_study(
         words[0],

@@ -27,7 +27,7 @@ from workbench.cli.options import (
     check_text_options,
     import_modules,
 )
-from workbench.data.formats.base import Reading
+from workbench.data.reading.base import Reading
 from workbench.errors import InputError
 from workbench.files import atomic_path, require_free, write_text
 

@@ -51,7 +51,7 @@ def resolve(name: str, device: torch.device, num_labels: int) -> str:
 def load(name: str) -> Backend:
     if name == "torch":
         return torch_backend
-    return import_module(f"workbench.crf.{name}_backend").BACKEND
+    return import_module(f"workbench.crf.{'cpu' if name == 'numba' else 'gpu'}.backend").BACKEND
 
 
 @constant

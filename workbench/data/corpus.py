@@ -9,17 +9,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from workbench.data.catalogue import CATALOGUE
+from workbench.data.corpora.catalogue import CATALOGUE
+from workbench.data.corpora.demo import is_demo
+from workbench.data.corpora.holdout import Holdout, last_tenths, spread_tenths
+from workbench.data.corpora.sources import (
+    REGISTERED,
+    Plan,
+    Source,
+    find_corpus,
+    joined,
+    read_splits,
+)
 from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
 from workbench.data.cutting_learner import came_as_tokens, learn_cutting
-from workbench.data.demo import is_demo
-from workbench.data.formats.base import Reading
-from workbench.data.holdout import Holdout, last_tenths, spread_tenths
 from workbench.data.passages import retokenised
+from workbench.data.reading.base import Reading
+from workbench.data.reading.splits import Split
 from workbench.data.schemes import convert, is_stray
 from workbench.data.sentence import Sentence, unreachable_spans
-from workbench.data.sources import REGISTERED, Plan, Source, find_corpus, joined, read_splits
-from workbench.data.splits import Split
 from workbench.data.text import normalised
 from workbench.data.unknown import count_unknown
 from workbench.errors import InputError

@@ -9,7 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from workbench.data.formats.base import (
+from workbench.data.formats.registry import FORMATS, recognise, recognise_path
+from workbench.data.reading.base import (
     Found,
     Note,
     RawSentence,
@@ -17,11 +18,10 @@ from workbench.data.formats.base import (
     Remembered,
     without_blanks,
 )
-from workbench.data.formats.table import FORMATS, recognise, recognise_path
-from workbench.data.lines import LineError, located, numbered, open_text, place
+from workbench.data.reading.lines import LineError, located, numbered, open_text, place
+from workbench.data.reading.splits import Split, build_split, within_limits
 from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import Sentence
-from workbench.data.splits import Split, build_split, within_limits
 from workbench.errors import InputError
 
 log = logging.getLogger("workbench")

@@ -7,15 +7,15 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from workbench.data.formats.base import Reading
-from workbench.data.formats.offsets import DROPPED_SPANS
-from workbench.data.lines import shown
+from workbench.data.corpora.sources import find_corpus, read_splits
 from workbench.data.passages import retokenised
 from workbench.data.readers import read_split
+from workbench.data.reading.base import Reading
+from workbench.data.reading.lines import shown
+from workbench.data.reading.offsets import DROPPED_SPANS
+from workbench.data.reading.splits import Split
 from workbench.data.schemes import is_stray, to_spans
 from workbench.data.sentence import unreachable_spans
-from workbench.data.sources import find_corpus, read_splits
-from workbench.data.splits import Split
 
 _SHOWN = 60  # labels, or words of the first sentence, in the text form
 

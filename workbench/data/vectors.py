@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.lines import Line, LineError, numbered, open_text, shown
-from workbench.data.locate import MissingData, Remote, download, find
+from workbench.data.corpora.downloads import MissingData, Remote, download, find
+from workbench.data.reading.lines import Line, LineError, numbered, open_text, shown
 from workbench.errors import InputError
 from workbench.files import cache_folder
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from workbench.data.formats.table import FORMATS
+from workbench.data.formats.registry import FORMATS
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError, unknown_name
 from workbench.files import atomic_path

@@ -9,7 +9,7 @@ from torch import Tensor
 from workbench.components import options_for
 from workbench.contract import INPUT_SIZE, LABELS, SHAPE, Arguments, Breach, Output, check
 from workbench.encoders.base import Encoder
-from workbench.encoders.table import ENCODERS
+from workbench.encoders.registry import ENCODERS
 
 _SIZES = {"hidden_size": 40, "layers": 2, "dropout": 0.5, "num_labels": LABELS}
 

@@ -15,8 +15,8 @@ from workbench.encoders.base import Input
 from workbench.encoders.batches import Batch, BatchRows, Collate
 from workbench.encoders.bert import Bert, paper_bert
 from workbench.encoders.dropout import Dropout
+from workbench.encoders.fine_tuned import FineTunedInput
 from workbench.encoders.lexicon import Lexicon
-from workbench.encoders.tuned import TunedInput
 
 _PROJECTION_RATE = 0.1
 """Adam moves thousands of weights into each output at once, so their sum is scaled down."""
@@ -41,7 +41,7 @@ class BertInput(Input):
 
     @classmethod
     def variant(cls, settings: Settings) -> type[Input]:
-        return TunedInput if settings.get("bert_rate") else cls
+        return FineTunedInput if settings.get("bert_rate") else cls
 
     @classmethod
     def settings_read(cls, settings: Settings) -> set[str]:

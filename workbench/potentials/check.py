@@ -11,7 +11,7 @@ from workbench.contract import INPUT_SIZE, LABELS, SHAPE, Arguments, Breach, Out
 from workbench.crf.chain import LinearChain
 from workbench.crf.edges import Factored, Layered
 from workbench.potentials.base import NEEDS, Potential
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 _SIZES = {"embedding_size": 10, "num_words": 11, "num_bigrams": 13}
 

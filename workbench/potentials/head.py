@@ -15,7 +15,7 @@ from workbench.crf.holes import Holes
 from workbench.errors import InputError, unknown_name
 from workbench.potentials import start
 from workbench.potentials.layer import LabelNames, Reduction, at_token, kept_tokens, moves, reduced
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 Constraints = Literal["none", "decode", "train"]
 _CONSTRAINTS = get_args(Constraints)

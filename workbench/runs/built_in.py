@@ -12,9 +12,9 @@ from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workbench.encoders.table import ENCODERS, INPUTS
+from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.errors import InputError
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 from workbench.runs.keys import digest
 
 _ROOT = Path(__file__).parents[2]

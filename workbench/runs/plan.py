@@ -5,9 +5,9 @@ from copy import copy
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from workbench.data.corpora.downloads import MissingData
+from workbench.data.corpora.sources import availability
 from workbench.data.corpus import Corpus, all_sentences, composed, subset
-from workbench.data.locate import MissingData
-from workbench.data.sources import availability
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
 from workbench.encoders.bert import paper_bert
 from workbench.encoders.pretrained import Pretrained, is_at_hand

@@ -15,13 +15,13 @@ from pydantic import (
     field_validator,
 )
 
+from workbench.data.corpora.sources import AND
 from workbench.data.sentence import TASKS
-from workbench.data.sources import AND
 from workbench.encoders.bert import Pooling
-from workbench.encoders.table import ENCODERS, INPUTS
+from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.errors import InputError, unknown_name
 from workbench.potentials.edge import EdgeEmbedding, EdgeEncoder
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 from workbench.settings.data import ADDED_DATA_SETTINGS, DataSettings, NameOrPath
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.settings.parts import OPTIONS, Parts

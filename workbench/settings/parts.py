@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from workbench.components import Component, Settings, option_names
 from workbench.encoders.base import Encoder, Input
-from workbench.encoders.table import ENCODERS, INPUTS
+from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.potentials.base import Potential
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 
 SWITCHES = {
     "encoder": "node encoder",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from workbench.components import Settings
-from workbench.encoders.table import ENCODERS
+from workbench.encoders.registry import ENCODERS
 from workbench.errors import unknown_name
 
 STOPPING_SCHEDULES = ("plateau", "until-flat")

@@ -13,10 +13,10 @@ from matplotlib.ticker import MaxNLocator
 from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.study.claims import gap
-from workbench.study.measuring import AVERAGE, Measured, measure
-from workbench.study.qualifiers import caveats, synthetic_note
-from workbench.study.runs import evidence, setting_text, with_datasets, with_variants
-from workbench.study.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
+from workbench.study.show.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
+from workbench.study.stats.contrasts import AVERAGE, Measured, measure
+from workbench.study.stats.qualifiers import caveats, synthetic_note
+from workbench.study.stats.selection import evidence, setting_text, with_datasets, with_variants
 
 MOST_PANELS = 6
 KEY = "Mean and 95% interval, in points; a dot is a seed"

@@ -8,17 +8,17 @@ from typing import Any
 import pandas as pd
 
 from workbench.errors import InputError
+from workbench.runs.forecast import forecast
 from workbench.runs.keys import PLACES
 from workbench.runs.plan import NeedsDownload, Planned, Planner
 from workbench.runs.store import Record, Store, run_table
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.settings.parts import model_name
-from workbench.study.command import is_dry_run
-from workbench.study.forecast import forecast
-from workbench.study.formats import Table
-from workbench.study.matching import matched_widths
-from workbench.study.search import Chosen, Search, searches_for, won
+from workbench.study.notebook.command import is_dry_run
+from workbench.study.search.matching import matched_widths
+from workbench.study.search.trials import Chosen, Search, searches_for, won
+from workbench.study.show.table import Table
 from workbench.study.tables import plan_table
 
 # A stored run is shown under the names that this study gives its data.

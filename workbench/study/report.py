@@ -16,21 +16,21 @@ from pydantic import ValidationError
 from workbench.errors import IN_A_TERMINAL, InputError, for_a_notebook, unknown_name
 from workbench.runs.store import curve_table, run_table
 from workbench.settings.config import DEFAULTS, RunConfig, explained
-from workbench.study import counts
-from workbench.study.breakdown import breakdown_table
 from workbench.study.claims import Claim
-from workbench.study.command import DryRun, default_out, is_dry_run
 from workbench.study.costs import budget_plot
-from workbench.study.exports import PAGE, exports, out_folder
-from workbench.study.formats import Table, read_csv, write_csv
-from workbench.study.grid import grid_configs
-from workbench.study.parameters import Parameters, listed
-from workbench.study.run_files import read_exports, read_trials, table_attrs, write_exports
+from workbench.study.notebook.command import DryRun, default_out, is_dry_run
+from workbench.study.notebook.exports import PAGE, exports, out_folder
+from workbench.study.notebook.parameters import Parameters, listed
+from workbench.study.notebook.run_files import read_exports, read_trials, table_attrs, write_exports
+from workbench.study.search.grid import grid_configs
+from workbench.study.search.winners import as_yaml, winner_table
+from workbench.study.show.findings import contrast_tables, verdict_table
+from workbench.study.show.style import STYLE
+from workbench.study.show.table import Table, read_csv, write_csv
+from workbench.study.stats import counts
+from workbench.study.stats.breakdown import breakdown_table
 from workbench.study.study import Study
-from workbench.study.style import STYLE
 from workbench.study.timed import TimedStudy
-from workbench.study.verdicts import contrast_tables, verdict_table
-from workbench.study.winners import as_yaml, winner_table
 
 TABLE, FIGURE = ("csv", "md", "tex"), ("png", "pdf")
 VERDICTS = ("contrasts", "verdicts")

@@ -15,17 +15,12 @@ from workbench.runs.executor import Executor
 from workbench.runs.plan import Planner
 from workbench.runs.store import Record, Store, curve_table, run_table
 from workbench.settings.config import RunConfig
-from workbench.study.breakdown import breakdown
-from workbench.study.command import DryRun, is_dry_run
-from workbench.study.comparison import Comparison, compare
-from workbench.study.formats import Table
-from workbench.study.grid import suited_configs
 from workbench.study.lineup import Lineup, named
-from workbench.study.run_files import read_resumed, table_attrs
-from workbench.study.search import Chosen, run_searches, trial_table, won
-from workbench.study.statistics import Bootstrap, paired_bootstrap
-from workbench.study.tables import score_table
-from workbench.study.winners import (
+from workbench.study.notebook.command import DryRun, is_dry_run
+from workbench.study.notebook.run_files import read_resumed, table_attrs
+from workbench.study.search.grid import suited_configs
+from workbench.study.search.trials import Chosen, run_searches, trial_table, won
+from workbench.study.search.winners import (
     Winner,
     newest_winners,
     read_winners,
@@ -34,6 +29,11 @@ from workbench.study.winners import (
     with_winners,
     write_winners,
 )
+from workbench.study.show.table import Table
+from workbench.study.stats.breakdown import breakdown
+from workbench.study.stats.comparison import Comparison, compare
+from workbench.study.stats.estimates import Bootstrap, paired_bootstrap
+from workbench.study.tables import score_table
 from workbench.tagging.tagger import Tagger
 
 

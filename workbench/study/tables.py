@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from workbench.study.formats import EACH_SEED, Table
-from workbench.study.measuring import AVERAGE
-from workbench.study.published import published_notes, published_score
-from workbench.study.qualifiers import caveats, shortcomings, synthetic_note
-from workbench.study.runs import (
+from workbench.study.show.table import EACH_SEED, Table
+from workbench.study.stats.contrasts import AVERAGE
+from workbench.study.stats.estimates import standings
+from workbench.study.stats.published import published_notes, published_score
+from workbench.study.stats.qualifiers import caveats, shortcomings, synthetic_note
+from workbench.study.stats.selection import (
     by_seed,
     evidence,
     seed_means,
@@ -17,7 +18,6 @@ from workbench.study.runs import (
     varied,
     with_datasets,
 )
-from workbench.study.statistics import standings
 
 ANY_TASK = "own labels"
 _DATA = ("corpus", "task", "fraction")  # scores that differ in these are no rivals

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from workbench.data.corpora.sources import find_corpus
 from workbench.data.corpus import read_corpus
-from workbench.data.formats.base import Reading, Remembered
 from workbench.data.readers import inputs_of, read_split
+from workbench.data.reading.base import Reading, Remembered
 from workbench.data.sentence import Sentence
-from workbench.data.sources import find_corpus
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
 from workbench.tagging.tagger import Tagger

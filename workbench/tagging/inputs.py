@@ -9,12 +9,12 @@ from statistics import median
 from typing import NamedTuple
 
 from workbench.data.formats import jsonl, paired
-from workbench.data.formats.base import RawSentence, Reading
 from workbench.data.formats.csv import csv_delimiter
-from workbench.data.formats.rows import hold_prose, prose_error
-from workbench.data.formats.table import FORMATS, recognise_path
-from workbench.data.lines import numbered, open_text, peek
+from workbench.data.formats.registry import FORMATS, recognise_path
 from workbench.data.readers import read_members, read_tokens, unlabelled
+from workbench.data.reading.base import RawSentence, Reading
+from workbench.data.reading.lines import numbered, open_text, peek
+from workbench.data.reading.rows import hold_prose, prose_error
 from workbench.data.schemes import is_stray
 from workbench.data.sentence import Passage, Sentence
 from workbench.data.text import unwrapped

@@ -16,7 +16,7 @@ from torch import Tensor
 from workbench.encoders.bert import Bert
 from workbench.encoders.lexicon import Lexicon
 from workbench.encoders.pretrained import Unloadable, file_digests, folder_digest
-from workbench.encoders.table import ENCODERS
+from workbench.encoders.registry import ENCODERS
 from workbench.errors import InputError
 from workbench.files import (
     PARTIAL,
@@ -28,7 +28,7 @@ from workbench.files import (
     settle,
 )
 from workbench.outputs import Outputs
-from workbench.potentials.table import POTENTIALS
+from workbench.potentials.registry import POTENTIALS
 from workbench.settings.config import ADDED_SETTINGS, RunConfig, recorded
 from workbench.settings.machine import MACHINE_SETTINGS, choose_backend, choose_device
 from workbench.tagging.manifest import MANIFEST, Manifest, SavedBert, damaged, read_manifest

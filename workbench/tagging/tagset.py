@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from workbench.crf.chain import LinearChain
+from workbench.data.reading.splits import require_few_labels
 from workbench.data.schemes import (
     SCHEMES,
     UNKNOWN_LABEL,
@@ -21,7 +22,6 @@ from workbench.data.schemes import (
     to_spans,
 )
 from workbench.data.sentence import Sentence
-from workbench.data.splits import require_few_labels
 from workbench.data.unknown import count_unknown
 
 _PREFIXES = {

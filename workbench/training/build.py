@@ -9,7 +9,7 @@ import torch
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.encoders.lexicon import Lexicon, count_strings
-from workbench.encoders.table import INPUTS
+from workbench.encoders.registry import INPUTS
 from workbench.potentials.base import NEEDS
 from workbench.settings.config import RunConfig
 from workbench.settings.parts import Parts

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import filterfalse
 
+from workbench.data.corpora.holdout import Files, Splits, last_tenths, spread_tenths
 from workbench.data.corpus import Corpus
-from workbench.data.holdout import Files, Splits, last_tenths, spread_tenths
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.settings.config import DEFAULTS, PartSettings, RunConfig, recorded

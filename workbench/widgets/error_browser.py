@@ -13,8 +13,8 @@ from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.runs.store import Store
-from workbench.study.breakdown import RunRow
-from workbench.study.parameters import listed
+from workbench.study.notebook.parameters import listed
+from workbench.study.stats.breakdown import RunRow
 from workbench.widgets import markup
 from workbench.widgets.live import chips
 from workbench.widgets.markup import Page

@@ -10,8 +10,8 @@ from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelMana
 from jupyterlab.labapp import LabApp
 
 from workbench.files import atomic_path
-from workbench.study.page import LAB_FILTERS
-from workbench.study.runner import notebook_folder
+from workbench.study.notebook.page import LAB_FILTERS
+from workbench.study.notebook.runner import notebook_folder
 
 
 class KernelsAtHome(AsyncMappingKernelManager):

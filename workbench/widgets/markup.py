@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from matplotlib.colors import to_hex
 
 from workbench.errors import for_a_notebook
-from workbench.study.style import LOOKS
+from workbench.study.show.style import LOOKS
 
 STYLE = Markup(f"<style>{Path(__file__).with_name('style.css').read_text()}</style>")
 _INLINE = dict(re.findall(r"(?m)^\.wb-(\w+) \{ (.*) \}$", STYLE))

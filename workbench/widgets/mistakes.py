@@ -8,15 +8,15 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workbench.data.catalogue import CATALOGUE
+from workbench.data.corpora.catalogue import CATALOGUE
+from workbench.data.corpora.holdout import last_tenths, spread_tenths
+from workbench.data.corpora.sources import availability
 from workbench.data.corpus import Corpus, in_language, read_corpus
-from workbench.data.formats.base import Reading
-from workbench.data.holdout import last_tenths, spread_tenths
+from workbench.data.reading.base import Reading
 from workbench.data.schemes import SpanRange, to_spans
 from workbench.data.sentence import Sentence, unreachable_spans
-from workbench.data.sources import availability
 from workbench.errors import InputError
-from workbench.study.breakdown import RunRow, known_words
+from workbench.study.stats.breakdown import RunRow, known_words
 
 KINDS = ("correct", "wrong type", "wrong boundary", "wrong type and boundary", "missed", "spurious")
 WRONG_LABEL = "wrong label"

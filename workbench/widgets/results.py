@@ -15,10 +15,10 @@ from workbench.errors import InputError, for_a_notebook
 from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS, Record, Store, curve_table, run_table
 from workbench.study.figures import curve_plot
-from workbench.study.run_files import read_exports
-from workbench.study.runner import shipped_figures
-from workbench.study.runs import setting_text, with_datasets
-from workbench.study.style import STYLE, looks
+from workbench.study.notebook.run_files import read_exports
+from workbench.study.notebook.runner import shipped_figures
+from workbench.study.show.style import STYLE, looks
+from workbench.study.stats.selection import setting_text, with_datasets
 from workbench.study.tables import score_table
 from workbench.widgets import markup
 from workbench.widgets.markup import Page

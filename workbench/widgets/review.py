@@ -16,7 +16,7 @@ from workbench.data.corpus import load_corpus
 from workbench.data.schemes import UNKNOWN_LABEL, from_spans, to_spans
 from workbench.data.writers import write_sentences
 from workbench.errors import InputError
-from workbench.study.parameters import located, mapping, number
+from workbench.study.notebook.parameters import located, mapping, number
 from workbench.widgets import markup
 from workbench.widgets.controls import Pinning, button, row
 from workbench.widgets.live import chips

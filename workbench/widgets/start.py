@@ -10,7 +10,7 @@ from workbench.data.sentence import unreachable_spans
 from workbench.files import file_digest
 from workbench.outputs import Outputs
 from workbench.settings.config import RunConfig
-from workbench.study.parameters import mapping
+from workbench.study.notebook.parameters import mapping
 from workbench.tagging.manifest import MANIFEST
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup

@@ -11,7 +11,7 @@ from workbench.data.sentence import Sentence
 from workbench.data.text import Token
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
-from workbench.study.parameters import listed, located
+from workbench.study.notebook.parameters import listed, located
 from workbench.study.study import Study
 from workbench.tagging.saving import MANIFEST
 from workbench.tagging.tagger import Tagger, pos_tags_of, sentences_of

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from workbench.errors import InputError
-from workbench.study.breakdown import breakdown
+from workbench.study.stats.breakdown import breakdown
 from workbench.widgets import markup
 from workbench.widgets.error_browser import Examiner
 from workbench.widgets.markup import Page

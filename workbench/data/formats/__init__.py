@@ -1,1 +1,1 @@
-"""A file a format, listed in `table.py`. Those that it does not list serve several."""
+"""A file for each format, and their registry."""

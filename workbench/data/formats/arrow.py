@@ -7,11 +7,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from workbench.data.formats import columns
-from workbench.data.formats.base import Format, Found, Reading, opening
-from workbench.data.formats.records import Fields, read_records
-from workbench.data.formats.sheets import read_sheet
-from workbench.data.lines import RecordNumber
+from workbench.data.reading import columns
+from workbench.data.reading.base import Format, Found, Reading, opening
+from workbench.data.reading.lines import RecordNumber
+from workbench.data.reading.records import Fields, read_records
+from workbench.data.reading.sheets import read_sheet
 from workbench.data.schemes import UNKNOWN_LABEL
 
 

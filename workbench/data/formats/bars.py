@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from workbench.data.formats import slash
-from workbench.data.formats.base import Format, Reading, content
-from workbench.data.lines import Line
+from workbench.data.reading.base import Format, Reading, content
+from workbench.data.reading.lines import Line
 
 
 def recognises(head: Sequence[Line], reading: Reading) -> bool:

@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from workbench.data.formats import columns
-from workbench.data.formats.base import Format, Found, Note, RawSentence, Reading, without_blanks
-from workbench.data.formats.rows import (
+from workbench.data.reading import columns
+from workbench.data.reading.base import Format, Found, Note, RawSentence, Reading, without_blanks
+from workbench.data.reading.lines import Line, LineError, numbered, peek, shown
+from workbench.data.reading.rows import (
     NEW_DOCUMENT,
     OPENS_DOCUMENT,
     QUOTED,
@@ -20,8 +21,7 @@ from workbench.data.formats.rows import (
     splitter,
     wrong_width,
 )
-from workbench.data.formats.sheets import read_sheet
-from workbench.data.lines import Line, LineError, numbered, peek, shown
+from workbench.data.reading.sheets import read_sheet
 from workbench.data.schemes import are_span_tags, is_outside, is_stray
 from workbench.data.sentence import Sentence
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from workbench.data.formats import columns
-from workbench.data.formats.base import Format, RawSentence, Reading, content
-from workbench.data.formats.rows import (
+from workbench.data.reading import columns
+from workbench.data.reading.base import Format, RawSentence, Reading, content
+from workbench.data.reading.lines import Line, LineError, peek, shown
+from workbench.data.reading.rows import (
     NEW_DOCUMENT,
     OPENS_DOCUMENT,
     Row,
@@ -14,7 +15,6 @@ from workbench.data.formats.rows import (
     splitter,
     wrong_width,
 )
-from workbench.data.lines import Line, LineError, peek, shown
 
 _HEADER = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 

@@ -3,11 +3,11 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.data.formats import columns
-from workbench.data.formats.base import Format, Found, Reading, content
-from workbench.data.formats.rows import Row, header_row, sentences, wrong_width
-from workbench.data.formats.sheets import read_sheet
-from workbench.data.lines import Line, LineError, peek
+from workbench.data.reading import columns
+from workbench.data.reading.base import Format, Found, Reading, content
+from workbench.data.reading.lines import Line, LineError, peek
+from workbench.data.reading.rows import Row, header_row, sentences, wrong_width
+from workbench.data.reading.sheets import read_sheet
 
 
 def csv_delimiter(head: Sequence[Line], reading: Reading) -> str | None:

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from workbench.data.formats import jsonl
-from workbench.data.formats.base import Format
-from workbench.data.formats.documents import documents
-from workbench.data.formats.offsets import ASTRAL
+from workbench.data.reading.base import Format
+from workbench.data.reading.documents import documents
+from workbench.data.reading.offsets import ASTRAL
 from workbench.data.sentence import Sentence
 
 

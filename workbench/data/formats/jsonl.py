@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from workbench.data.formats.base import Format, Found, Reading, content
-from workbench.data.formats.records import Fields, read_records
-from workbench.data.lines import WHOLE_JSON, Line, LineError, RecordNumber, peek
 from workbench.data.passages import passage_of
+from workbench.data.reading.base import Format, Found, Reading, content
+from workbench.data.reading.lines import WHOLE_JSON, Line, LineError, RecordNumber, peek
+from workbench.data.reading.records import Fields, read_records
 from workbench.data.sentence import MAX_JSON_CHARACTERS, Sentence
 
 _ANOTHER_VALUE = re.compile(r"\][\s}]*[^\s,}]")

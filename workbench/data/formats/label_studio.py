@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from workbench.data.formats import jsonl
-from workbench.data.formats.base import Format, Found, Note, Reading
-from workbench.data.formats.documents import documents
-from workbench.data.formats.records import Fields, read_records
-from workbench.data.lines import Line, LineError
+from workbench.data.reading.base import Format, Found, Note, Reading
+from workbench.data.reading.documents import documents
+from workbench.data.reading.lines import Line, LineError
+from workbench.data.reading.records import Fields, read_records
 from workbench.data.sentence import Sentence
 
 _OWN_FIELDS = re.compile(

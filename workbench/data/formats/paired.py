@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from workbench.data.formats import columns
-from workbench.data.formats.base import Format, Found, RawSentence, Reading, content
-from workbench.data.formats.rows import header_row, split_quoted_tabs, split_spaces, split_tabs
-from workbench.data.lines import Line, LineError, peek
+from workbench.data.reading import columns
+from workbench.data.reading.base import Format, Found, RawSentence, Reading, content
+from workbench.data.reading.lines import Line, LineError, peek
+from workbench.data.reading.rows import header_row, split_quoted_tabs, split_spaces, split_tabs
 from workbench.data.schemes import are_span_tags
 from workbench.data.sentence import POS_TASKS
 

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from workbench.data.formats.base import Format, Found, Reading
 from workbench.data.formats.paired import paired_sentence, split_tags
-from workbench.data.lines import numbered, open_text
+from workbench.data.reading.base import Format, Found, Reading
+from workbench.data.reading.lines import numbered, open_text
 from workbench.data.schemes import are_span_tags
 
 _WORDS = ("in", "words", "tokens", "sentences", "text", "src", "source", "word", "token")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.formats.arrow import read_table
-from workbench.data.formats.base import Format, Found, Reading
+from workbench.data.reading.base import Format, Found, Reading
 
 
 def read_path(path: Path, reading: Reading) -> Found:

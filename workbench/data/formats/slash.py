@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.data.formats import columns
-from workbench.data.formats.base import Format, RawSentence, Reading, content
-from workbench.data.formats.rows import Row, sentences, split_spaces
-from workbench.data.lines import Line, LineError, peek, shown
+from workbench.data.reading import columns
+from workbench.data.reading.base import Format, RawSentence, Reading, content
+from workbench.data.reading.lines import Line, LineError, peek, shown
+from workbench.data.reading.rows import Row, sentences, split_spaces
 
 _GROUP_ENDS = re.compile(r"(.+?/[^/\]]+|)((?:\](?:/?\w+)?)+)")
 _TOUCHING_GROUPS = re.compile(r"(/\w+\]/?\w+)(?=\[)")

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.formats import conll, paired
-from workbench.data.formats.base import Format, Found, Note, Reading, opening
-from workbench.data.formats.rows import Row, header_row, hold_prose, prose_error
-from workbench.data.formats.sheets import read_sheet
-from workbench.data.lines import peek
+from workbench.data.reading.base import Format, Found, Note, Reading, opening
+from workbench.data.reading.lines import peek
+from workbench.data.reading.rows import Row, header_row, hold_prose, prose_error
+from workbench.data.reading.sheets import read_sheet
 
 
 def _text(value: Any) -> str:

@@ -1,0 +1,168 @@
+"""What every format is: what it is told of a file, and what it gives for each sentence."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from workbench.data.reading.lines import Line, LineError
+from workbench.data.sentence import MAX_SENTENCE_TOKENS, TASKS, Passage, Sentence
+from workbench.errors import InputError, unknown_name
+
+COUNTINGS = ("characters", "utf-16", "no-cr", "utf-16-no-cr", "inclusive")
+"""The ways in which tools count offsets."""
+
+
+class Remembered(NamedTuple):
+    """How a tagger's own files were read, and the labels that it gives."""
+
+    options: Mapping[str, Any]
+    labels: frozenset[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What the caller has said about a file. `read_sentences` explains the first nine."""
+
+    task: str | None = None
+    format: str | None = None
+    encoding: str = "utf-8"
+    word_column: int | str | None = None
+    label_column: int | str | None = None
+    label_names: Sequence[str] | None = None
+    overlaps: str | None = None
+    offsets: str | None = None
+    split_digits: bool = False
+    labelled: bool = True
+    scheme: str = "bioes"
+    """That of the chain, whose labels the limit counts."""
+    as_written: bool = False
+    """Leave tags such as `PER-B` as they are."""
+    remembered: Remembered | None = None
+    """Options for each file that they fit."""
+
+    def __post_init__(self) -> None:
+        choices = {"task": TASKS, "overlaps": ["longest"], "offsets": (*COUNTINGS, "tokens")}
+        for name, known in choices.items():
+            if getattr(self, name) not in (None, *known):
+                raise unknown_name(name, getattr(self, name), known)
+        for name in ("word_column", "label_column"):  # a command line gives numbers as text
+            if re.fullmatch(r"-?\d+", str(column := getattr(self, name))):
+                object.__setattr__(self, name, int(column))
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> Self:
+        """From the settings or arguments that have these names."""
+        said = {f.name: values[f.name] for f in fields(cls) if f.name in values}
+        # A table of runs has NaN for a setting that is newer than the run.
+        return cls(**{name: value for name, value in said.items() if value == value})
+
+    def over(self, other: Self) -> Self:
+        """`other`, with all that is said here."""
+        said = {k: v for k, v in vars(self).items() if v != getattr(Reading, k)}
+        return replace(other, **said)
+
+
+class RawSentence(NamedTuple):
+    """A sentence as a format gives it. One with no labels is segmented text, or is to be tagged.
+
+    One with a passage and no words is raw text, for a tagger to cut.
+    """
+
+    line: int
+    words: Sequence[str]
+    labels: Sequence[str] | None = None
+    pos: Sequence[str] | None = None
+    passage: Passage | None = None
+    opens_document: bool = False
+    id: Any = None
+    context: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+
+    @classmethod
+    def of(cls, line: int, sentence: Sentence) -> Self:
+        return cls(line, *(getattr(sentence, name) for name in cls._fields[1:]))
+
+    def sentence(self) -> Sentence:
+        return Sentence(
+            tuple(self.words),
+            tuple(self.labels or [""] * len(self.words)),
+            tuple(self.pos) if self.pos else None,
+            passage=self.passage,
+            opens_document=self.opens_document,
+            context=self.context,
+            id=self.id,
+        )
+
+
+class Note(NamedTuple):
+    """Something that a reader dropped or decided. Like notes are counted, and told once."""
+
+    line: int
+    what: str
+
+
+Found = Iterator[RawSentence | Note]
+
+
+class Format(NamedTuple):
+    read: Callable[[Iterable[Line], Reading], Found] | None = None
+    recognises: Callable[[Sequence[Line], Reading], object] = lambda head, reading: False
+    """Whether a file is of this format, by those of its first lines that are not blank."""
+    suffixes: tuple[str, ...] = ()
+    """A file with one of these is of this format, unless an earlier one recognises it."""
+    declines: Callable[[Sequence[Line], Reading], object] = lambda head, reading: False
+    """Whether the first lines belie the suffix."""
+    task: Callable[[Reading], str | None] = lambda reading: reading.task
+    numbers_need_names: bool = False
+    """Whether integer tags stand for names that the file lacks."""
+    read_path: Callable[[Path, Reading], Found] | None = None
+    """In place of `read`, where the data is not one text file."""
+    members: Callable[[Path], Sequence[Path]] = lambda path: ()
+    """What `read_path` is to read, if this file or folder is of the format by more than suffix."""
+    companions: Callable[[Path], Sequence[Path]] = lambda path: ()
+    """The other files that are read with a member."""
+    write: Callable[[Iterable[Sentence], bool], Iterator[str]] | None = None
+    """The file's text, given the sentences and whether their labels are a model's."""
+    write_folder: Callable[[Iterable[Sentence], Path], None] | None = None
+
+
+def content(head: Sequence[Line]) -> list[str]:
+    """The lines that are no comments, without their ends."""
+    return [line.strip(" \t\r\n") for _, line in head if line.strip() and line[0] != "#"]
+
+
+@contextmanager
+def opening(path: Path, errors: type[Exception] | tuple[type[Exception], ...]) -> Iterator[None]:
+    """What a library raises on a damaged file is the user's to mend."""
+    try:
+        yield
+    except InputError:
+        raise
+    except errors as error:
+        cause = " ".join(str(error).split())[:100] or type(error).__name__
+        raise InputError(f"Cannot read {path} ({cause}). Save or copy it again.") from None
+
+
+def too_long(number: int) -> LineError:
+    return LineError(
+        number,
+        f"the sentence that starts here is past the limit of {MAX_SENTENCE_TOKENS:,} tokens. "
+        "Separate the sentences: in a column file, with a blank line.",
+    )
+
+
+def without_blanks(record: RawSentence, blank: str = "") -> RawSentence:
+    """Drop the words that are empty but for `blank` characters. A span keeps its opening."""
+    kept = [index for index, word in enumerate(record.words) if word.strip(blank)]
+    labels = list(record.labels or ())
+    for index, word in enumerate(record.words[: len(labels[1:])]):
+        label = labels[index]
+        if not word.strip(blank) and label[:1] == "B" and labels[index + 1] == "I" + label[1:]:
+            labels[index + 1] = label
+    words, tags, pos = (
+        values and [values[index] for index in kept]
+        for values in (record.words, labels or None, record.pos)
+    )
+    return record._replace(words=words or [], labels=tags, pos=pos)

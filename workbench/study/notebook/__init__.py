@@ -1,0 +1,1 @@
+"""A study as a notebook: its parameters, papermill, the HTML page and its exports."""

@@ -1,0 +1,163 @@
+"""`workbench study`: which notebooks to run, and with which parameters."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from workbench.data.corpora.downloads import MissingData
+from workbench.errors import InputError, unknown_name
+from workbench.files import require_free
+from workbench.study.notebook.execution import execute
+from workbench.study.notebook.exports import OWN, PAGE, QUICK, exports, out_folder, own_folder
+from workbench.study.notebook.parameters import (
+    assigned_names,
+    corpus_entries,
+    mapping,
+    read_mapping,
+)
+
+PROFILES = ("quick", "laptop", "confirm", "paper")
+
+
+def notebook_folder() -> Path:
+    """The notebooks: inside the package when it is installed, and beside it in a checkout."""
+    package = Path(__file__).parents[2]
+    return (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
+
+
+def shipped_figures() -> Path:
+    return notebook_folder().resolve().parent / "figures"
+
+
+def built_in_studies() -> dict[str, Path]:
+    """A study is a notebook that makes a report."""
+    paths = sorted(notebook_folder().glob("*.ipynb"))
+    return {path.stem: path for path in paths if b"workbench.study.report" in path.read_bytes()}
+
+
+def run_study(
+    name: str,
+    *,
+    profile: str = "quick",
+    parameters: dict[str, Any] | None = None,
+    out: Path | None = None,
+    store: Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    dry_run: bool = False,
+    overwrite: bool = False,
+    modules: Sequence[str] = (),
+) -> int:
+    """Run a study, "all" or a notebook file, and return 1 if any run failed."""
+    notebooks = {path: _read(path) for path in _chosen(name, profile)}
+    known = {path: _parameter_names(notebook) for path, notebook in notebooks.items()}
+    flags = {"out": out, "store": store, "jobs": jobs, "scheduler": scheduler}
+    given = (parameters or {}) | {key: value for key, value in flags.items() if value is not None}
+    given = _gather_settings(given, list(dict.fromkeys(n for own in known.values() for n in own)))
+    status, left_out = 0, 0
+    for path, notebook in notebooks.items():
+        study, is_built_in = path.stem, path.name != Path(name).name
+        file = _profile_file(profile, study) if is_built_in or profile not in PROFILES else None
+        values = _gather_settings(read_mapping(file) if file else {}, known[path])
+        if profile == "confirm":  # a space would have the winners searched again
+            values |= {"tuned": _shipped_winners(study), "space": None, "out": None}
+        usual = (QUICK if is_built_in else OWN) if profile == "quick" else OWN / Path(profile).stem
+        values["out"] = values.get("out") or usual / study
+        if profile != "quick" and given.get("corpora") not in (None, values.get("corpora")):
+            values["out"] = own_folder(given["corpora"], study)
+        settings = {k: v for k, v in values["settings"].items() if k not in given}
+        values |= given | {"settings": settings | given["settings"]}
+        for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():
+            values[folder] = Path(str(given[folder]), study)
+        values["out"] = out = out_folder(values["out"], values.get("corpora", "demo"))
+        files = exports(out, overwrite)
+        if overwrite:
+            corpora = corpus_entries(values.get("corpora", "demo"))
+            require_free(out, True, [path, *(Path(str(entry["corpus"])) for entry in corpora)])
+        if not dry_run:
+            files.require_own(f"{study}.{suffix}" for suffix in PAGE)
+        if not file and (added := values.pop("settings")):  # the notebook's own stay
+            cell = nbformat.v4.new_code_cell(f"settings = (settings or {{}}) | {added!r}")
+            notebook.cells.insert(notebook.cells.index(_parameter_cells(notebook)[0]) + 1, cell)
+        values = {k: str(v) if isinstance(v, Path) else v for k, v in values.items()}
+        values = {k: v for k, v in values.items() if k in known[path]}
+        print(f"Study {study}" + f", {profile} profile" * bool(file), flush=True)
+        try:
+            status |= execute(study, notebook, values, files, dry_run, modules)
+        except MissingData as missing:
+            if (left_out := left_out + 1) == len(notebooks):
+                raise
+            print(f"Left out, for want of data: the study {study}. {missing}\n", file=sys.stderr)
+    return status
+
+
+def _chosen(name: str, profile: str) -> list[Path]:
+    studies = built_in_studies()
+    if profile not in PROFILES and (name == "all" or not Path(profile).is_file()):
+        raise InputError(
+            f"Unknown profile {profile!r}. Choose from: {', '.join(PROFILES)}; "
+            "or, for one study, give a YAML file that exists."
+        )
+    profiled = [s for s in studies if profile == "quick" or _profile_file(profile, s)]
+    if name == "all":
+        for study in sorted(studies.keys() - {*profiled}):
+            print(f"Left out: {study}, which has no {profile} profile.", file=sys.stderr)
+        return [studies[study] for study in profiled]
+    if not (name in studies or name.lower().endswith(".ipynb")):
+        raise unknown_name("study", name, [*studies, "all", "or a FILE.ipynb"])
+    if profile in PROFILES[1:] and name not in profiled:
+        raise InputError(f"{name} has no {profile} profile. Give --profile a YAML file, or use -p.")
+    return [studies.get(name) or Path(name).expanduser()]
+
+
+def _shipped_winners(study: str) -> Path:
+    return shipped_figures() / "laptop" / study / "settings.yaml"
+
+
+def _profile_file(profile: str, study: str) -> Path | None:
+    if profile == "confirm":
+        return _profile_file("laptop", study) if _shipped_winners(study).is_file() else None
+    built_in = notebook_folder() / "profiles" / profile / f"{study}.yaml"
+    file = built_in if profile in PROFILES else Path(profile)
+    return file if file.is_file() else None
+
+
+def _read(path: Path) -> Any:
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise InputError(f"{path} is not a Jupyter notebook.") from None
+
+
+def _parameter_cells(notebook: Any) -> list[Any]:
+    return [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ())]
+
+
+def _parameter_names(notebook: Any) -> list[str]:
+    return next((assigned_names(cell.source) for cell in _parameter_cells(notebook)), [])
+
+
+def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:
+    """Refuse unknown names, and move those of run settings, such as `epochs`, into `settings`."""
+    alias = {} if "corpus" in known else {"corpus": "corpora"}
+    given = {alias.get(name, name): value for name, value in given.items()}
+    settings = mapping("settings", given.get("settings"))
+    for name in [name for name in given if name not in (*known, "out")]:
+        from workbench.settings.config import RunConfig  # slow to import, and seldom needed
+
+        if not known:
+            raise InputError(f"To set {name}, tag the notebook's cell that has it `parameters`.")
+        if name not in RunConfig.model_fields or f"{name}s" in known or "settings" not in known:
+            too = " A run setting, such as epochs, works too." * ("settings" in known)
+            cure = f"To set {name}, name it in the parameters cell and pass it on."
+            too = f" {cure}" if name in ("store", "jobs", "scheduler") else too
+            raise InputError(f"{unknown_name('parameter', name, known)}{too}")
+        settings[name] = given.pop(name)
+    return given | {"settings": settings}

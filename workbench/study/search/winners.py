@@ -1,0 +1,213 @@
+"""The settings that a search chose: as YAML, as a table, and applied to another study's runs."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from workbench.errors import InputError
+from workbench.files import write_text
+from workbench.potentials.base import OWN_SETTINGS
+from workbench.runs.keys import PLACES, run_key
+from workbench.runs.store import SETTING_COLUMNS
+from workbench.settings.config import DEFAULTS, RunConfig, recorded
+from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.parts import model_name
+from workbench.study.notebook.parameters import mapping, read_mapping
+from workbench.study.search.spaces import with_values
+from workbench.study.search.trials import Chosen, Search
+from workbench.study.show.table import Table
+from workbench.study.stats.qualifiers import synthetic_note
+from workbench.study.stats.selection import named_trials, setting_text
+from workbench.study.tables import name_datasets_once
+
+FORMAT_VERSION = 1
+Winner = dict[str, Any]
+_NAMES = ("corpus", "task", "model", "inputs", "recipe", "encoder", "synthetic")
+_ALWAYS_TELLING = ("fraction", "layers", "criterion", "vectors", "bert")
+_OF_THE_STUDY = (*PLACES, "seed", "potential")
+log = logging.getLogger("workbench")
+
+
+def winners_of(searches: Mapping[RunConfig, Search], matched: bool) -> Iterator[Winner]:
+    """`searches` has each config as it was given, before any matching."""
+    swept = swept_names(searches)
+    # Configs that make the same run, as constraints do on POS tags, share a search. Each needs it.
+    cells = {c.model_copy(update={"seed": 0}): search for c, search in searches.items()}
+    for config, search in cells.items():
+        best, settings = search.best, recorded(config)
+        telling = dict.fromkeys([*_ALWAYS_TELLING, *sorted(swept[_model(config)])])
+        named = {*_NAMES, *search.space}
+        held = config.model_fields_set - {*named, *telling, *_OF_THE_STUDY}
+        [row] = (row for row in search.rows() if row["best"])
+        yield {name: best.run[name] for name in _NAMES} | {
+            "at": {name: settings[name] for name in telling if name not in named},
+            "held": {name: getattr(config, name) for name in DEFAULTS if name in held},
+            "rest": _rest(config, search.space, matched),
+            "seed": search.config.seed,
+            "trials": search.budget,
+            "dev": round(best.dev, 2),
+            "searched": list(search.space),
+            "at_edge": row["at_edge"].split(),
+            "settings": search.winning_values,
+        }
+
+
+def _rest(config: RunConfig, searched: Iterable[str], matched: bool) -> str:
+    """A hash of all the settings that a search did not choose."""
+    settings = recorded(config)
+    rest = {name: settings[name] for name in settings.keys() - {*searched, "seed", "task"}}
+    return run_key(rest, {"match": "parameters" * matched})
+
+
+def newest_winners(winners: Iterable[Winner]) -> list[Winner]:
+    return list({repr([w.get(name) for name in (*_NAMES, "at")]): w for w in winners}.values())
+
+
+def _model(config: RunConfig) -> tuple[str, str | None, str]:
+    return config.corpus, config.task, model_name(dict(config))
+
+
+def swept_names(configs: Iterable[RunConfig]) -> dict[Any, set[str]]:
+    """For each model on each corpus, the settings in which its runs differ."""
+    firsts: dict[Any, RunConfig] = {}
+    swept: dict[Any, set[str]] = {}
+    for config in configs:
+        first = firsts.setdefault(model := _model(config), config)
+        differing = {name for name, value in config if value != getattr(first, name)}
+        swept.setdefault(model, set()).update(differing - {"seed", *MACHINE_SETTINGS})
+    return swept
+
+
+def as_yaml(winners: Sequence[Winner]) -> str:
+    """It is also a papermill parameter file, whose one parameter is `tuned`."""
+    versioned = [{**winner, "format_version": FORMAT_VERSION} for winner in winners]
+    return yaml.safe_dump({"tuned": versioned}, sort_keys=False, allow_unicode=True)
+
+
+def write_winners(path: Path, winners: Sequence[Winner]) -> None:
+    """It replaces earlier winners, and no other file, such as a user's own settings.yaml."""
+    if path.is_file() and path.read_bytes()[:6] not in (b"tuned:", b""):
+        raise InputError(f"{path} exists, and holds no tuned settings. Choose another name.")
+    write_text(path, as_yaml(winners))
+
+
+def read_winners(source: Any) -> list[Winner]:
+    """From a file's path, or the list in that file."""
+    if isinstance(source, str | Path):
+        source = read_mapping(Path(source)).get("tuned", "")
+    kinds = {
+        "settings": dict | None,
+        "at": dict,
+        "held": dict,
+        "seed": int,
+        "trials": int,
+        "searched": list,
+        "format_version": int,
+    }
+    for winner in source if isinstance(source, list) else [source] * (source is not None):
+        if not (
+            isinstance(winner, dict)
+            and {"corpus", "task", "model", "settings"} <= winner.keys()
+            and all(isinstance(winner[name], kinds[name]) for name in kinds.keys() & winner.keys())
+            and DEFAULTS.keys() >= winner.get("at", {}).keys()
+        ):
+            raise InputError(
+                "Tuned settings must be a settings.yaml or tuned.yaml that a study wrote."
+            )
+        if winner.get("format_version", 1) > FORMAT_VERSION:
+            raise InputError("These settings were written by a newer crf-workbench. Upgrade it.")
+    return source or []
+
+
+def with_winners(
+    configs: Sequence[RunConfig], winners: Sequence[Winner], matched: bool
+) -> list[tuple[RunConfig, Chosen]]:
+    """Each config under its model's winner, which changes no setting that the study sweeps."""
+    if not winners:
+        return [(config, Chosen()) for config in configs]
+    for name in sorted({_corpus(config) for config in configs} - {w["corpus"] for w in winners}):
+        log.warning("The tuned settings have nothing for %s.", name)
+    for seed in {config.seed for config in configs} & {w.get("seed") for w in winners}:
+        log.warning(f"The seed {seed} chose the tuned settings, so its runs are no fresh test.")
+    swept, tuned = swept_names(configs), []
+    for config in configs:
+        winner, exact = _nearest(winners, config)
+        # A learning rate does not carry over to another recipe or encoder; a potential's sizes do.
+        encoders = (config.encoder, None)
+        alike = winner.get("recipe") == config.recipe and winner.get("encoder") in encoders
+        held, searched = (winner.get("held", {}), winner.get("searched", [])) if alike else ({}, [])
+        # What only follows from an axis, as a rate does from the encoder, is the winner's to set.
+        fixed = swept[_model(config)] & config.model_fields_set
+        config = config.replace(
+            **{n: held[n] for n in held.keys() - config.model_fields_set - fixed}
+        )
+        values = {
+            name: value
+            for name, value in mapping("tuned", winner.get("settings")).items()
+            if (alike or name in OWN_SETTINGS) and name not in fixed
+        }
+        exact &= winner.get("rest") == _rest(config, searched, matched) and fixed.isdisjoint(
+            searched
+        )
+        names = tuple(name for name in dict.fromkeys([*searched, *values]) if name not in fixed)
+        tuned.append(
+            (with_values(config, values), Chosen(names, winner.get("trials", 0) if exact else 0))
+        )
+    return tuned
+
+
+def _corpus(config: RunConfig) -> str:
+    return Path(config.corpus).absolute().name
+
+
+def _nearest(winners: Sequence[Winner], config: RunConfig) -> tuple[Winner, bool]:
+    """The winner for this corpus, task and model, and whether it was tuned at these settings."""
+    found = [
+        winner
+        for winner in winners
+        if (winner["corpus"], winner["model"]) == (_corpus(config), model_name(dict(config)))
+        and config.task in (None, winner["task"])
+    ]
+    if len({winner["task"] for winner in found}) > 1:
+        raise InputError(f"{config.corpus} was tuned for several tasks. Name one, as corpus:task.")
+    settings = recorded(config)
+
+    def distance(winner: Winner) -> list[int]:
+        named = [winner.get(name) != settings[name] for name in ("inputs", "recipe", "encoder")]
+        return [*named, sum(settings[name] != at for name, at in winner.get("at", {}).items())]
+
+    winner = min(found, key=distance, default={})
+    return winner, not any(distance(winner))
+
+
+def winner_table(trials: pd.DataFrame) -> Table:
+    """Each model's best trial, beside its first, which had the settings as given."""
+    named = named_trials(trials)
+    cells = named.groupby(["dataset", "model"], sort=False)["dev"]
+    data = named[["dataset", "synthetic", "model", "dev", "at_edge"]].assign(
+        trials=cells.transform("size"),
+        as_given=cells.transform(lambda dev: dev.iloc[0]),
+        settings=[_chosen_text(row) for row in trials.to_dict("records")],
+    )[trials["best"].astype(bool)]
+    text = data[["dataset", "model", "trials"]].map(setting_text)
+    text["dev as given"] = data["as_given"].map("{:.2f}".format)
+    text["best dev"] = data["dev"].map("{:.2f}".format)
+    text["settings"] = data["settings"]
+    text["at an edge"] = data["at_edge"].map(setting_text).str.replace(" ", ", ")
+    notes = ["The best of many trials is too hopeful: the test scores come from fresh seeds."]
+    if text["at an edge"].any():
+        notes.append("At an edge: a better value may lie outside the range. Widen it with `space`.")
+    return name_datasets_once(Table("Tuned settings", text, data, [*notes, *synthetic_note(data)]))
+
+
+def _chosen_text(row: Mapping[Any, Any]) -> str:
+    if not row["trial"]:
+        return "as given"
+    values = {}
+    for options, _, name in (name.rpartition(".") for name in row["chosen_settings"].split()):
+        values[name] = row[options][name] if options else row[SETTING_COLUMNS[name]]
+    return ", ".join(f"{name}={setting_text(value)}" for name, value in values.items())

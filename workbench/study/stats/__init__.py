@@ -1,0 +1,1 @@
+"""From runs to estimates, contrasts and verdicts. It draws nothing."""
