@@ -8,13 +8,19 @@ dependencies:
   - cloudpickle>=3.0
   - filelock>=3.15.4
   - ipykernel>=6.29
+  - ipython>=8.20
   - ipywidgets>=8.1
   - jinja2>=3.1.2
-  - joblib>=1.4
+  - jupyter_client>=8.6
   - jupyterlab>=4.2
+  - llvmlite>=0.44
+  - loky>=3.5
   - markupsafe>=2.1
   - matplotlib-base>=3.9
+  - nbclient>=0.10
   - nbconvert>=7.16.5
+  - nbformat>=5.10.2
+  - nh3>=0.2.21
   - numba>=0.61
   - numpy>=1.26
   - openpyxl>=3.1
@@ -27,6 +33,7 @@ dependencies:
   - pydantic>=2.8
   - pytorch>=2.6
   - pyyaml>=6.0
+  - pyzmq>=26
   - regex>=2024.4.16
   - safetensors>=0.4.5
   - scipy>=1.13
@@ -35,6 +42,7 @@ dependencies:
   - tabulate>=0.9
   - tqdm>=4.66
   - typer>=0.18
+  - xopen>=2.0.2
   - pip
   - pip:
       - --editable .

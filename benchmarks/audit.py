@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from workbench import RunConfig, Sentence, load_corpus
 from workbench.annotation.audit import audit
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import Split, split_from_memory
 from workbench.data.schemes import SpanRange, from_spans, to_spans
 

@@ -19,8 +19,8 @@ from workbench import load_corpus
 from workbench.data.corpora.sources import find_corpus
 from workbench.data.corpus import Corpus, cutting_for
 from workbench.data.cutting import Cutting
-from workbench.data.reading.base import Reading
 from workbench.data.reading.lines import open_text
+from workbench.data.reading.options import Reading
 from workbench.data.schemes import to_spans
 from workbench.data.text import tokenise
 

@@ -19,7 +19,7 @@ from typing import Any
 
 import pandas as pd
 import torch
-from joblib import Parallel, delayed
+from loky import get_reusable_executor
 
 from workbench import RunConfig
 from workbench.training.resolve import corpus_for, resolve
@@ -166,13 +166,13 @@ if __name__ == "__main__":
     done = pd.read_csv(TABLE).to_dict("records") if TABLE.exists() else []
     known = {(row["corpus"], row["settings"]) for row in done}
     wanted = [
-        delayed(trial)(stage, name, json.dumps(settings))
+        (stage, name, json.dumps(settings))
         for stage in sys.argv[1:] or STAGES
         for name, settings in STAGES[stage]()
         if (name, json.dumps(settings)) not in known
     ]
     TABLE.parent.mkdir(parents=True, exist_ok=True)
-    for row in Parallel(n_jobs=-1, return_as="generator", batch_size=1)(wanted):
+    for row in get_reusable_executor().map(trial, *zip(*wanted, strict=True)):
         done.append(row)
         pd.DataFrame(done).to_csv(TABLE, index=False)
         print(*row.values(), flush=True)

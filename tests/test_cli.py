@@ -111,7 +111,9 @@ def test_train_replaces_only_the_metrics_that_it_wrote(home, tmp_path, capsys):
     assert "Training" not in capsys.readouterr().err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
     metrics.unlink()
+    (tmp_path / ".checkpoint-notes").write_text("mine")
     assert run(*command) == run(*command, "--overwrite") == 0
+    assert (tmp_path / ".checkpoint-notes").read_text() == "mine"
     metrics.write_text(edited := metrics.read_text().replace("{", '{"note": "mine",', 1))
     assert run(*command, "--overwrite") == 2
     assert (str(metrics) in capsys.readouterr().err, metrics.read_text()) == (True, edited)
@@ -164,6 +166,7 @@ def test_a_potential_in_a_module(home, tmp_path, monkeypatch):
         ("tag absent test.txt", "No tagger in"),
         ("tag model absent.txt", "absent.txt"),
         ("evaluate model test.txt --predictions test.txt", "would replace"),
+        ("evaluate model test.txt --predictions a.png --plot a.png", "its own file"),
         ("evaluate model . --predictions test.txt", "would replace"),
         ("evaluate model . --predictions train.txt", "would replace"),
         ("evaluate model absent.txt", "No file, folder or corpus named 'absent.txt'"),

@@ -47,7 +47,7 @@ def test_flags_become_keywords_and_a_users_text_stays(notebook, message, shown):
 
 def test_no_message_keeps_a_flag(notebook):
     package = Path(workbench.__file__).parent
-    commands_only = [*package.glob("cli/*"), *package.glob("study/*"), package / "errors.py"]
+    commands_only = [*package.glob("cli/*"), *package.glob("study/**/*"), package / "errors.py"]
     messages = [
         node.value
         for file in set(package.rglob("*.py")) - set(commands_only)

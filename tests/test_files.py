@@ -78,7 +78,7 @@ def test_a_full_disk_names_the_file_and_leaves_it_as_it_was(tmp_path):
 
 
 def test_only_our_own_unedited_files_are_replaced_or_removed(tmp_path):
-    outputs = Outputs(tmp_path, ".ledger", lambda _: False)
+    outputs = Outputs(tmp_path, ".ledger")
     for name in ("ours", "edited", "ours"):
         outputs.write_text(name, "first")
     for name in ("edited", "theirs"):
@@ -88,15 +88,6 @@ def test_only_our_own_unedited_files_are_replaced_or_removed(tmp_path):
     outputs.remove(["ours", "edited", "theirs", "absent"])
     kept = {path.name: path.read_text() for path in tmp_path.glob("[!.]*")}
     assert kept == {"edited": "mine", "theirs": "mine"}
-
-
-def test_files_from_before_the_ledger_are_moved_aside_once(tmp_path):
-    (tmp_path / "scores").write_text("perhaps edited")
-    outputs = Outputs(tmp_path, ".ledger", lambda _: True)
-    outputs.write_text("scores", "second")
-    outputs.write_text("scores", "third")
-    found = {str(path.relative_to(tmp_path)): path.read_text() for path in tmp_path.rglob("scores")}
-    assert found == {"scores": "third", "earlier/scores": "perhaps edited"}
 
 
 def test_progress_goes_to_stderr_but_not_in_a_notebook(monkeypatch, capsys):

@@ -27,7 +27,7 @@ def test_imports_point_one_way():
                     upwards += [(path.name, node.module)] * (
                         node.module.split(".")[1] not in ORDER[: rank + 1]
                     )
-    assert upwards == [("setup.py", "workbench.training.resolve")]  # a released path
+    assert upwards == []
 
 
 def test_a_name_of_a_type_means_one_thing():
@@ -70,17 +70,12 @@ print(head.decode(torch.ones(2, 5, 4)).shape)
 
 
 @pytest.mark.parametrize(
-    ("name", "load", "given", "expected"),
-    [
-        ("train", 0, {}, {}),
-        ("train", 50, {}, {"OMP_WAIT_POLICY": "PASSIVE"}),
-        ("train", 50, {"OMP_WAIT_POLICY": "ACTIVE"}, {"OMP_WAIT_POLICY": "ACTIVE"}),
-        ("CRFHead", 50, {}, {}),
-    ],
+    ("name", "given", "policy"),
+    [("train", {}, "PASSIVE"), ("train", {"GOMP_SPINCOUNT": "9"}, None), ("CRFHead", {}, None)],
 )
-def test_a_tagger_chooses_how_threads_wait(name, load, given, expected, monkeypatch):
+def test_a_tagger_sets_how_threads_wait_unless_the_user_has(name, given, policy, monkeypatch):
     getattr(workbench, name)  # its imports want the real environment
-    monkeypatch.setattr("psutil.cpu_percent", lambda interval: load)
     monkeypatch.setattr(os, "environ", environment := dict(given))
     getattr(workbench, name)
-    assert environment == expected
+    assert environment.get("OMP_WAIT_POLICY") == policy
+    assert given.items() <= environment.items()

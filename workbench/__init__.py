@@ -6,7 +6,7 @@ Exports are lazy, so that `LinearChain` and `CRFHead` need only torch, numpy and
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from workbench.threads import choose_spin
+from workbench.threads import spin_briefly
 
 if TYPE_CHECKING:
     from workbench.crf.chain import LinearChain as LinearChain
@@ -63,7 +63,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
     if not _HOMES[name].startswith(("crf", "potentials", "errors")):  # not for the layers alone
-        choose_spin()
+        spin_briefly()
     return getattr(import_module(f"workbench.{_HOMES[name]}"), name)
 
 

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 IN_A_TERMINAL = "WORKBENCH_IN_A_TERMINAL"
 """Set for a kernel whose streams a command passes on."""
@@ -47,6 +48,16 @@ class InputError(ValueError):
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(known)}.")
+
+
+def explained(error: Any, kind: str) -> InputError:
+    """The first complaint of a pydantic `ValidationError`."""
+    first = error.errors()[0]
+    if first["type"] == "value_error":
+        return InputError(str(first["ctx"]["error"]))
+    name = first["loc"][0]
+    cure = " Name sentences in memory with register_corpus." * (name == "corpus")
+    return InputError(f"Bad {kind} {name}={first['input']!r:.60}: {first['msg']}.{cure}")
 
 
 def for_a_notebook(message: str) -> str:

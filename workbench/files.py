@@ -44,7 +44,7 @@ def require_free(target: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> 
     for path in inputs:
         with suppress(OSError):  # it is missing, or standard input is no file
             if _identity(path) in identities:
-                name = "on standard input" if str(path) == "-" else path
+                name = "that is being read" if str(path) == "-" else path
                 raise InputError(
                     f"Writing {target} would replace the input {name}. Choose another name."
                 )
@@ -112,8 +112,8 @@ def settle(written: Path) -> None:
             path.chmod(usual)
 
 
-def write_text(target: Path, text: str, *, overwrite: bool = True) -> None:
-    with atomic_path(target, overwrite=overwrite) as partial:
+def write_text(target: Path, text: str) -> None:
+    with atomic_path(target) as partial:
         partial.write_text(text, encoding="utf-8", newline="\n")
 
 

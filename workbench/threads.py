@@ -2,16 +2,13 @@
 
 import os
 
-_BUSY_PERCENT = 25
+_POLICY = {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "300"}
 
 
-def choose_spin() -> None:
-    """Spinning makes training crawl where cores are shared, and sleeping slows an idle machine.
+def spin_briefly() -> None:
+    """Long spinning makes training crawl where cores are shared, and none slows an idle machine.
 
     OpenMP reads this when torch is imported. A user's own choice stands.
     """
-    if {"OMP_WAIT_POLICY", "GOMP_SPINCOUNT", "KMP_BLOCKTIME"}.isdisjoint(os.environ):
-        import psutil  # which a light install lacks
-
-        if psutil.cpu_percent(interval=0.05) > _BUSY_PERCENT:
-            os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+    if {*_POLICY, "KMP_BLOCKTIME"}.isdisjoint(os.environ):
+        os.environ.update(_POLICY)

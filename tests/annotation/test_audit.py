@@ -7,7 +7,7 @@ from tests.test_cli import run
 from workbench import RunConfig, Sentence
 from workbench.annotation.audit import audit, ranked
 from workbench.annotation.folds import FOLDS, cross_validate, folds_of
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import split_from_memory
 from workbench.data.schemes import convert
 from workbench.tagging.tagger import Tagger

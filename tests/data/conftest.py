@@ -15,13 +15,13 @@ def no_data_and_no_network(tmp_path, monkeypatch):
 
     import pooch
 
-    retrieve = pooch.retrieve
+    download = pooch.HTTPDownloader.__call__
 
-    def only_loopback(url, *args, **options):
+    def only_loopback(downloader, url, *args, **options):
         assert url.startswith("http://127.0.0.1:"), f"a test tried to download {url}"
-        return retrieve(url, *args, **options)
+        return download(downloader, url, *args, **options)
 
-    monkeypatch.setattr(pooch, "retrieve", only_loopback)
+    monkeypatch.setattr(pooch.HTTPDownloader, "__call__", only_loopback)
     registered = dict(sources.REGISTERED)
     yield
     sources.REGISTERED.clear()

@@ -11,7 +11,7 @@ from workbench.data.corpora.downloads import MissingData, find
 from workbench.data.corpora.sources import availability, find_corpus, read_splits
 from workbench.data.corpus import load_corpus, register_corpus, subset
 from workbench.data.readers import read_split
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.schemes import to_spans
 from workbench.data.sentence import TASKS, Sentence
 from workbench.errors import InputError

@@ -36,6 +36,7 @@ def cut(text, cutting):
         ([f"{tree} - 2" for tree in FIVE], "IL-2 rose", "IL - 2 rose"),
         ([f"de l' {tree}" for tree in FIVE], "de l'eau", "de l' eau"),
         (["I don't , cannot"], "We don't, cannot.", "We don't , cannot ."),
+        (["To Lima,Peru a...b"], "Lima,Peru Oslo,Rome x...y", "Lima,Peru Oslo , Rome x ... | y"),
         (["Give 10mg now"], "Give 25mg now", "Give 25mg now"),
         (["Los EE.UU. van ."], "Los EE.UU. van. Sí.", "Los EE.UU. van . | Sí ."),
         (["see no. 5", "say no .", "or no ."], "Say no. Go", "Say no . | Go"),

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -42,7 +43,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(downloads, "PAUSES", (0,) * len(downloads.PAUSES))
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.asked, server.breaks = {"/a.txt": BODY}, [], 0
         server.url = f"http://127.0.0.1:{server.server_port}"
@@ -139,7 +140,7 @@ def test_a_cache_that_cannot_be_written_is_named(server, write):
 
 
 def test_what_a_killed_download_left_is_cleared(server, write, tmp_path):
-    write("cache/x/.a.txt.download/a.txt", "half")
+    os.utime(write("cache/x/.partial-killed/a.txt", "half").parent, (0, 0))
     assert download(Remote(f"{server.url}/a.txt"), "x").read_bytes() == BODY
     assert cached(tmp_path) == ["a.txt"]
 

@@ -1,12 +1,15 @@
 """Dev and test of a user's file come from all over it."""
 
+import json
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from workbench import Sentence, load_corpus, register_corpus
+from workbench import RunConfig, Sentence, load_corpus, register_corpus
 from workbench.data.context import with_context
+from workbench.training.resolve import corpus_for
 
 
 def numbered(kinds, size=None):
@@ -74,3 +77,33 @@ def test_a_sentence_gets_only_its_true_neighbours_as_context():
             own = int(sentence.words[0][1:])
             assert sentence.context[0] in ((), (f"w{own - 1}",))
             assert sentence.context[1] in ((), (f"w{own + 1}",))
+
+
+@pytest.mark.parametrize("start", [0, 1234, 9900])
+def test_a_small_topic_in_a_large_file_is_in_every_part(start):
+    found = parts(numbered("C" if start <= i < start + 100 else "A" for i in range(10_000)))
+    assert [types(part) for part in found] == [{"A", "C"}] * 3
+
+
+def test_documents_too_large_to_hold_out_are_cut():
+    sentences = numbered("A" * 904, 300)
+    sentences[902] = replace(sentences[902], opens_document=True)
+    assert [len(part) for part in parts(sentences)[1:]] == [90, 90]
+
+
+def test_of_many_files_each_stays_whole_and_a_file_may_have_a_corpuss_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = [Path(name) for name in ("demo", *map(str, range(19)))]
+    for file in files:
+        file.write_text("".join(f"{file} B-X\nw{n} O\n\n" for n in range(10)))
+    assert set(Counter(s.words[0] for s in load_corpus(files).dev).values()) == {10}
+    assert corpus_for(RunConfig(corpus=files[:1])).train[0].words[0] == "demo"
+
+
+def test_records_that_share_a_doc_id_stay_together(tmp_path):
+    rows = (
+        {"doc_id": i // 10, "tokens": [f"d{i // 10}", f"w{i}"], "tags": ["B-X", "O"]}
+        for i in range(200)
+    )
+    (file := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert list(Counter(s.words[0] for s in load_corpus(file).dev).values()) == [10, 10]

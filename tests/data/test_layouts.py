@@ -9,7 +9,7 @@ import pytest
 from tests.data.test_readers import CLEAN, EXPECTED, TABS, jsonl, pairs
 from workbench import InputError, Sentence, load_corpus, read_sentences
 from workbench.data.readers import read_split
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.sentence import MAX_LINE_CHARACTERS
 from workbench.data.summary import summarise
 

@@ -7,8 +7,8 @@ from itertools import count, islice
 import pytest
 
 from workbench.data.readers import read_sentences, read_tokens
-from workbench.data.reading.base import Reading
 from workbench.data.reading.lines import open_text
+from workbench.data.reading.options import Reading
 from workbench.data.sentence import MAX_LABELS, MAX_LINE_CHARACTERS, MAX_SENTENCE_TOKENS, Sentence
 from workbench.errors import InputError
 
@@ -212,7 +212,7 @@ def spans(*label):
         ("a.jsonl", jsonl({"tokens": "a b", "tags": "O O"}), {}, "line 1: .* Give a list"),
         ("a.jsonl", jsonl({"tokens": ["\ud83d"], "tags": ["O"]}), {}, "line 1: .*broken text"),
         ("a.jsonl", jsonl({"tokens": ["a"], "y": ["O"]}), {}, "--label-column"),
-        ("a.json", '[{"tokens": ["a"], "tags": ["O"]}, {"t', {}, "record 2: not JSON"),
+        ("a.json", '[{"tokens": ["a"], "tags": ["O"]}, {"t', {}, "line 1: not JSON"),
         ("a.jsonl", '\n{"tokens": \n', {}, "line 2: not JSON"),
         ("a.jsonl", spans([0, 3, "X"], [2, 7, "Y"]), {}, "overlap"),
         ("a.jsonl", spans([0, 8, "X"]), {}, "not a span of these 7 characters"),

@@ -10,8 +10,8 @@ from workbench.data.schemes import (
     detect_scheme,
     from_spans,
     legal_moves,
-    strict_spans,
     to_spans,
+    well_formed,
 )
 from workbench.errors import InputError
 
@@ -40,7 +40,7 @@ def every_sequence(letters, longest=4):
 def test_each_scheme_is_written_read_and_recognised(scheme):
     labels = TAGGED[scheme].split()
     assert from_spans(SPANS, 8, scheme) == labels
-    assert to_spans(labels) == strict_spans(labels, scheme) == SPANS
+    assert to_spans(labels) == to_spans(well_formed(labels, scheme)) == SPANS
     assert detect_scheme([labels]) == scheme
     for other in SCHEMES:
         assert convert(labels, other) == TAGGED[other].split()
@@ -57,7 +57,7 @@ def test_lenient_spans_are_seqevals_on_every_short_sequence():
 def test_strict_spans_are_seqevals_on_every_short_sequence(scheme, oracle):
     for labels in every_sequence(SCHEMES[scheme]):
         expected = [(e.start, e.end, e.tag) for e in Tokens(labels, oracle).entities]
-        assert strict_spans(labels, scheme) == expected
+        assert to_spans(well_formed(labels, scheme)) == expected
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

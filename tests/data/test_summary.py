@@ -1,6 +1,6 @@
 import json
 
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.summary import summarise, summary_text
 
 TRAIN = "Ann B-PER\nTarn I-PER\nran O\n\nVel B-LOC\n\nVel B-LOC\n\nto O\nEsk I-LOC\n"

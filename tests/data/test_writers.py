@@ -10,7 +10,7 @@ from tests.test_cli import run
 from workbench import InputError, Sentence, read_sentences
 from workbench.data.passages import character_spans
 from workbench.data.readers import read_split
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.schemes import from_spans
 from workbench.data.writers import WRITTEN, write_sentences
 

@@ -39,7 +39,7 @@ def test_a_search_may_submit_more_as_its_runs_end(config, trained):
     ],
 )
 def test_jobs_share_out_six_cores_and_the_gpus(jobs, gpus, device, expected, monkeypatch):
-    monkeypatch.setattr(workers.joblib, "cpu_count", lambda: 6)
+    monkeypatch.setattr(workers.loky, "cpu_count", lambda: 6)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 6)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     job = Job({}, RunConfig(device=device), object, Store())

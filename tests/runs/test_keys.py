@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from tests.study.helpers import WINDOW, write_corpus, write_vectors
-from tests.training import released
-from workbench import InputError, RunConfig, Study
+from workbench import InputError, RunConfig, Study, load_corpus, register_corpus
 from workbench.potentials.registry import POTENTIALS
 from workbench.runs import built_in, keys
+from workbench.runs.plan import STALE
+from workbench.runs.store import Store
 from workbench.settings import recipes
-from workbench.study.lineup import STALE
 
 
 def key_of(config):
@@ -36,7 +36,7 @@ def test_a_changed_default_or_revision_never_finds_a_stale_run(config, monkeypat
 
 def test_a_setting_added_later_orphans_no_run(monkeypatch):
     old = keys.run_key({"rank": 4}, {})
-    monkeypatch.setitem(keys.ADDED_SETTINGS, "warmth", 0.5)
+    monkeypatch.setitem(keys.ADDED, "warmth", 0.5)
     assert keys.run_key({"rank": 4, "warmth": 0.5}, {}) == old
     assert keys.run_key({"rank": 4, "warmth": 0.6}, {}) != old
 
@@ -46,8 +46,8 @@ def test_every_new_setting_is_declared():
     encoder layers hidden_size potential label_size rank emission init_scale edge_embedding
     edge_encoder potential_options recipe criterion scheme constraints optimizer learning_rate
     momentum schedule patience rate_decay epochs batch_size dropout word_dropout l2 clip seed"""
-    declared = {*first_release.split(), *keys.PLACES, *keys.ADDED_SETTINGS}
-    assert set(RunConfig.model_fields) == declared, "see ADDED_SETTINGS in settings/config.py"
+    declared = {*first_release.split(), *keys.PLACES, *keys.ADDED}
+    assert set(RunConfig.model_fields) == declared, "see ADDED in settings/migration.py"
 
 
 CELL = """
@@ -154,8 +154,6 @@ def test_every_kind_of_import_is_followed(config, edit, line, use):
 
 
 def test_a_name_that_is_given_another_class_is_retrained_and_the_plan_says_why(config, monkeypatch):
-    today = built_in.hashes(built_in._read()).values()  # whatever has been edited since
-    monkeypatch.setattr(built_in, "_SAME_RESULTS", [*built_in._SAME_RESULTS, *today])
     Study(config).run()
     monkeypatch.setitem(POTENTIALS, "vanilla", POTENTIALS["softmax"])
     assert Study(config).plan()[["status", "note"]].to_numpy().tolist() == [["to do", STALE]]
@@ -177,8 +175,28 @@ def test_the_key_follows_the_code_of_an_encoder(config):
     assert key(WINDOW) == key("# a comment\n" + WINDOW) != key(WINDOW.replace("tanh", "relu"))
 
 
-@pytest.mark.parametrize("case", released.CASES)
-def test_unedited_code_finds_the_runs_of_the_first_release(case, tmp_path, monkeypatch):
-    monkeypatch.setattr(built_in, "edited", lambda definitions: [])
-    monkeypatch.setattr(keys, "TRAINING_REVISION", 2)
-    assert released.key(case, tmp_path) == released.expected(case)["key"]
+def test_a_record_of_a_release_opens_and_the_plan_says_why_it_is_trained_again(config):
+    shutil.copytree(Path(__file__).parent / "released", "runs")
+    [record] = Store("runs").records()
+    assert (record.run["code_hash"], len(record.curve)) == (None, 2)
+    plan = Study(config, seed=[1, 2]).plan()
+    assert list(plan["status"]) == ["to do"] * 2
+    assert list(plan["note"] == STALE) == [True, False]
+
+
+def test_what_was_given_tells_two_configs_apart():
+    config = RunConfig(corpus="ud-pos", recipe="edges-paper")
+    register_corpus("ud-pos", load_corpus("demo", task="upos").train[:20], task="upos")
+    assert list(Study([config, config.replace(hidden_size=300)]).plan()["hidden_size"]) == [
+        200,
+        300,
+    ]
+
+
+def test_two_test_files_of_one_name_are_told_apart(config):
+    files = [write_corpus(Path(name), seed) / "test.txt" for seed, name in enumerate("ab", 1)]
+    study = Study(config, test_file=files)
+    study.run()
+    assert list(study.table().data["dataset"]) == [
+        f"mine (test_file {name}/test.txt), word" for name in "ab"
+    ]

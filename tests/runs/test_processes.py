@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-import joblib
+import loky
 import psutil
 import pytest
 from safetensors import safe_open
@@ -18,7 +18,7 @@ from tests.study.helpers import TINY, is_alive, wait_for
 from workbench import Study
 
 pytestmark = pytest.mark.slow
-two_cores = pytest.mark.skipif(joblib.cpu_count() < 2, reason="jobs are capped at the cores")
+two_cores = pytest.mark.skipif(loky.cpu_count() < 2, reason="jobs are capped at the cores")
 
 # As in a notebook: no worker can import it. It notes each epoch it starts, and who started it.
 CELL = """

@@ -1,5 +1,7 @@
 """Any setting may be an axis: in `Study`, its table and its comparisons, and in a notebook."""
 
+from dataclasses import astuple
+
 import pytest
 from scipy import stats
 
@@ -52,7 +54,9 @@ RUNS = together(
 def test_a_comparison_is_welchs_test():
     found = compare(RUNS, {"potential_options": {"gain": 2}}, {"model": "vanilla"})
     oracle = stats.ttest_ind(HIGH, PLAIN, equal_var=False)
-    assert found[:5] == pytest.approx((6.5, *oracle.confidence_interval(), oracle.pvalue, 3))
+    assert astuple(found)[:5] == pytest.approx(
+        (6.5, *oracle.confidence_interval(), oracle.pvalue, 3)
+    )
 
 
 def test_a_setting_that_is_left_open_is_averaged_over_and_shown():

@@ -1,5 +1,6 @@
 """A study replaces only its own files, and leaves none that disagree."""
 
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 from tests.study.helpers import TINY, write_corpus
 from tests.study.notebooks import run_cells
 from workbench import InputError
-from workbench.study.notebook.command import OVERWRITE
+from workbench.study.notebook.command import TOLD, Told
 from workbench.study.notebook.exports import exports
 from workbench.study.notebook.runner import run_study
 from workbench.study.search.winners import write_winners
@@ -58,7 +59,9 @@ def test_a_study_on_a_users_file_leaves_the_quick_studys_folder_alone():
 
 def test_overwrite_replaces_an_edited_table(monkeypatch):
     Path("out/scores.csv").write_text("mine")
-    monkeypatch.setenv(OVERWRITE, "1")  # as `workbench study --overwrite` tells its kernel
+    monkeypatch.setenv(
+        TOLD, json.dumps(Told(overwrite=True))
+    )  # as `workbench study --overwrite` tells its kernel
     run_cells("concat", out="out", **SMALL)
     assert len(pd.read_csv("out/scores.csv")) == 1
 

@@ -1,5 +1,7 @@
 """What qualifies a verdict, what the papers' effects add to it, and where a model wins."""
 
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -123,4 +125,4 @@ def test_a_breakdown_agrees_with_seqeval_and_with_compare(config):
         assert rows.loc[("label", label), "first_score"] == pytest.approx(theirs)
     assert set(rows.groupby("by")["gold"].sum()) == {reports[0]["micro avg"]["support"]}
     whole = rows.loc[("all", ""), ["difference", "low", "high"]]
-    assert list(whole) == pytest.approx(study.compare(*sides)[:3], abs=1e-4)
+    assert list(whole) == pytest.approx(astuple(study.compare(*sides))[:3], abs=1e-4)

@@ -12,7 +12,7 @@ import pytest
 from tests.study.helpers import TINY, write_corpus, write_vectors
 from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
-from workbench.potentials.registry import import_potentials
+from workbench.components import import_components
 from workbench.study.notebook import runner
 from workbench.study.notebook.runner import PROFILES, built_in_studies, notebook_folder, run_study
 
@@ -132,7 +132,7 @@ def test_an_imported_potential_is_set_against_vanilla():
         "@register_potential('plain')\n"
         "class Plain(Softmax): pass\n"
     )
-    import_potentials(["plain.py"])
+    import_components(["plain.py"])
     run_cells(
         "potentials", potentials="vanilla,plain", seeds=2, fraction=0.1, settings=TINY, jobs=1
     )
@@ -180,7 +180,7 @@ def test_a_mistake_found_inside_the_notebook_is_an_input_error():
 
 @pytest.mark.parametrize("name", ["potental", "seed"])
 def test_an_unknown_parameter_lists_the_known_ones(name):
-    with pytest.raises(InputError, match=f"'{name}'.*corpora, inputs, potentials, seeds"):
+    with pytest.raises(InputError, match=f"'{name}'.*corpora, potentials, inputs, seeds"):
         run_study("potentials", parameters={name: 1})
 
 

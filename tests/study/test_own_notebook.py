@@ -10,6 +10,7 @@ from tests.study.helpers import TINY, WINDOW, write_corpus
 from tests.study.notebooks import run_cells
 from tests.test_cli import run
 from workbench import InputError, RunConfig, Study
+from workbench.runs.store import Store
 from workbench.study.report import Report
 
 CELLS = [
@@ -103,7 +104,29 @@ def test_a_report_plans_the_runs_of_study_and_says_what_it_sets(capsys):
         Report(seed=1)
 
 
-def test_a_notebook_that_hands_over_its_globals_keeps_its_runs():
-    theirs = {"corpora": "demo", "inputs": "word", "seeds": 1, "settings": {}, "split": "a loop's"}
-    ours = Report(inputs="word", seeds=1, constraints="none", split=True)
-    assert planned(Report(theirs)) == planned(ours)
+def test_a_report_implies_nothing_that_the_notebooks_variables_lack():
+    theirs = {"corpora": "demo", "inputs": "word", "seeds": 1, "unrelated": 3}
+    assert planned(Report(theirs)) == planned(Report(inputs="word", seeds=1))
+
+
+def test_settings_are_merged_in_the_manuals_order():
+    def rank(**given):
+        (report := Report(seeds=1, **given)).plan({"model": ["d-trilinear"]})
+        return report.study.plan()["rank"].item()
+
+    layers = {
+        "corpora": {"corpus": "demo", "rank": 5},
+        "settings": {"rank": 6},
+        "tuned": [
+            {"corpus": "demo", "task": "ner", "model": "d-trilinear", "settings": {"rank": 7}}
+        ],
+    }
+    assert [rank(**dict([*layers.items()][:count])) for count in range(4)] == [32, 5, 6, 7]
+
+
+@pytest.mark.slow
+def test_the_commands_flags_reach_a_notebook_that_does_not_name_them(capsys):
+    write_corpus(Path("mine"))
+    write_notebook(f"import workbench as w\nw.Study(w.RunConfig(corpus='mine', **{TINY})).run()")
+    assert run("study", "my.ipynb", "--store", "elsewhere", "--jobs", 1) == 0
+    assert (len(Store("elsewhere").records()), Path("runs").exists()) == (1, False)

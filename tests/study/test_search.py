@@ -1,5 +1,6 @@
 """Tuning: equal budgets, on dev alone, repeatable, and confirmed on fresh seeds."""
 
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -20,11 +21,11 @@ from workbench import (
 from workbench.potentials.additive import Softmax, Vanilla
 from workbench.runs import executor, forecast, job
 from workbench.runs.store import Store
-from workbench.study.notebook.command import DRY_RUN, DryRun
+from workbench.study.notebook.command import TOLD, DryRun, Told
 from workbench.study.notebook.run_files import write_exports
 from workbench.study.search.spaces import _distribution, at_edge, spaces
+from workbench.study.show.names import named_trials
 from workbench.study.show.table import write_csv
-from workbench.study.stats.selection import named_trials
 
 MODELS = ["vanilla", "d-trilinear"]
 
@@ -279,7 +280,7 @@ def test_a_notebook_tunes_exports_its_winners_and_reuses_them(config, trained):
 
 def test_a_dry_run_counts_trials_and_runs_and_gives_a_time(config, monkeypatch):
     tuned(config, 2, potential="vanilla")
-    monkeypatch.setenv(DRY_RUN, "1")
+    monkeypatch.setenv(TOLD, json.dumps(Told(dry_run=True)))
     with pytest.raises(DryRun, match=r"(?s)4 runs.*10 trials: 8 to do.*Time: roughly \d+ sec"):
         tuned(config, 5)
     assert len(Store().records()) == 2
@@ -289,7 +290,7 @@ def test_a_dry_run_counts_trials_and_runs_and_gives_a_time(config, monkeypatch):
 def test_the_forecast_counts_the_passes_over_dev(config, monkeypatch, kept_epoch, passes):
     dev_tokens = sum(map(len, load_corpus(config.corpus).dev))
     monkeypatch.setattr(forecast, "_seconds_a_token", lambda *_: (0.0, 1 / dev_tokens))
-    monkeypatch.setenv(DRY_RUN, "1")
+    monkeypatch.setenv(TOLD, json.dumps(Told(dry_run=True)))
     with pytest.raises(DryRun, match=f"roughly {passes} seconds"):
         Study(config.replace(epochs=20, kept_epoch=kept_epoch), seed=[1]).run()
 

@@ -10,9 +10,9 @@ from tests.study.notebooks import profile, run_cells
 from workbench import InputError
 from workbench.settings.config import recorded
 from workbench.study.notebook import runner
+from workbench.study.notebook.merging import grid_configs
 from workbench.study.notebook.run_files import read_exports
 from workbench.study.report import Report
-from workbench.study.search.grid import grid_configs
 
 SHIPPED = sorted(path.parent.name for path in FIGURES.glob("laptop/*/runs.csv"))
 each_study = pytest.mark.parametrize("study", SHIPPED)

@@ -10,7 +10,6 @@ import pytest
 from workbench import InputError, Study, load_corpus, train
 from workbench.runs.store import Record, Store
 from workbench.study.notebook.run_files import write_exports
-from workbench.study.timed import TimedStudy
 from workbench.tagging.scoring import score
 
 
@@ -36,7 +35,7 @@ def test_studies_share_runs_and_a_new_seed_trains_only_itself(config, trained):
     assert list(wider.plan()["status"]) == ["done", "done", "to do"]
     assert len(wider.run()) == 3
     assert trained == [("vanilla", 1), ("vanilla", 2), ("vanilla", 3)]
-    TimedStudy(config).run(jobs=2)
+    Study(config, timed=True).run(jobs=2)
     assert len(trained) == 4
 
 
@@ -128,7 +127,9 @@ def test_a_study_goes_on_from_exported_files_elsewhere(config, trained, monkeypa
     pd.testing.assert_frame_equal(after[shown][:2], before[shown])
     pd.testing.assert_frame_equal(second.curves()[:4], first.curves())
     Study(config, resume="export", store="narrower").run()
-    assert set(Store("narrower").runs()["key"]) == set(before["key"])  # none is lost
+    assert {record.run["key"] for record in Store("narrower").records()} == set(
+        before["key"]
+    )  # none is lost
     with pytest.raises(InputError, match=r"runs\.csv"):
         Study(config, resume="mine")
 

@@ -149,7 +149,9 @@ def test_tuning_chooses_on_dev_and_never_a_setting_that_lost_a_seed(tmp_path):
         made_up({"vanilla": [99.0, 99.0]}, rank=math.nan),
     )
     searched = by_grid.searched_settings(runs)
-    by_grid.write_winners(by_grid.search_table(runs, searched), searched, tmp_path / "tuned.yaml")
+    by_grid.write_grid_winners(
+        by_grid.search_table(runs, searched), searched, tmp_path / "tuned.yaml"
+    )
     winners = yaml.safe_load((tmp_path / "tuned.yaml").read_text())["tuned"]
     assert [repr(winner["settings"]) for winner in winners] == ["{'rank': 128}", "{}"]
 
@@ -165,4 +167,4 @@ def test_a_chinese_name_has_its_glyphs(suffix, tmp_path):
 
 def test_a_legend_says_what_a_number_counts():
     runs = together(*(made_up(SCORES).assign(layers=layers) for layers in (1, 2)))
-    assert "vanilla (layers 2)" in [text.get_text() for text in cost_plot(runs).legends[0].texts]
+    assert "vanilla, layers 2" in [text.get_text() for text in cost_plot(runs).legends[0].texts]

@@ -10,7 +10,7 @@ from tests.tagging.test_raw_text import notes
 from tests.test_cli import run
 from workbench import InputError, Tagger, load_corpus, read_sentences, train
 from workbench.data.passages import character_spans
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.schemes import to_spans
 from workbench.tagging import inputs
 
@@ -234,7 +234,8 @@ def test_white_space_tokens_keep_their_places_and_reach_no_model(trained):
     [
         ["Mara Linden left Sable", "Yes"],
         ["Yes", "No", "Mara left"],
-        ["好", "我们昨天在云栖镇见到他。"],
+        ["好", "我爱北京。"],
+        ["Mara saw Oslo."],
     ],
 )
 def test_a_column_of_sentences_is_not_taken_for_one(trained, rows):

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import torch
 from safetensors.torch import load_file
 
-from workbench import RunConfig, Study, load_corpus, register_corpus, train
+from workbench import RunConfig, load_corpus, register_corpus, train
 
 POTENTIALS = """softmax vanilla two-bilinear three-bilinear trilinear d-trilinear d-quadrilinear
 d-pentalinear concat-1word concat-2word edge-1 edge-2"""
@@ -55,10 +55,6 @@ def summary(tensors):
     }
 
 
-def key(case, folder):
-    return Study(config(case, folder), store=folder).plan()["key"].item()
-
-
 def expected(case):
     return json.loads(Path(__file__).with_suffix(".json").read_bytes())[case]
 
@@ -66,6 +62,6 @@ def expected(case):
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         here = Path(scratch)
-        found = {case: {"key": key(case, here), **summary(weights(case, here))} for case in CASES}
+        found = {case: summary(weights(case, here)) for case in CASES}
     rows = (f"{json.dumps(case)}: {json.dumps(row)}" for case, row in found.items())
     print("{\n" + ",\n".join(rows) + "\n}")

@@ -13,7 +13,8 @@ def test_it_is_frozen_hashable_and_json_safe():
     config = RunConfig(corpus=Path("mine.conll"), inputs="char + word", recipe="edges-paper")
     again = RunConfig(**json.loads(config.model_dump_json()))
     assert (again.corpus, again.inputs) == ("mine.conll", "word+char")
-    assert len({config, again}) == 1
+    assert dict(again) == dict(config)
+    assert len({config, config.replace(), again}) == 2  # `again` was given every setting
     with pytest.raises(ValueError, match="frozen"):
         config.seed = 2
 
@@ -22,7 +23,7 @@ def test_settings_left_out_follow_the_recipe():
     config = RunConfig(dropout=0.2).replace(recipe="potentials-paper")
     assert (config.optimizer, config.learning_rate, config.epochs) == ("sgd", 0.1, 300)
     assert (config.hidden_size, config.dropout) == (512, 0.2)
-    assert config.replace(recipe="fast") == RunConfig(dropout=0.2)
+    assert dict(config.replace(recipe="fast")) == dict(RunConfig(dropout=0.2))
     lan = config.replace(encoder="lan")
     assert (lan.potential, lan.layers, lan.momentum, lan.batch_size) == ("softmax", 2, 0.9, 10)
     assert RunConfig(encoder="transformer").layers == 6

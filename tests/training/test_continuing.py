@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.test_cli import run
-from workbench import InputError, RunConfig, Sentence, Tagger, load_corpus, read_sentences, train
+from workbench import InputError, RunConfig, Sentence, load_corpus, read_sentences, train
 from workbench.tagging import saving
 from workbench.tagging.scoring import score
 from workbench.training.continuing import continued
@@ -57,10 +57,11 @@ def test_a_fault_in_the_old_column_is_no_reason_to_read_another(first, capsys):
 
 def test_it_stops_before_it_forgets_a_type(first, capsys):
     first(corpus=write("a.txt", DEMO[:60]))
-    write("b.txt", [s for s in DEMO[60:160] if "B-LOC" not in s.labels])
+    one = next(s for s in DEMO if "B-LOC" in s.labels)
+    write("b.txt", [one] + [s for s in DEMO[60:260] if "B-LOC" not in s.labels])
     command = ("train", "--from", "old", "--train", "b.txt", "--out", "new", "--epochs", 1)
     assert run(*command) == 2
-    assert "has no LOC," in capsys.readouterr().err
+    assert "little or no LOC," in capsys.readouterr().err
     assert run(*command, "--train", "a.txt") == run(*command, "--forget", "--overwrite") == 0
 
 
@@ -97,7 +98,8 @@ def test_a_tagger_of_format_1_goes_on_but_gives_no_test_from_files_that_it_may_k
     with pytest.raises(InputError, match="no fair test"):
         data_for(old, corpus=file, split=True)
     train(RunConfig(corpus=file, epochs=1), start=old, progress=False).tagger.save("new")
-    assert set(Tagger.load("new").labels) >= set(Tagger.load(old).labels)
+    with pytest.raises(InputError, match="no fair test"):
+        data_for("new", corpus=file, split=True)
 
 
 def test_evaluate_and_train_give_the_score_of_the_sentences_that_were_not_learned(first, capsys):

@@ -10,12 +10,13 @@ from tests.widgets.conftest import HOSTILE, TINY
 from tests.widgets.pages import grids, parse, texts
 from workbench import Corpus, RunConfig, Sentence, Study, load_corpus, read_sentences
 from workbench.data.schemes import to_spans
+from workbench.runs.store import run_table
 from workbench.study.notebook.run_files import write_exports
 from workbench.study.show.style import cjk_fonts
 from workbench.tagging.evaluation import as_tagged, evaluate, tag_gold
 from workbench.widgets import results as results_module
 from workbench.widgets.error_browser import Examiner, errors_html, named_runs
-from workbench.widgets.mistakes import count_mistakes, span_outcomes
+from workbench.widgets.mistakes import count_mistakes, labels_of
 from workbench.widgets.results import (
     comparable,
     curves_picture,
@@ -65,18 +66,18 @@ def runs_on(results, words):
 def test_only_seeds_are_averaged(results):
     rows = parse(results_html(runs_on(results, "ner"))).select("tbody tr")
     shown = {row.th.text: row("td")[2].text.split()[0] for row in rows}
-    runs = results.store.runs().query("task == 'ner'")
+    runs = run_table(results.store.records()).query("task == 'ner'")
     means = runs.groupby(["potential", "hidden_size"])["test"].mean()
     assert shown == {
         "vanilla": f"{means['vanilla', 8]:.2f}",
         "softmax": f"{means['softmax', 8]:.2f}",
-        "vanilla (hidden_size=6)": f"{means['vanilla', 6]:.2f}",
+        "vanilla, hidden_size 6": f"{means['vanilla', 6]:.2f}",
     }
 
 
 def test_the_usual_settings_and_failed_runs_are_named(results):
     runs = runs_on(results, "ner")
-    assert "Unless a row says otherwise: hidden_size=8." in results_html(runs)
+    assert "Unless a row says otherwise: hidden_size 8." in results_html(runs)
     failed = runs["model"] == "softmax"
     page = results_html(runs.assign(error=failed.map({True: "It diverged."})))
     assert "It diverged." in page
@@ -151,20 +152,14 @@ def test_own_files_are_found_by_their_content(results, home, tmp_path, monkeypat
     assert "has changed" in errors_html(Examiner(results.store), runs)
 
 
-@pytest.mark.parametrize(
-    ("predicted", "kinds"),
-    [
-        ("B-X I-X O O", ["correct"]),
-        ("B-Y I-Y O O", ["wrong type"]),
-        ("B-X B-Y O O", ["wrong boundary"]),
-        ("O B-Y I-Y O", ["wrong type and boundary"]),
-        ("O O B-X B-X", ["missed", "spurious", "spurious"]),
-    ],
-)
-def test_each_kind_of_span_mistake(predicted, kinds):
-    gold = Sentence(tuple("abcd"), ("B-X", "I-X", "O", "O"))
-    outcomes = span_outcomes(gold, to_spans(gold.labels), to_spans(predicted.split()))
-    assert [outcome.kind for outcome in outcomes] == kinds
+def test_a_variant_is_named_by_what_a_reader_needs_and_keeps_its_failed_control():
+    shipped = load_results("no store", "no figures").runs
+    runs = comparable(
+        shipped.query("source == 'shipped: laptop/pretrained' and corpus == 'wnut17'")
+    )
+    softmax = {name.removeprefix("softmax") for name in runs["model"] if "softmax" in name}
+    assert softmax == {"", ", constrained", ", fine-tuned", ", fine-tuned, constrained"}
+    assert "Control failed: two-bilinear - vanilla should be 0, and is -2.68" in results_html(runs)
 
 
 def test_counts_on_a_corpus_small_enough_to_check_by_eye():
@@ -174,7 +169,12 @@ def test_counts_on_a_corpus_small_enough_to_check_by_eye():
     found = count_mistakes({"fraction": 1, "seed": 1}, corpus, [["B-P", "O", "B-L", "O"]])
     assert found.confusion == {("P", "P"): 1, ("O", "O"): 1, ("P", "L"): 1, ("P", "O"): 1}
     assert found.seen == {(True, True): 1, (False, False): 1}
-    assert found.wrong == {0: [("wrong type and boundary", ("Bo", "Li"), ["P", "L"])]}
+    [fate] = found.wrong[0]
+    assert (fate.kind, fate.words, labels_of(fate)) == (
+        "wrong type and boundary",
+        ("Bo", "Li"),
+        ["P", "L"],
+    )
     repaired = [["B-P", "O", "B-P", "I-P"]]
     assert count_mistakes({"fraction": 1, "seed": 1}, corpus, repaired).wrong == {}
 

@@ -11,8 +11,8 @@ import torch
 from workbench.annotation.folds import cross_validate
 from workbench.annotation.labels import as_tokens, in_scheme, marked
 from workbench.data.readers import read_split
-from workbench.data.reading.base import Reading
 from workbench.data.reading.lines import place
+from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import Split
 from workbench.data.schemes import UNKNOWN_LABEL, SpanRange
 from workbench.data.sentence import Sentence

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from workbench.errors import InputError
 from workbench.files import file_digest, write_text
+from workbench.settings.migration import without_retired
 
 DECISIONS = "decisions.json"
 
@@ -36,7 +37,8 @@ class Decisions(BaseModel):
 
 def read_decisions(folder: Path) -> Decisions:
     try:
-        return Decisions.model_validate_json((folder / DECISIONS).read_bytes())
+        kept = Decisions.model_validate_json((folder / DECISIONS).read_bytes())
+        return kept.model_copy(update={"made_with": without_retired(kept.made_with)})
     except ValidationError as error:
         first = error.errors()[0]
         newer = first["loc"] == ("format",) and isinstance(first["input"], int)

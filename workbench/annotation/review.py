@@ -11,7 +11,7 @@ from workbench.annotation.folds import FOLDS, cross_validate, folds_of
 from workbench.annotation.labels import in_scheme
 from workbench.annotation.suggest import suggest
 from workbench.data.readers import files_of, inputs_of
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import Split
 from workbench.data.sentence import Sentence
 from workbench.data.writers import WRITTEN, format_for, write_sentences

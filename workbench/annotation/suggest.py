@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.data.hashing import wording
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.sentence import Passage, Sentence
 from workbench.progress import progress_bar
 from workbench.tagging.inputs import read_units

@@ -10,7 +10,7 @@ import typer
 
 from workbench.cli import annotation, data, studies, tagging, training
 from workbench.errors import InputError
-from workbench.threads import choose_spin
+from workbench.threads import spin_briefly
 
 app = typer.Typer(
     help="Study how a neural CRF should score label sequences; train and run taggers.",
@@ -37,7 +37,7 @@ app.command()(data.convert)
 
 
 def main() -> None:
-    choose_spin()
+    spin_briefly()
     atexit.register(gc.freeze)  # or Python spends a second on torch's objects as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

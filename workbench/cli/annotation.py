@@ -4,7 +4,7 @@ import json
 import logging
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -12,44 +12,32 @@ from workbench.cli.options import (
     AsJson,
     BackendName,
     Changes,
-    ColumnName,
     Device,
-    Encoding,
-    FormatName,
     Lines,
     Model,
     Modules,
-    OffsetUnit,
     Out,
-    Overlaps,
     Overwrite,
-    SplitDigits,
-    Task,
     To,
     check_text_options,
     config_from,
     import_modules,
+    reads_files,
 )
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 
 Top = Annotated[int, Option(min=1, metavar="N", help="How many sentences.")]
 
 log = logging.getLogger("workbench")
 
 
+@reads_files()
 def audit(
+    reading: dict[str, Any],
     file: Annotated[Path, Argument(metavar="FILE", help="A labelled file.")],
     top: Top = 100,
     as_json: AsJson = False,
     changes: Changes = None,
-    task: Task = None,
-    format: FormatName = None,
-    encoding: Encoding = "utf-8",
-    word_column: ColumnName = None,
-    label_column: ColumnName = None,
-    overlaps: Overlaps = None,
-    offsets: OffsetUnit = None,
-    split_digits: SplitDigits = False,
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
@@ -58,7 +46,7 @@ def audit(
     from workbench.annotation import audit as auditing
 
     import_modules(modules)
-    config = config_from(locals(), changes)
+    config = config_from(locals() | reading, changes)
     split = auditing.read_for_audit(file, config)
     suspects = auditing.audit(split, config)
     if as_json:
@@ -71,7 +59,9 @@ def audit(
     log.info(f"The taggers dispute {len(suspects):,} of {len(split.sentences):,} sentences.")
 
 
+@reads_files("format", "encoding", "word_column")
 def suggest(
+    reading: dict[str, Any],
     model: Model,
     file: Annotated[list[Path], Argument(metavar="FILE...", help="Files or folders, as for tag.")],
     top: Top = 100,
@@ -79,9 +69,6 @@ def suggest(
     out: Out = Path("-"),
     overwrite: Overwrite = False,
     lines: Lines = "separate",
-    format: Annotated[str | None, Option(help="text, or a format such as conll.")] = None,
-    encoding: Encoding = "utf-8",
-    word_column: ColumnName = None,
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
@@ -96,12 +83,12 @@ def suggest(
     from workbench.tagging.tagger import Tagger
 
     check_text_options(lines, to, out)
-    reading, files = Reading.among(locals()), files_among(file)
+    how, files = Reading(**reading), files_among(file)
     to = format_for(out, to)
-    require_free(out, overwrite, chain(inputs_of(files, reading), own_files(model)))
+    require_free(out, overwrite, chain(inputs_of(files, how), own_files(model)))
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
-    picks = suggesting.suggest(tagger, files, reading, top, wrapped=lines == "wrapped")
+    picks = suggesting.suggest(tagger, files, how, top, wrapped=lines == "wrapped")
     sentences = (pick.sentence for pick in picks)
     write_sentences(sentences, out, to, predicted=True, overwrite=overwrite)
     words = sum(len(pick.sentence) for pick in picks)

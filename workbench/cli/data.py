@@ -2,57 +2,39 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument
 
 from workbench.cli.options import (
     AsJson,
-    ColumnName,
-    Encoding,
-    FormatName,
-    OffsetUnit,
-    Overlaps,
     Overwrite,
-    SplitDigits,
-    Task,
     To,
+    reads_files,
 )
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 
 
+@reads_files()
 def inspect(
+    reading: dict[str, Any],
     files: Annotated[list[Path], Argument(metavar="FILE...", help="Train first, then the others.")],
     as_json: AsJson = False,
-    task: Task = None,
-    format: FormatName = None,
-    encoding: Encoding = "utf-8",
-    word_column: ColumnName = None,
-    label_column: ColumnName = None,
-    overlaps: Overlaps = None,
-    offsets: OffsetUnit = None,
-    split_digits: SplitDigits = False,
 ) -> None:
     """Show what the reader understands of labelled files."""
     from workbench.data.summary import summarise, summary_text
 
-    found = summarise(files, Reading.among(locals()))
+    found = summarise(files, Reading(**reading))
     print(json.dumps(found, indent=2, ensure_ascii=False) if as_json else summary_text(found))
 
 
+@reads_files()
 def convert(
+    reading: dict[str, Any],
     file: Annotated[Path, Argument(metavar="FILE", help="A labelled file or folder.")],
     out: Annotated[Path, Argument(metavar="OUT", help="A file, -, or for brat a folder.")],
     to: To = None,
     overwrite: Overwrite = False,
-    task: Task = None,
-    format: FormatName = None,
-    encoding: Encoding = "utf-8",
-    word_column: ColumnName = None,
-    label_column: ColumnName = None,
-    overlaps: Overlaps = None,
-    offsets: OffsetUnit = None,
-    split_digits: SplitDigits = False,
 ) -> None:
     """Write labelled data in another format: that of --to, or of OUT's suffix."""
     from workbench.data.readers import inputs_of, read_split
@@ -60,9 +42,9 @@ def convert(
     from workbench.files import require_free
     from workbench.progress import progress_bar
 
-    reading = Reading.among(locals() | {"scheme": "iob2"})  # the widest limit: nothing is trained
+    how = Reading(**reading, scheme="iob2")  # the widest limit: nothing is trained
     to = format_for(out, to)
-    require_free(out, overwrite, inputs_of([file], reading))
-    sentences = read_split(file, reading).sentences
+    require_free(out, overwrite, inputs_of([file], how))
+    sentences = read_split(file, how).sentences
     with progress_bar(iterable=sentences, unit=" sentences", delay=2, leave=False) as counted:
         write_sentences(counted, out, to, overwrite=overwrite)

@@ -1,27 +1,21 @@
 """The options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import yaml
 from typer import Argument, Option
 
+from workbench.data.reading.options import ReadingOptions
 from workbench.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
     from workbench.settings.config import RunConfig
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A folder that `workbench train` wrote.")]
-Task = Annotated[str | None, Option(help="ner, chunking, np-chunking, upos, xpos or segmentation.")]
-FormatName = Annotated[str | None, Option(help="Such as conll or jsonl. Default: recognised.")]
-Encoding = Annotated[str, Option(help="The input's text encoding.")]
-ColumnName = Annotated[str | None, Option(help="0-based, negative from the end, or a header name.")]
-Overlaps = Annotated[str | None, Option(help="longest: keep the longest of spans that overlap.")]
-OffsetUnit = Annotated[
-    str | None,
-    Option(help="characters, utf-16, no-cr, utf-16-no-cr, inclusive or tokens."),
-]
-SplitDigits = Annotated[bool, Option("--split-digits", help="Cut raw text such as 10IU in two.")]
 To = Annotated[str | None, Option(help="conll, jsonl, doccano, label-studio or brat.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or a card such as cuda:1.")]
 BackendName = Annotated[str, Option(help="The CRF's back end: auto, torch, numba or triton.")]
@@ -40,6 +34,31 @@ Modules = Annotated[
 ]
 
 
+def reads_files(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command these reading options, or else all. Its `reading` gets those given."""
+    fields = {
+        name: ReadingOptions.model_fields[name] for name in names or ReadingOptions.model_fields
+    }
+
+    def flag(name: str) -> Parameter:
+        kind, default = (bool, False) if fields[name].annotation is bool else (str | None, None)
+        option = Option(f"--{name.replace('_', '-')}", help=fields[name].description)
+        annotation = Annotated[kind, option]  # type: ignore[valid-type]
+        return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_reading(**arguments: Any) -> None:
+            given = {name: value for name in fields if (value := arguments.pop(name))}
+            command(reading=given, **arguments)
+
+        own = [one for one in signature(command).parameters.values() if one.name != "reading"]
+        vars(with_reading)["__signature__"] = Signature([*own, *map(flag, fields)])
+        return with_reading
+
+    return decorate
+
+
 def parsed_value(text: str) -> Any:
     try:
         return yaml.safe_load(text)
@@ -52,7 +71,7 @@ def config_from(arguments: dict[str, Any], changes: list[str] | None) -> "RunCon
     from workbench.settings.config import RunConfig
 
     settings = {name: arguments[name] for name in arguments.keys() & RunConfig.model_fields}
-    flagged = {name for name in settings if settings[name] not in (None, False, "utf-8", "auto")}
+    flagged = {name for name in settings if settings[name] not in (None, False, "auto")}
     for change in changes or ():
         key, equals, value = change.partition("=")
         if not equals:

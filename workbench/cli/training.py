@@ -2,32 +2,28 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from workbench.cli.options import (
     BackendName,
     Changes,
-    ColumnName,
     Device,
-    Encoding,
-    FormatName,
     Model,
     Modules,
-    OffsetUnit,
-    Overlaps,
     Overwrite,
-    SplitDigits,
-    Task,
     config_from,
     import_modules,
+    reads_files,
 )
 from workbench.errors import InputError
 from workbench.files import require_free
 
 
+@reads_files()
 def train(
+    reading: dict[str, Any],
     out: Annotated[Path, Option(help="The folder for the tagger and metrics.json.")],
     corpus: Annotated[str | None, Option(help="A catalogue name, or a folder of splits.")] = None,
     train_file: Annotated[
@@ -36,7 +32,6 @@ def train(
     dev: Annotated[Path | None, Option(help="Default: a fixed tenth of train.")] = None,
     test: Annotated[Path | None, Option(help="Scored once, at the end.")] = None,
     split: Annotated[bool, Option("--split", help="Hold out a tenth for test too.")] = False,
-    task: Task = None,
     potential: Annotated[str | None, Option(help="Such as vanilla or d-quadrilinear.")] = None,
     encoder: Annotated[str | None, Option(help="Such as bilstm, transformer or lan.")] = None,
     inputs: Annotated[str | None, Option(help="Such as word+char, or bert.")] = None,
@@ -57,16 +52,9 @@ def train(
     seed: int | None = None,
     changes: Changes = None,
     overwrite: Overwrite = False,
-    format: FormatName = None,
-    encoding: Encoding = "utf-8",
-    word_column: ColumnName = None,
-    label_column: ColumnName = None,
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
-    overlaps: Overlaps = None,
-    offsets: OffsetUnit = None,
-    split_digits: SplitDigits = False,
 ) -> None:
     """Train a tagger and save it."""
     if (corpus is None) == (train_file is None):
@@ -80,7 +68,7 @@ def train(
     import_modules(modules)
     flags = {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
     flags |= {"recipe": "fine-tune", "bert": fine_tune} if fine_tune else {}
-    config = config_from(locals() | flags, changes)
+    config = config_from(locals() | reading | flags, changes)
     saving.require_room(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
     tagger, metrics, history, tested = run.train_resumably(config, out, start, forget=forget)
@@ -88,7 +76,7 @@ def train(
         tagger.save(out, overwrite=overwrite)
         text = json.dumps(metrics | {"history": history}, indent=2) + "\n"
         saving.beside(out).write_text(saving.METRICS, text)
-        for checkpoint in out.glob(f"{run.CHECKPOINT}*"):
+        for checkpoint in out.glob(run.CHECKPOINT + "[0-9a-f]" * 12):
             checkpoint.unlink()
     splits = [
         f"{name} {metrics[name]:.2f}" for name in ("dev", "test") if metrics[name] is not None

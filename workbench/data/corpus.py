@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from workbench.data.corpora.catalogue import CATALOGUE
 from workbench.data.corpora.demo import is_demo
@@ -23,7 +24,7 @@ from workbench.data.corpora.sources import (
 from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
 from workbench.data.cutting_learner import came_as_tokens, learn_cutting
 from workbench.data.passages import retokenised
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import Split
 from workbench.data.schemes import convert, is_stray
 from workbench.data.sentence import Sentence, unreachable_spans
@@ -73,17 +74,9 @@ def register_corpus(
     dev: Source | None = None,
     test: Source | None = None,
     *,
-    task: str | None = None,
     split: bool = False,
     language: str | None = None,
-    format: str | None = None,
-    encoding: str = "utf-8",
-    word_column: int | str | None = None,
-    label_column: int | str | None = None,
-    label_names: Sequence[str] | None = None,
-    overlaps: str | None = None,
-    offsets: str | None = None,
-    split_digits: bool = False,
+    **options: Any,
 ) -> None:
     """Name your own data, so that in this process it stands wherever a catalogue name does.
 
@@ -98,7 +91,7 @@ def register_corpus(
             sources[part] = Path(source).expanduser().absolute()
         elif source is not None:
             sources[part] = list(source)
-    plan = Plan(name, sources, Reading.among(locals()), split, language)
+    plan = Plan(name, sources, Reading(**options), split, language)
     _build(plan)  # so that a fault is reported now, and not in the middle of a study
     REGISTERED[name] = plan
 
@@ -106,25 +99,17 @@ def register_corpus(
 def load_corpus(
     name: str | Path | Sequence[str | Path],
     *,
-    task: str | None = None,
     dev: str | Path | None = None,
     test: str | Path | None = None,
     split: bool = False,
-    format: str | None = None,
-    encoding: str = "utf-8",
-    word_column: int | str | None = None,
-    label_column: int | str | None = None,
-    label_names: Sequence[str] | None = None,
-    overlaps: str | None = None,
-    offsets: str | None = None,
-    split_digits: bool = False,
+    **options: Any,
 ) -> Corpus:
     """Load a catalogue or registered name, a folder of split files, or training files.
 
     With no dev split, a tenth of train serves. `split=True` takes a tenth for a missing
     test split too, as a catalogue corpus always does. The rest is as in `read_sentences`.
     """
-    return read_corpus(joined(name), Reading.among(locals()), {"dev": dev, "test": test}, split)
+    return read_corpus(joined(name), Reading(**options), {"dev": dev, "test": test}, split)
 
 
 def read_corpus(

@@ -92,7 +92,8 @@ def _rules(
     rules: dict[str, Rule | None] = {}
     for name in sorted({*kept, *apart}):
         against, inside = apart[name].total(), " " not in name
-        if miscut[name] > (_JOIN * against if inside else max(_FEWEST - 1, against)):
+        fewest = _FEWEST if not inside else 1 if name[1:-1] == "-" else 3  # a typo makes no rule
+        if miscut[name] >= fewest and miscut[name] > (_JOIN if inside else 1) * against:
             rules[name] = "join"
         elif inside and name[0] != "*" and against >= max(_FEWEST, _CUT * kept[name]):
             rules[name] = max(sorted(apart[name]), key=apart[name].__getitem__)

@@ -10,15 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.formats.registry import FORMATS, recognise, recognise_path
-from workbench.data.reading.base import (
-    Found,
-    Note,
-    RawSentence,
-    Reading,
-    Remembered,
-    without_blanks,
-)
+from workbench.data.reading.base import Found, Note, RawSentence, without_blanks
 from workbench.data.reading.lines import LineError, located, numbered, open_text, place
+from workbench.data.reading.options import Reading, Remembered
 from workbench.data.reading.splits import Split, build_split, within_limits
 from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import Sentence
@@ -27,42 +21,24 @@ from workbench.errors import InputError
 log = logging.getLogger("workbench")
 
 
-def read_sentences(
-    path: str | Path,
-    *,
-    task: str | None = None,
-    format: str | None = None,
-    encoding: str = "utf-8",
-    word_column: int | str | None = None,
-    label_column: int | str | None = None,
-    label_names: Sequence[str] | None = None,
-    overlaps: str | None = None,
-    offsets: str | None = None,
-    split_digits: bool = False,
-) -> list[Sentence]:
+def read_sentences(path: str | Path, **options: Any) -> list[Sentence]:
     """Read a labelled file or folder. Labels stay in the file's own scheme.
 
-    Args:
-        task: picks the label column where there are several. `np-chunking` keeps only NP spans;
-            `segmentation` turns words into characters tagged B, M, E or S.
-        format: such as `conll`, `jsonl` or `brat`; recognised if None.
-        word_column, label_column: 0-based, negative from the end, or a header or field name.
-        label_names: the names of integer tags, in order; by default a `labels.txt` beside the file.
-        overlaps: `longest` keeps the longest of spans that overlap, which are otherwise refused.
-        offsets: what they count, such as `characters` or `utf-16`, where the file does not show it.
-        split_digits: cut raw text between digits and letters too, so that `10IU` is two tokens.
+    The options are the command's, as keywords: `task`, `format`, `encoding`, `word_column`,
+    `label_column`, `overlaps`, `offsets` and `split_digits`. `label_names` are the names of integer
+    tags, in order; by default those of a `labels.txt` beside the file.
 
     Raises:
         InputError: naming the file, the line and the cure.
     """
-    return list(read_split(path, Reading.among(locals())).sentences)
+    return list(read_split(path, Reading(**options)).sentences)
 
 
 def read_split(path: str | Path, reading: Reading) -> Split:
     """`read_sentences`, with the format, the scheme and the faults that were found."""
     path = Path(path).expanduser()
     if reading.remembered:
-        return _read_as_remembered(path, replace(reading, remembered=None), reading.remembered)
+        return _read_as_remembered(path, reading.but(remembered=None), reading.remembered)
     notes: list[Note] = []
     with _opened(path, reading) as (name, found):
         format = FORMATS[name]
@@ -78,7 +54,7 @@ def read_split(path: str | Path, reading: Reading) -> Split:
                 f"{path} has only _ for labels. Give another --task or --label-column."
             )
         records = _named(records, reading.label_names, path, required=format.numbers_need_names)
-        split = build_split(records, replace(reading, task=task, format=name), str(path))
+        split = build_split(records, reading.but(task=task, format=name), str(path))
         return replace(split, notes=counts)
 
 
@@ -87,10 +63,10 @@ def _read_as_remembered(path: Path, plain: Reading, remembered: Remembered) -> S
     options = dict(remembered.options)
     if path.is_file() or path.is_dir():  # a pipe can be read only once
         # This one opens any file without complaint, so a file must show that it needs it.
-        exclusive = replace(replace(plain, **options), offsets=None)
+        exclusive = plain.but(**options).but(offsets=None)
         if options.get("offsets") == "inclusive" and all(_fit(path, exclusive, remembered)):
             del options["offsets"]
-        if _fit(path, plain, remembered) > _fit(path, replace(plain, **options), remembered):
+        if _fit(path, plain, remembered) > _fit(path, plain.but(**options), remembered):
             options = {name: options[name] for name in options.keys() & {"encoding"}}
         # UTF-8 goes first, as latin-1 would read any file without complaint.
         if encoding := options.pop("encoding", None):
@@ -104,7 +80,7 @@ def _fit(path: Path, reading: Reading, remembered: Remembered) -> tuple[bool, bo
     """Whether the opening can be read, has labels that we know, and gives no cause for a note."""
     labels: list[str] = []
     notes: list[Note] = []
-    reading = replace(reading, encoding=remembered.options.get("encoding", reading.encoding))
+    reading = reading.but(encoding=remembered.options.get("encoding", reading.encoding))
     with suppress(InputError), _opened(path, reading) as (_, found):
         for record in islice(_sentences(found, notes), 50):
             labels += record.labels or [UNKNOWN_LABEL]
@@ -116,7 +92,7 @@ def _read_with(path: Path, plain: Reading, options: dict[str, Any]) -> Split:
     flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
     told = f"{path} was read as the tagger's own files were, with {flags}."
     try:
-        split = read_split(path, replace(plain, **options))
+        split = read_split(path, plain.but(**options))
     except InputError as error:
         raise InputError(f"{error} {told}" if flags else str(error)) from None
     if flags:
@@ -184,7 +160,7 @@ def read_tokens(
     lines: Iterable[str], suffixes: Sequence[str], reading: Reading
 ) -> Iterator[RawSentence]:
     """Stream the `words`, and any `pos` tags, of a token file that need not have labels."""
-    return unlabelled(_read_lines(lines, suffixes, replace(reading, labelled=False))[1])
+    return unlabelled(_read_lines(lines, suffixes, reading.but(labelled=False))[1])
 
 
 def unlabelled(found: Found) -> Iterator[RawSentence]:

@@ -174,10 +174,10 @@ def ill_formed_spans(labels: Sequence[str], scheme: str) -> list[SpanRange]:
     ]
 
 
-def strict_spans(labels: Sequence[str], scheme: str) -> list[SpanRange]:
-    """Only the spans that are well formed in `scheme`."""
-    ill_formed = set(ill_formed_spans(labels, scheme))
-    return [span for span in to_spans(labels) if span not in ill_formed]
+def well_formed(labels: Sequence[str], scheme: str) -> list[str]:
+    """The labels, with `O` for each span that is ill formed in `scheme`."""
+    dropped = {at for start, end, _ in ill_formed_spans(labels, scheme) for at in range(start, end)}
+    return ["O" if at in dropped else label for at, label in enumerate(labels)]
 
 
 def are_span_tags(counts: Counter[str]) -> bool:

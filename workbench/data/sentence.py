@@ -1,9 +1,11 @@
 """A labelled sentence, the tasks it can serve, and the limits that every reader enforces."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from workbench.data.schemes import SpanRange
+from workbench.data.schemes import SpanRange, to_spans
 from workbench.errors import InputError
 
 TASKS = ("ner", "chunking", "np-chunking", "upos", "xpos", "segmentation")
@@ -61,3 +63,10 @@ def unreachable_spans(sentence: Sentence) -> list[tuple[str, str]]:
     """The text and type of each gold span that the sentence's labels cannot hold."""
     passage = sentence.passage or Passage("", 0, 0)
     return [(passage.text[start:end], kind) for start, end, kind in passage.unreachable]
+
+
+def count_types(sentences: Iterable[Sentence], spans: bool) -> Counter[str]:
+    """Of their spans or, where the labels are not span tags, their labels."""
+    if spans:
+        return Counter(span.type for sentence in sentences for span in to_spans(sentence.labels))
+    return Counter(label for sentence in sentences for label in sentence.labels)

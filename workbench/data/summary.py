@@ -10,9 +10,9 @@ from typing import Any
 from workbench.data.corpora.sources import find_corpus, read_splits
 from workbench.data.passages import retokenised
 from workbench.data.readers import read_split
-from workbench.data.reading.base import Reading
 from workbench.data.reading.lines import shown
 from workbench.data.reading.offsets import DROPPED_SPANS
+from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import Split
 from workbench.data.schemes import is_stray, to_spans
 from workbench.data.sentence import unreachable_spans

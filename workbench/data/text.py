@@ -23,7 +23,9 @@ _PIECES = regex.compile(
     rf"(?V1)(?P<whole>{_ALONE}|{_OTHER}{{200,}})|(?:{_OTHER}{{1,199}}+(?!{_OTHER})\s*){{1,500}}"
 )
 _ONE_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_WORD = re.compile(rf"[^\s{_UNSPACED}]+|[{_UNSPACED}]{{1,8}}")
+_RUN_ON = r"\p{Line_Break=Complex_Context}"
+_WORD = regex.compile(rf"[^\s{_UNSPACED}{_RUN_ON}]+|[{_UNSPACED}]{{1,8}}|{_RUN_ON}{{1,16}}")
+_WHOLE_SENTENCE = regex.compile(rf"(\S\s+\S+\s.*|[{_UNSPACED}]{{2}})\p{{Sentence_Terminal}}\s*$")
 _DIGIT_EDGE = re.compile(r"(?<=\d)(?=[^\W\d_])|(?<=[^\W\d_])(?=\d)")
 _LINE_ENDS = re.compile(r"[\r\n]\s*")
 _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}+")
@@ -55,8 +57,13 @@ def is_unspaced(word: str) -> bool:
 
 
 def count_words(text: str) -> int:
-    """Roughly: where there are no spaces, it takes a long word for eight characters."""
+    """Roughly: where there are no spaces, by the length of a long word."""
     return len(_WORD.findall(text))
+
+
+def is_a_sentence(text: str) -> bool:
+    """Whether it has a few words and then a full stop."""
+    return bool(_WHOLE_SENTENCE.search(text[-200:]))
 
 
 def written(words: Sequence[str], *, spaced: bool = False) -> tuple[str, list[Range]]:

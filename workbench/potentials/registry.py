@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from workbench.components import Registry, T, import_components
+from workbench.components import Registry, T
 from workbench.potentials.base import Potential
 
 POTENTIALS = Registry(
@@ -22,8 +22,6 @@ POTENTIALS = Registry(
         "edge-2": "edge:Edge2",
     },
 )
-
-import_potentials = import_components  # as saved notebooks call it
 
 
 def register_potential(name: str) -> Callable[[T], T]:

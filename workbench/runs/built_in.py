@@ -1,8 +1,4 @@
-"""The source of the built-in components, hashed a definition at a time. Comments do not count.
-
-`same_results.txt` lists the definitions that compute what the first release did. They stay out of
-a run's key, so that its store is still found. `python -m workbench.runs.built_in` prints today's.
-"""
+"""The source of the built-in components, hashed a definition at a time. Comments do not count."""
 
 import ast
 from collections import defaultdict
@@ -12,9 +8,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.errors import InputError
-from workbench.potentials.registry import POTENTIALS
 from workbench.runs.keys import digest
 
 _ROOT = Path(__file__).parents[2]
@@ -39,7 +33,6 @@ def _read() -> dict[str, bytes]:
 
 
 _IMPORTED = _read()
-_SAME_RESULTS = Path(__file__).with_name("same_results.txt").read_text().split()
 
 
 def hashes(names: Iterable[str], sources: Mapping[str, bytes] | None = None) -> dict[str, str]:
@@ -54,15 +47,6 @@ def hashes(names: Iterable[str], sources: Mapping[str, bytes] | None = None) -> 
             found[name], uses = _definitions(module, sources[module]).get(name, (None, []))
             waiting += uses
     return {name: found for name, found in sorted(found.items()) if found}
-
-
-def bindings(kinds: Iterable[tuple[str, Any]]) -> dict[str, str]:
-    """Which class each name stands for."""
-    return {f"{name}={kind.__name__}": digest([name, kind.__name__]) for name, kind in kinds}
-
-
-def edited(definitions: Mapping[str, str]) -> list[str]:
-    return [found for found in definitions.values() if found not in _SAME_RESULTS]
 
 
 def require_running(definitions: Mapping[str, str]) -> None:
@@ -121,10 +105,3 @@ def _tokens(node: Any) -> Iterator[str]:
             if value not in (None, []) and field not in _IGNORED:
                 yield from (f".{field}", *_tokens(value))
         yield ")"
-
-
-if __name__ == "__main__":
-    tables = (pair for table in (INPUTS, ENCODERS, POTENTIALS) for pair in table.items())
-    everything = hashes(module for module in _IMPORTED if not module.endswith(".table"))
-    for name, found in (everything | bindings(tables)).items():
-        print(found, name)

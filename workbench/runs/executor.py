@@ -71,7 +71,7 @@ class Executor(ExitStack):
 
     def submit(self, config: RunConfig) -> str:
         """Queue a run, and return its key. If it is in the queue already, it is not added."""
-        row, resolved, corpus, code, _, obstacle = self.planner.plan(config)
+        row, resolved, corpus, code, obstacle = self.planner.plan(config)
         if corpus is None or code is None:
             raise obstacle or AssertionError
         self.expected = max(0, self.expected - 1)

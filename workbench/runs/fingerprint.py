@@ -19,8 +19,7 @@ from workbench.settings.parts import Parts
 
 class Code(NamedTuple):
     parts: Parts
-    hash: str | None
-    """None if it is all built in, and computes what the first release did."""
+    hash: str
     definitions: dict[str, str]
     """The built-in ones that it uses, with their hashes."""
 
@@ -40,8 +39,8 @@ def code_of(settings: Settings) -> Code:
         names += [thing.__name__ for thing in seen.values() if isinstance(thing, ModuleType)]
     definitions = built_in.hashes(names)
     built_in.require_running(definitions)
-    hashes += built_in.edited(definitions | built_in.bindings(parts.built_in(settings)))
-    return Code(parts, digest(hashes) if hashes[1:] else next(iter(hashes), None), definitions)
+    hashes += [kind.__name__ for kind in parts.classes()]  # a name may be given another class
+    return Code(parts, digest([hashes, definitions]), definitions)
 
 
 def is_users(module: str | None, home: str) -> bool:

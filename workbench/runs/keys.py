@@ -5,8 +5,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from workbench.settings.config import ADDED_SETTINGS, DataSettings
+from workbench.settings.data import DataSettings
 from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.migration import ADDED
 from workbench.training.run import TRAINING_REVISION
 
 SOURCE = tuple(name for name in DataSettings.model_fields if name not in ("task", "fraction"))
@@ -18,15 +19,16 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]
 
 
-def run_key(settings: Mapping[str, Any], contents: Mapping[str, str | None]) -> str:
-    """Hash resolved settings, so that a changed default changes the key, and content hashes.
-
-    An added setting at its old value stays out, so that old runs are still found.
-    """
-    kept = {
+def deciding(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that decide a run. An added one at its old value stays out, and changes no key."""
+    return {
         name: value
         for name, value in settings.items()
-        if name not in PLACES and value is not None and value != ADDED_SETTINGS.get(name)
+        if name not in PLACES and value is not None and value != ADDED.get(name)
     }
+
+
+def run_key(settings: Mapping[str, Any], contents: Mapping[str, str | None]) -> str:
+    """Hash resolved settings, so that a changed default changes the key, and content hashes."""
     hashes = {name: value for name, value in contents.items() if value}
-    return digest([kept, hashes, TRAINING_REVISION])
+    return digest([deciding(settings), hashes, TRAINING_REVISION])

@@ -1,26 +1,41 @@
 """From a config to the run it stands for: its corpus, its resolved settings and its key."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.data.corpora.downloads import MissingData
 from workbench.data.corpora.sources import availability
-from workbench.data.corpus import Corpus, all_sentences, composed, subset
+from workbench.data.corpus import Corpus, all_sentences
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
 from workbench.encoders.bert import paper_bert
 from workbench.encoders.pretrained import Pretrained, is_at_hand
 from workbench.runs.fingerprint import Code, code_of
-from workbench.runs.keys import SOURCE, digest, run_key
-from workbench.runs.store import SETTING_COLUMNS
+from workbench.runs.keys import SOURCE, deciding, digest, run_key
+from workbench.runs.store import SETTING_COLUMNS, Record, Store
 from workbench.settings.config import RunConfig, recorded
 from workbench.settings.parts import Parts, model_name
-from workbench.tagging.tagset import TagSet, seen_labels
-from workbench.training.optimising import dev_chooses, warm_up_epochs
 from workbench.training.resolve import corpus_for, resolve
+from workbench.training.run import TRAINING_REVISION
 
+STALE = "Some stored runs are trained again: their code or their pretrained model has changed."
 _DEV_ONLY = "dev only"
+_FILES = ("corpus", "dev_file", "test_file")
+_STUDYS_OWN = (
+    *SOURCE,
+    "vectors",
+    "bert",
+    "catalogued",
+    "model",
+    "tuned",
+    "trials",
+    "chosen_settings",
+)
 
 
 class Planned(NamedTuple):
@@ -30,9 +45,12 @@ class Planned(NamedTuple):
     config: RunConfig
     corpus: Corpus | None = None
     code: Code | None = None
-    stale_keys: Sequence[str] = ()
-    """Its keys under the first release's code, with its labels and with today's."""
     obstacle: Exception | None = None
+
+    def named(self, record: Record) -> Record:
+        """Its record, with the names that this study gives, and any settings that it lacks."""
+        names = {name: self.row[name] for name in _STUDYS_OWN}
+        return record._replace(run=self.row | record.run | names)
 
 
 class NeedsDownload(Exception):
@@ -42,10 +60,13 @@ class NeedsDownload(Exception):
 class Planner:
     """Plans many runs, reading each corpus and hashing each file once."""
 
-    def __init__(self, *, download: bool, conditions: str | None = None) -> None:
+    def __init__(
+        self, configs: Iterable[RunConfig] = (), *, download: bool, conditions: str | None = None
+    ) -> None:
+        """`conditions`: what a run depends on besides its settings and data."""
         self.download, self.conditions = download, conditions
         self._known: dict[Any, Any] = {}
-        self._names: dict[tuple[str, str | None], str] = {}
+        self._suffixes = _told_apart(configs)
 
     def for_trials(self) -> "Planner":
         """A planner of runs that never score test. It shares all that this one has read."""
@@ -59,8 +80,7 @@ class Planner:
     def _plan(self, config: RunConfig) -> Planned:
         row: dict[str, Any] = {}
         try:
-            source = tuple(getattr(config, name) for name in ("task", *SOURCE))
-            corpus = self._once(source, lambda: self._corpus(config))
+            corpus = self._once(source := _source(config), lambda: self._corpus(config))
             if config.bert_rate == "auto" and not self.download:
                 name = config.bert or paper_bert(corpus.language)
                 if not is_at_hand(name):
@@ -71,7 +91,7 @@ class Planner:
             settings = recorded(config)
             parts = (config.encoder, config.potential, *Parts.of(dict(config)).classes())
             code = self._once(parts, lambda: code_of(dict(config)))
-            row = _columns(settings) | {"corpus": self._name(corpus)}
+            row = _columns(settings) | {"corpus": corpus.name + self._suffixes.get(source, "")}
             contents = {
                 "data": corpus.fingerprint,
                 "vectors_hash": self._hash(self._vectors, config.vectors),
@@ -81,8 +101,11 @@ class Planner:
         except (MissingData, NeedsDownload) as obstacle:
             row = row or _columns(recorded(config))
             return Planned(row | {"key": None, "model": model_name(row)}, config, obstacle=obstacle)
+        opens = config.context and self._once(("opens", source), lambda: _opens(corpus))
         row |= contents | {
-            "key": run_key(settings, contents | self._unrecorded(config, corpus)),
+            "key": run_key(
+                settings, contents | {"conditions": self.conditions, "documents": opens or None}
+            ),
             "model": model_name(row),
             "language": corpus.language,
             "synthetic": corpus.synthetic,
@@ -90,21 +113,7 @@ class Planner:
         }
         if self.conditions == _DEV_ONLY:
             row["dev_only"] = True
-        unedited = contents | self._unrecorded(config, corpus) | {"code_hash": None}
-        stale = [run_key(settings, unedited | past) for past in ({}, {"unseen_labels": None})]
-        return Planned(row, _anchored(config), corpus, code, stale)
-
-    def _unrecorded(self, config: RunConfig, corpus: Corpus) -> dict[str, Any]:
-        """What else decides a run. Each is left out of the key where it does not apply."""
-        data, seed = corpus.fingerprint, config.seed if config.fraction < 1 else 0
-        part = (data, corpus.scheme, config.scheme, config.fraction, seed)
-        return {
-            "conditions": self.conditions,
-            "documents": config.context and self._once(("opens", data), lambda: _opens(corpus)),
-            "warm_up_passed_over": bool(warm_up_epochs(config)) and dev_chooses(config),
-            "composed": self._once(("composed", data), lambda: composed(corpus) is not corpus),
-            "unseen_labels": self._once(part, lambda: _unseen_labels(config, corpus)),
-        }
+        return Planned(row, _anchored(config), corpus, code)
 
     def _once(self, key: Any, make: Callable[[], Any]) -> Any:
         if key not in self._known:
@@ -134,11 +143,63 @@ class Planner:
             raise NeedsDownload(name)
         return Pretrained(name).fingerprint(download=self.download)
 
-    def _name(self, corpus: Corpus) -> str:
-        """Two files with one name, such as a/train.txt and b/train.txt, are told apart."""
-        first = self._names.setdefault((corpus.name, corpus.task), corpus.fingerprint)
-        same = first == corpus.fingerprint
-        return corpus.name if same else f"{corpus.name} ({corpus.fingerprint[:6]})"
+
+def plan_rows(planned: Iterable[Planned], store: Store) -> Iterator[dict[str, Any]]:
+    """Each run's row, between its `status` and a `note` on that."""
+
+    @cache
+    def stored() -> dict[Any, Any]:
+        runs = (record.run for record in (*store.records(), *store.exported.values()))
+        return {_what_is_trained(run): _trained_by(run) for run in runs}
+
+    for row, *_, obstacle in planned:
+        status, note = "done", None
+        if obstacle:
+            status = "to download" if isinstance(obstacle, NeedsDownload) else "missing"
+            note = str(obstacle)
+        elif not store.record(row["key"]):
+            stale = stored().get(_what_is_trained(row)) not in (None, _trained_by(row))
+            status, note = "to do", STALE if stale else None
+        yield {"status": status, **row, "note": note}
+
+
+def _what_is_trained(run: Mapping[str, Any]) -> frozenset[Any]:
+    settings = deciding({name: run.get(column) for name, column in SETTING_COLUMNS.items()})
+    values = (
+        (name, digest(v) if isinstance(v, dict) else v) for name, v in settings.items() if v != {}
+    )
+    return frozenset([*values, run["data"], run.get("vectors_hash"), bool(run.get("dev_only"))])
+
+
+def _trained_by(run: Mapping[str, Any]) -> tuple[Any, ...]:
+    return (
+        run.get("code_hash"),
+        run.get("bert_hash"),
+        run.get("training_revision", TRAINING_REVISION),
+    )
+
+
+def _source(config: RunConfig) -> tuple[Any, ...]:
+    return tuple(getattr(config, name) for name in ("task", *SOURCE))
+
+
+def _told_apart(configs: Iterable[RunConfig]) -> dict[tuple[Any, ...], str]:
+    """For data that shares its corpus's name with other data, what to add to that name."""
+    alike: dict[Any, dict[tuple[Any, ...], RunConfig]] = defaultdict(dict)
+    for config in configs:
+        alike[Path(config.corpus).name, config.task][_source(config)] = config
+    said: dict[tuple[Any, ...], list[str]] = defaultdict(list)
+    for group, name in product(alike.values(), SOURCE):
+        values = {source: getattr(config, name) for source, config in group.items()}
+        if len(set(values.values())) > 1:
+            paths = [Path(v).absolute() for v in values.values() if v and name in _FILES]
+            common = paths and os.path.commonpath([path.parent for path in paths])
+            for source, value in values.items():
+                value = (
+                    Path(os.path.relpath(value, common)).as_posix() if value and common else value
+                )
+                said[source].append(f"{name} {value}")
+    return {source: f" ({', '.join(parts)})" for source, parts in said.items()}
 
 
 def _columns(settings: dict[str, Any]) -> dict[str, Any]:
@@ -147,14 +208,6 @@ def _columns(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _opens(corpus: Corpus) -> str:
     return digest([sentence.opens_document for sentence in all_sentences(corpus)])
-
-
-def _unseen_labels(config: RunConfig, corpus: Corpus) -> list[str]:
-    if corpus.scheme is None:
-        return []
-    sentences = subset(corpus.train, config.fraction, config.seed)
-    labels = TagSet.learn(sentences, corpus.scheme, config.scheme).chain_labels
-    return sorted(set(labels) - seen_labels(sentences, config.scheme))
 
 
 def _anchored(config: RunConfig) -> RunConfig:

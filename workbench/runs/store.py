@@ -10,7 +10,7 @@ The record is written last and atomically: a run is finished exactly when it has
 
 import json
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,8 @@ import pandas as pd
 
 from workbench.errors import InputError
 from workbench.files import write_text
-from workbench.settings.config import ALWAYS_RECORDED, DEFAULTS
+from workbench.settings.config import DEFAULTS
+from workbench.settings.migration import ALWAYS_RECORDED
 from workbench.training.checks import converged
 
 FORMAT_VERSION = 1
@@ -46,26 +47,29 @@ class Record(NamedTuple):
 
 
 class Store:
-    def __init__(self, folder: str | Path = "runs") -> None:
+    """The records in `exported`, by key, count as stored too."""
+
+    def __init__(self, folder: str | Path = "runs", exported: Mapping[str, Record] = {}) -> None:
+        self.exported = exported
         self.folder = Path(folder).expanduser().absolute()
         self.progress_folder = self.folder / ".progress"
 
     def record(self, key: str) -> Record | None:
         """A run's record, or None if it is not finished."""
         content = self._read(key, "record.json", _is_record)
-        return Record(content["run"], content["curve"]) if content else None
+        return Record(content["run"], content["curve"]) if content else self.exported.get(key)
+
+    def with_exported(self) -> "Store":
+        """The store alone, after saving all those in it: a study may replace their files next."""
+        alone = Store(self.folder)
+        for key, record in self.exported.items():
+            if not alone.record(key):
+                alone.save(record)
+        return alone
 
     def records(self) -> list[Record]:
         keys = sorted(path.parent.name for path in self.folder.glob("*/record.json"))
         return [record for key in keys if (record := self.record(key))]
-
-    def runs(self) -> pd.DataFrame:
-        """Every finished run, a row each."""
-        return run_table(self.records())
-
-    def curves(self) -> pd.DataFrame:
-        """Every finished run's learning curve, a row an epoch."""
-        return curve_table(self.records())
 
     def predictions(self, key: str) -> dict[str, Any]:
         """A run's test `labels` and its `counts` (correct, predicted, gold), by sentence."""

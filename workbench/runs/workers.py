@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cloudpickle
-import joblib
+import loky
 import psutil
 import torch
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from workbench.data.corpus import Corpus
 from workbench.errors import InputError
@@ -51,7 +51,7 @@ def slots(jobs: int | None, devices: Collection[str]) -> list[Slot]:
     cards = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
     if ANY_CARD.isdisjoint(devices):
         cards = [card for card in cards if card in devices]
-    cores = joblib.cpu_count()
+    cores = loky.cpu_count()
     jobs = min(jobs or len(cards) or MOST_DEFAULT_JOBS, cores)
     threads = min(cores // jobs, torch.get_num_threads())
     return [Slot(threads, cards[job % len(cards)] if cards else None) for job in range(jobs)]

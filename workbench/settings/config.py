@@ -16,43 +16,17 @@ from pydantic import (
 )
 
 from workbench.data.corpora.sources import AND
-from workbench.data.sentence import TASKS
 from workbench.encoders.bert import Pooling
 from workbench.encoders.registry import ENCODERS, INPUTS
-from workbench.errors import InputError, unknown_name
+from workbench.errors import InputError, explained, unknown_name
 from workbench.potentials.edge import EdgeEmbedding, EdgeEncoder
 from workbench.potentials.registry import POTENTIALS
-from workbench.settings.data import ADDED_DATA_SETTINGS, DataSettings, NameOrPath
-from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.data import DataSettings, NameOrPath
 from workbench.settings.parts import OPTIONS, Parts
 from workbench.settings.recipes import STOPPING_SCHEDULES, recipe_settings
 
 Width = Annotated[int, Field(ge=2, le=8192)]
 Share = Annotated[float, Field(ge=0, lt=1)]
-
-ADDED_SETTINGS: dict[str, Any] = {
-    **ADDED_DATA_SETTINGS,
-    "char_encoder": "lstm",
-    "bert_projection": 0,
-    "weight_decay": 0.0,
-    "averaging": 0.0,
-    "table_rate": 5.0,
-    "input_dropout": 0.0,
-    "bert_pooling": "first",
-    "encoder_options": {},
-    "precision": "float32",
-    "potential_rate": 1.0,
-    "transition_rate": 1.0,
-    "start_spread": 0.0,
-    "margin_warm_up": 0.0,
-    "bert_rate": 0.0,
-    "bert_layers": None,
-    "context": 0,
-    "unlabelled": "outside",
-    "span_share": None,
-    "kept_epoch": "best",
-}
-"""Settings that older taggers and runs lack, each with the value that gives the old behaviour."""
 
 
 class PartSettings(BaseModel):
@@ -142,18 +116,14 @@ class RunConfig(PartSettings, DataSettings):
         return hash(tuple(value for _, value in self if not isinstance(value, dict)))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, RunConfig) and dict(self) == dict(other)
+        """What was given counts too: the rest may yet change with the corpus."""
+        if not isinstance(other, RunConfig):
+            return False
+        return (dict(self), self.model_fields_set) == (dict(other), other.model_fields_set)
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy with some settings changed."""
         return type(self)(**self.model_dump(exclude_unset=True) | changes)
-
-    @field_validator("task")
-    @classmethod
-    def _known_task(cls, task: str) -> str:
-        if task not in TASKS:
-            raise unknown_name("task", task, TASKS)
-        return task
 
     @field_validator("inputs")
     @classmethod
@@ -180,9 +150,6 @@ class RunConfig(PartSettings, DataSettings):
 
 DEFAULTS = {name: field.default for name, field in RunConfig.model_fields.items()}
 
-ALWAYS_RECORDED = DEFAULTS.keys() - {*ADDED_SETTINGS, *MACHINE_SETTINGS}
-"""The settings in every whole tagger and run record, whichever release wrote it."""
-
 _READ_BY_PARTS = {*PartSettings.model_fields, "word_dropout"} - {"inputs", *OPTIONS}
 
 
@@ -202,12 +169,3 @@ def recorded(config: RunConfig) -> dict[str, Any]:
         if settings[name] and (name != "bert" or Path(settings[name]).is_dir()):
             settings[name] = AND.join(Path(p).absolute().name for p in settings[name].split(AND))
     return settings
-
-
-def explained(error: ValidationError, kind: str) -> InputError:
-    first = error.errors()[0]
-    if first["type"] == "value_error":
-        return InputError(str(first["ctx"]["error"]))
-    name = first["loc"][0]
-    cure = " Name sentences in memory with register_corpus." * (name == "corpus")
-    return InputError(f"Bad {kind} {name}={first['input']!r:.60}: {first['msg']}.{cure}")

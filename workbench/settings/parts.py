@@ -40,13 +40,6 @@ class Parts(NamedTuple):
     def classes(self) -> list[type[Component]]:
         return [*self.inputs.values(), *filter(None, [self.encoder]), self.potential]
 
-    def built_in(self, settings: Settings) -> list[tuple[str, type[Component]]]:
-        """The names that these settings take from the package's tables, and their classes."""
-        chosen: list[tuple[Any, str]] = [(INPUTS, name) for name in self.inputs]
-        chosen += [(ENCODERS, settings["encoder"])] * bool(self.encoder)
-        chosen += [(POTENTIALS, settings["potential"])]
-        return [(name, table[name]) for table, name in chosen if name in table.built_in]
-
     def register(self, settings: Settings) -> None:
         """Make them known under these settings' names, in a process that they were sent to."""
         POTENTIALS[settings["potential"]] = self.potential

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from workbench.errors import InputError
+
 Selection = Mapping[str, Any]
 
 
@@ -17,14 +19,16 @@ class Contrast(NamedTuple):
     above: float = 0.0
     below: float = math.inf
     value: str = "test"
-    size: float | None = None
+    size: Any = None
 
-    def published(self, size: float) -> "Contrast":
-        """Give the effect that a paper reports. Those of our two papers are looked up."""
+    def published(self, size: "float | Contrast") -> "Contrast":
+        """Give the effect that a paper reports, or the contrast to look up in our two papers."""
         return self._replace(size=size)
 
     def within(self, margin: float) -> "Contrast":
         """Claim equivalence instead: finding no difference does not show that there is none."""
+        if not isinstance(margin, int | float) or not margin > 0:
+            raise InputError(f"margin must be a number above 0, not {margin!r}.")
         return self._replace(above=-margin, below=margin)
 
     def at_most(self, bound: float) -> "Contrast":

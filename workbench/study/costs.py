@@ -5,10 +5,10 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from workbench.study.show.names import named_trials, with_variants
 from workbench.study.show.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
 from workbench.study.stats.estimates import expected_best
 from workbench.study.stats.qualifiers import caveats, synthetic_note
-from workbench.study.stats.selection import named_trials, with_variants
 
 MOST_DATASETS = 6
 _PRICES = {"parameters": "Weights", "seconds": "Seconds a run"}

@@ -13,10 +13,11 @@ from matplotlib.ticker import MaxNLocator
 from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS
 from workbench.study.claims import gap
+from workbench.study.show.names import with_variants
 from workbench.study.show.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
 from workbench.study.stats.contrasts import AVERAGE, Measured, measure
 from workbench.study.stats.qualifiers import caveats, synthetic_note
-from workbench.study.stats.selection import evidence, setting_text, with_datasets, with_variants
+from workbench.study.stats.selection import evidence, setting_text, with_datasets
 
 MOST_PANELS = 6
 KEY = "Mean and 95% interval, in points; a dot is a seed"

@@ -13,38 +13,38 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from pydantic import ValidationError
 
-from workbench.errors import IN_A_TERMINAL, InputError, for_a_notebook, unknown_name
+from workbench.errors import IN_A_TERMINAL, InputError, explained, for_a_notebook, unknown_name
 from workbench.runs.store import curve_table, run_table
-from workbench.settings.config import DEFAULTS, RunConfig, explained
+from workbench.settings.config import DEFAULTS, RunConfig
 from workbench.study.claims import Claim
 from workbench.study.costs import budget_plot
-from workbench.study.notebook.command import DryRun, default_out, is_dry_run
+from workbench.study.notebook.command import DryRun, told
 from workbench.study.notebook.exports import PAGE, exports, out_folder
+from workbench.study.notebook.merging import grid_configs
 from workbench.study.notebook.parameters import Parameters, listed
 from workbench.study.notebook.run_files import read_exports, read_trials, table_attrs, write_exports
-from workbench.study.search.grid import grid_configs
-from workbench.study.search.winners import as_yaml, winner_table
-from workbench.study.show.findings import contrast_tables, verdict_table
+from workbench.study.notebook.stand_in import model_for
+from workbench.study.search.winners import as_yaml
+from workbench.study.show.findings import (
+    breakdown_table,
+    contrast_tables,
+    verdict_table,
+    winner_table,
+)
+from workbench.study.show.names import with_variants
 from workbench.study.show.style import STYLE
 from workbench.study.show.table import Table, read_csv, write_csv
 from workbench.study.stats import counts
-from workbench.study.stats.breakdown import breakdown_table
 from workbench.study.study import Study
-from workbench.study.timed import TimedStudy
 
 TABLE, FIGURE = ("csv", "md", "tex"), ("png", "pdf")
 VERDICTS = ("contrasts", "verdicts")
 TRIALS, SETTINGS = "trials.csv", "settings.yaml"
 _KEPT = (SETTINGS, "breakdown.csv")  # a redrawn study cannot make these again
-_IMPLIED_BY_GLOBALS = {"constraints": "none", "split": True}
 
 
 def _named(stems: Sequence[str], suffixes: Sequence[str]) -> list[str]:
     return [f"{stem}.{suffix}" for stem in stems for suffix in suffixes]
-
-
-# A notebook that passes its globals may use the newer names for variables of its own.
-_IN_GLOBALS = Parameters.model_fields.keys() - {"trials", "space", "match", "controls"}
 
 
 class RunsFailed(Exception):
@@ -52,16 +52,15 @@ class RunsFailed(Exception):
 
 
 class Report:
-    """Takes a study's parameters by name. Whatever it shows, it also writes to `out`.
+    """Shows a study's results, and writes whatever it shows to `out`.
 
-    `tables`, `figures` and `files` name what it will write, so that a user's file in the way is
-    found before training. `Report(globals())` takes the parameters from the notebook's variables,
-    and implies `constraints="none"` and `split=True`.
+    It takes the study's parameters by name, or from a notebook's `globals()`. `tables`, `figures`
+    and `files` name what it will write, so that a user's file in the way is found before training.
     """
 
     def __init__(
         self,
-        parameters: Mapping[str, Any] | None = None,
+        variables: Mapping[str, Any] = {},
         *,
         tables: Sequence[str] = (),
         figures: Sequence[str] = (),
@@ -71,9 +70,7 @@ class Report:
         known = Parameters.model_fields
         for name in named.keys() - known:
             raise unknown_name("parameter", name, known)
-        if parameters is not None:
-            found = {name: parameters[name] for name in _IN_GLOBALS if name in parameters}
-            named = found | _IMPLIED_BY_GLOBALS | named
+        named = {name: variables[name] for name in known if name in variables} | named
         try:
             self.parameters = Parameters(**named)
         except ValidationError as error:
@@ -84,35 +81,42 @@ class Report:
 
     @property
     def out(self) -> Path:
-        return out_folder(self.parameters.out or default_out(), self.parameters.corpora)
+        return out_folder(self.parameters.out or told().out, self.parameters.corpora)
 
-    def plan(self, *grids: Mapping[str, Any], timed: bool = False) -> None:
+    def plan(self, *grids: Any, timed: bool = False) -> None:
         """Cross each grid's axes with the corpora, inputs and seeds, and say what is left to do."""
-        if self.parameters.redraw:
+        if (given := self.parameters).redraw:
             print("Redrawing from exported runs: nothing is trained.")
             return
-        configs = grid_configs(self.parameters, grids)
-        given = self.parameters
-        self.study = (TimedStudy if timed else Study)(
+        configs = grid_configs(given, grids)
+        self.study = Study(
             configs,
             store=given.store or "runs",
             resume=given.resume,
             settings=given.tuned,
             match=given.match,
             controls=given.controls,
+            timed=timed,
         )
-        table = self.study._outlook(given.trials, given.jobs, given.space)
+        table = self.study.outlook(given.trials, given.jobs, given.space)
         print(table._replace(notes=[_shared_settings(configs), *table.notes]).plain())
 
-    def run(self) -> pd.DataFrame:
-        """Train or redraw, export `runs.csv` and `curves.csv`, and return the finished runs."""
+    def stand_in(self, bert: str | None) -> str | None:
+        """`bert` or, for want of one on `demo`, a tiny random model that needs no download."""
+        return None if self.parameters.redraw else model_for(bert, self.parameters.corpora)
+
+    def run(self, variants: Sequence[str] = ()) -> pd.DataFrame:
+        """Train or redraw, export `runs.csv` and `curves.csv`, and return the finished runs.
+
+        The settings in `variants` go into the models' names, as in "softmax, constrained".
+        """
         given = self.parameters
         if not (given.redraw or hasattr(self, "study")):
             raise InputError("Call report.plan(...) before report.run().")
-        if is_dry_run():
+        if told().dry_run:
             raise DryRun
-        folders = {"out": self.out, "store": given.store or Path()}
-        for name in ["out"] if given.redraw else folders:
+        folders = {"out": self.out} | ({} if given.redraw else {"store": self.study.store.folder})
+        for name in folders:
             try:
                 folders[name].mkdir(parents=True, exist_ok=True)
             except OSError as error:
@@ -130,7 +134,7 @@ class Report:
                 self.study = self.study.tune(
                     given.trials, jobs=given.jobs, space=given.space, scheduler=given.scheduler
                 )
-            trials, winners = self.study.trials, self.study._winners
+            trials, winners = self.study.trials, self.study.winners
             self._earlier = {SETTINGS: as_yaml(winners).encode()} if winners else {}
             runs = self.study.run(jobs=given.jobs, scheduler=given.scheduler)
             self.curves = self.study.curves()
@@ -151,7 +155,8 @@ class Report:
             print(f"{count} runs on {place} back end.")
         if IN_A_TERMINAL not in os.environ:
             print(f"Tables and figures go to {self.out}.")
-        return finished.infer_objects()
+        finished = finished.infer_objects()
+        return with_variants(finished, variants).drop(columns=variants) if variants else finished
 
     def table(self, name: str, tables: Table | Sequence[Table], *, terminal: bool = True) -> None:
         """Show tables, and write them together as CSV, Markdown and LaTeX."""
@@ -166,7 +171,7 @@ class Report:
             floats = [one.latex(label + f"-{i + 1}" * (i > 0)) for i, one in enumerate(tables)]
             self._exports.write_text(f"{name}.tex", "\n".join(floats))
         for table in tables:
-            display(table.shown(), raw=True, metadata={"terminal": terminal})
+            display(table.shown(), raw=True, metadata={"terminal": terminal and name})
 
     def figure(self, name: str, figure: Figure | None) -> None:
         """Show a figure, and write it as PNG and PDF."""
@@ -198,11 +203,20 @@ class Report:
                 print(f"There is no breakdown: {error}")
         self.table("breakdown", tables, terminal=False)
 
-    def verdicts(self, runs: pd.DataFrame, *claims: Claim) -> None:
-        """End the notebook: each claim's contrasts, the verdicts, and an error if a run failed."""
-        self.table("contrasts", contrast_tables(runs, claims), terminal=False)
+    def answer(self, runs: pd.DataFrame, *claims: Claim) -> None:
+        """Show each claim's verdict."""
+        self._judged = runs, claims
         self.table("verdicts", verdict_table(runs, claims))
+
+    def contrasts(self) -> None:
+        """End the notebook: the contrasts behind the `answer`, and an error if a run failed."""
+        self.table("contrasts", contrast_tables(*self._judged), terminal=False)
         self._raise_failures()
+
+    def verdicts(self, runs: pd.DataFrame, *claims: Claim) -> None:
+        """Both, for a notebook with no appendix."""
+        self.answer(runs, *claims)
+        self.contrasts()
 
     def _show_search(self, trials: pd.DataFrame) -> None:
         if winners := self._earlier.get(SETTINGS):

@@ -1,9 +1,9 @@
 """`Study`: a grid of settings in, a table of runs out."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,14 +12,24 @@ import pandas as pd
 from workbench.errors import InputError
 from workbench.runs import workers
 from workbench.runs.executor import Executor
-from workbench.runs.plan import Planner
+from workbench.runs.forecast import forecast
+from workbench.runs.plan import Planned, Planner, plan_rows
 from workbench.runs.store import Record, Store, curve_table, run_table
 from workbench.settings.config import RunConfig
-from workbench.study.lineup import Lineup, named
-from workbench.study.notebook.command import DryRun, is_dry_run
+from workbench.settings.machine import choose_device, hardware
+from workbench.settings.parts import model_name
+from workbench.study.notebook.command import DryRun, told
 from workbench.study.notebook.run_files import read_resumed, table_attrs
-from workbench.study.search.grid import suited_configs
-from workbench.study.search.trials import Chosen, run_searches, trial_table, won
+from workbench.study.search.grid import crossed_configs
+from workbench.study.search.matching import matched
+from workbench.study.search.trials import (
+    Chosen,
+    Search,
+    run_searches,
+    searches_for,
+    trial_table,
+    won,
+)
 from workbench.study.search.winners import (
     Winner,
     newest_winners,
@@ -29,12 +39,15 @@ from workbench.study.search.winners import (
     with_winners,
     write_winners,
 )
+from workbench.study.show.findings import breakdown_table
 from workbench.study.show.table import Table
 from workbench.study.stats.breakdown import breakdown
 from workbench.study.stats.comparison import Comparison, compare
 from workbench.study.stats.estimates import Bootstrap, paired_bootstrap
-from workbench.study.tables import score_table
+from workbench.study.tables import plan_table, score_table
 from workbench.tagging.tagger import Tagger
+
+log = logging.getLogger("workbench")
 
 
 class Study:
@@ -47,9 +60,10 @@ class Study:
     The runs and trials in `resume`, the folder that a study exported, count as finished too.
 
     Args:
-        settings: a file of tuned settings, as `save_settings` writes it.
+        settings: a file of winners, as `save_settings` writes it.
         match: "parameters" widens the smaller models to the largest's count of weights.
         controls: pairs of models that ought to tie; by default two-bilinear and vanilla.
+        timed: train one run at a time, and reuse only runs that were timed so on such a machine.
     """
 
     def __init__(
@@ -61,31 +75,24 @@ class Study:
         settings: str | Path | list[Winner] | None = None,
         match: str | None = None,
         controls: Sequence[Sequence[str]] | None = None,
+        timed: bool = False,
         **axes: Any,
     ) -> None:
-        grid = {name: _values(name, values) for name, values in axes.items()}
-        configs = suited_configs(
-            base.model_dump(exclude_unset=True) | dict(zip(grid, values, strict=True))
-            for base in ([config] if isinstance(config, RunConfig) else config)
-            for values in product(*grid.values())
-        )
+        configs = crossed_configs([config] if isinstance(config, RunConfig) else config, axes)
         if match not in (None, "parameters"):
             raise InputError(f'match must be "parameters" or None, not {match!r}.')
         if match and any("hidden_size" in names for names in swept_names(configs).values()):
             raise InputError("match chooses hidden_size, so that cannot be an axis too.")
-        self._winners = self._read_winners = read_winners(settings)
-        self._store, under_winners = Store(store), with_winners(configs, self._winners, bool(match))
-        self._grid = list(zip(configs, under_winners, strict=True))
-        self._lineup = Lineup(
-            dict(under_winners),
-            self._store,
-            read_resumed(resume) if resume else {},
-            bool(match),
-            self._conditions(configs[0]) if configs else None,
-        )
-        self._attrs = table_attrs(controls, self._store.folder, resume)
+        self._match, self._timed = bool(match), timed
+        self.store = Store(told().store or store, read_resumed(resume) if resume else {})
+        self.winners = self._read_winners = read_winners(settings)
         self.trials = pd.DataFrame()
         """After `tune`, a row a trial. It has no test score."""
+        self._grid = list(
+            zip(configs, with_winners(configs, self.winners, self._match), strict=True)
+        )
+        self._configs = dict(under_winner for _, under_winner in self._grid)
+        self._attrs = table_attrs(controls, self.store.folder, resume)
         self._records: list[Record] = []
 
     def plan(self) -> pd.DataFrame:
@@ -94,7 +101,34 @@ class Study:
         `status` is "done", "to do", "to download" or "missing"; `note` explains the last two,
         and why a stored run is to do.
         """
-        return self._lineup.plan(self._lineup.planner())
+        return pd.DataFrame(plan_rows(self._planned(self._planner()).values(), self.store))
+
+    def outlook(self, trials: int = 0, jobs: int | None = 1, space: Any = None) -> Table:
+        """The runs that are left, with any trials before them; in a dry run, their time too."""
+        planner, left, notes = self._planner(), Counter[RunConfig](), []
+        study = self._before_search(trials, space) if trials else self
+        if trials:
+            on_dev = planner.for_trials()
+            searches = study._searches(on_dev, trials, space, ready=False)
+            distinct = dict.fromkeys(searches.values())
+            left.update({one.config: one.replay(on_dev, self.store.record) for one in distinct})
+            notes.append(
+                f"Before them, {trials * len(distinct)} trials: {left.total()} to do."
+                if distinct
+                else "Every model has its tuned settings, so there is no search."
+            )
+            study = study if left.total() else study._with(won(study._configs, searches))
+        planned = study._planned(planner)
+        plan = pd.DataFrame(plan_rows(planned.values(), self.store))
+        if left.total():
+            plan.loc[~plan["tuned"] & (plan["status"] == "done"), "status"] = "to do"
+        if told().dry_run:
+            left.update(
+                c for c, status in zip(planned, plan["status"], strict=True) if status != "done"
+            )
+            notes.append(forecast(+left, planner, len(self._slots(jobs))))
+        table = plan_table(plan)
+        return table._replace(notes=[*table.notes, *notes])
 
     def tune(
         self,
@@ -112,28 +146,23 @@ class Study:
         """
         if type(trials) is not int or trials < 2:
             raise InputError(f"trials must be a whole number, 2 or more, not {trials!r}.")
-        if is_dry_run():
-            raise DryRun(self._outlook(trials, jobs, space).plain())
-        lineup = self._to_tune(trials, space)
-        searches = lineup.searches(
-            planner := lineup.planner(download=True).for_trials(), trials, space
-        )
-        slots = workers.slots(_checked(jobs), {config.device for config in lineup.given})
+        if told().dry_run:
+            raise DryRun(self.outlook(trials, jobs, space).plain())
+        study, planner = self._before_search(trials, space), self._planner(True).for_trials()
+        searches = study._searches(planner, trials, space)
         distinct = list(dict.fromkeys(searches.values()))
-        lineup.store_exported()
-        with Executor(self._store, slots, scheduler, planner, progress=progress) as executor:
+        with self._executor(self._slots(jobs), scheduler, planner, progress=progress) as executor:
             run_searches(distinct, executor)
-        tuned = copy(self)
-        tuned._lineup, tuned._records = replace(lineup, given=won(lineup.given, searches)), []
-        tuned._winners = newest_winners([*self._read_winners, *winners_of(searches, lineup.match)])
-        tuned.trials = trial_table(distinct)
-        return tuned
+        study = study._with(won(study._configs, searches))
+        study.winners = newest_winners([*self._read_winners, *winners_of(searches, self._match)])
+        study.trials = trial_table(distinct)
+        return study
 
     def save_settings(self, path: str | Path) -> None:
-        """Write the tuned settings as YAML, for `Study(settings=...)` or `-p settings FILE`."""
-        if not self._winners:
+        """Write the winners as YAML, for `Study(settings=...)` or `-p settings FILE`."""
+        if not self.winners:
             raise InputError("This study has no tuned settings. Use the one that tune() returns.")
-        write_winners(Path(path).expanduser(), self._winners)
+        write_winners(Path(path).expanduser(), self.winners)
 
     def run(
         self,
@@ -149,38 +178,38 @@ class Study:
         Dask `scheduler`. A run that fails has its cause in `error` and no scores, and is tried
         again next time. Runs on data that is not to be had are left out, with a warning.
         """
-        slots = self._slots(_checked(jobs))
-        if is_dry_run():
-            raise DryRun(self._outlook(0, jobs).plain())
-        lineup, planner = self._lineup, self._lineup.planner(download=True)
-        ready = lineup.ready(planned := lineup.planned(planner))
-        options: dict[str, Any] = {"keep_weights": keep_weights, "progress": progress}
-        to_do = sum(keep_weights or not lineup.finished(planned[config].row) for config in ready)
-        with Executor(self._store, slots[: to_do or 1], scheduler, planner, **options) as executor:
-            rows = {executor.submit(config): planned[config].row for config in ready}
+        slots = self._slots(jobs)
+        if told().dry_run:
+            raise DryRun(self.outlook(0, jobs).plain())
+        planned = self._planned(planner := self._planner(download=True))
+        ready = self._ready(planned)
+        to_do = sum(keep_weights or not self.store.record(run.row["key"]) for run in ready.values())
+        options = {"keep_weights": keep_weights, "progress": progress}
+        with self._executor(slots[: to_do or 1], scheduler, planner, **options) as executor:
+            runs = {executor.submit(config): run for config, run in ready.items()}
             ended = {one.record.run["key"]: one for one in executor.results()}
         if all(one.mistake for one in ended.values()):
             raise InputError(next(iter(ended.values())).record.run["error"])
-        self._records = [named(ended[key].record, row) for key, row in rows.items()]
-        runs = run_table(self._records)
-        left_out = sorted({p.row["corpus"] for p in planned.values() if p.obstacle})
-        runs.attrs = self._attrs | {"left_out": left_out}
-        return runs
+        self._records = [run.named(ended[key].record) for key, run in runs.items()]
+        table = run_table(self._records)
+        left_out = sorted({run.row["corpus"] for run in planned.values() if run.obstacle})
+        table.attrs = self._attrs | {"left_out": left_out}
+        return table
 
     def table(self) -> Table:
         """The finished runs' scores, ranked, with a column for each setting that a model varies."""
-        return score_table(self._finished_runs())
+        return score_table(self._finished_runs(self._planner()))
 
     def compare(self, a: Mapping[str, Any], b: Mapping[str, Any]) -> Comparison:
         """The test score of the finished runs with the settings `a`, minus that with `b`."""
-        return compare(self._finished_runs(), a, b)
+        return compare(self._finished_runs(self._planner()), a, b)
 
     def breakdown(self, a: Mapping[str, Any], b: Mapping[str, Any]) -> Table:
         """`compare`, by label, span length, unseen words and sentence length."""
-        planned = self._lineup.planned(planner := self._lineup.planner()).values()
+        planned = self._planned(planner := self._planner()).values()
         corpora: dict[str, Any] = {run.row["key"]: run.corpus for run in planned}
         runs = self._finished_runs(planner)
-        return breakdown(runs, a, b, self._store, lambda run: corpora[run["key"]])
+        return breakdown_table(breakdown(runs, a, b, self.store, lambda run: corpora[run["key"]]))
 
     def curves(self) -> pd.DataFrame:
         """The learning curves of the last `run`: a row for each run's `key` and `epoch`."""
@@ -188,55 +217,97 @@ class Study:
 
     def predictions(self, key: str) -> list[list[str]]:
         """A run's labels for each test sentence."""
-        return self._store.predictions(key)["labels"]
+        return self.store.predictions(key)["labels"]
 
     def tagger(self, key: str) -> Tagger:
         """A run's tagger, which `run(keep_weights=True)` keeps."""
-        if not (folder := self._store.folder / key / "tagger").exists():
+        if not (folder := self.store.folder / key / "tagger").exists():
             raise InputError(f"The run {key!r} has no weights. Call run(keep_weights=True).")
         return Tagger.load(folder)
 
     def bootstrap(self, first: str, second: str, *, samples: int = 10_000) -> Bootstrap:
         """A paired bootstrap over test sentences, of one run's score minus another's, by key."""
-        counts = [self._store.predictions(key)["counts"] for key in (first, second)]
-        records = filter(None, map(self._store.record, (first, second)))
+        counts = [self.store.predictions(key)["counts"] for key in (first, second)]
+        records = filter(None, map(self.store.record, (first, second)))
         if len({record.run["data"] for record in records}) > 1:
             raise InputError("A paired bootstrap needs two runs on the same corpus and task.")
         return paired_bootstrap(*counts, samples=samples)
 
-    def _outlook(self, trials: int, jobs: int | None, space: Any = None) -> Table:
-        lineup = self._to_tune(trials, space) if trials else self._lineup
-        return lineup.outlook(trials, space, len(self._slots(_checked(jobs))))
+    def _with(self, configs: dict[RunConfig, Chosen]) -> Self:
+        study = copy(self)
+        study._configs, study._records = configs, []
+        return study
 
-    def _to_tune(self, trials: int, space: Any) -> Lineup:
+    def _before_search(self, trials: int, space: Any) -> Self:
         """A search starts from the settings as given, unless a file has its very result."""
-        given = (
-            (tuned, chosen) if chosen.trials == trials and not space else (config, Chosen())
-            for config, (tuned, chosen) in self._grid
+        configs = (
+            (winner, chosen) if chosen.trials == trials and not space else (config, Chosen())
+            for config, (winner, chosen) in self._grid
         )
-        return replace(self._lineup, given=dict(given))
+        return self._with(dict(configs))
+
+    def _searches(
+        self, planner: Planner, trials: int, space: Any, ready: bool = True
+    ) -> dict[RunConfig, Search]:
+        """By each config as given, its search, which runs at the matched width."""
+        widened = matched(self._configs, planner) if self._match else self._configs
+        found = searches_for(widened, planner, trials, space, ready)
+        pairs = zip(self._configs, widened, strict=True)
+        return {config: found[wide] for config, wide in pairs if wide in found}
+
+    def _planner(self, download: bool = False) -> Planner:
+        conditions = None
+        if self._timed and (config := next(iter(self._configs), None)):
+            device = str(choose_device(config.device))
+            conditions = f"alone on {device}: {hardware(device)}, {config.backend}"
+        return Planner(self._configs, download=download, conditions=conditions)
+
+    def _planned(self, planner: Planner) -> dict[RunConfig, Planned]:
+        """Of the configs that make one run, the first."""
+        configs = matched(self._configs, planner) if self._match else self._configs
+        # An encoder that other potentials use too is an axis here, and no model of its own.
+        axis = {c.encoder for c in configs if model_name(dict(c)) == c.potential}
+        distinct: dict[object, tuple[RunConfig, Planned]] = {}
+        for config, chosen in configs.items():
+            run = planner.plan(config)
+            model = {"model": run.row["potential"]} if run.row["encoder"] in axis else {}
+            run = run._replace(row=run.row | chosen.columns() | model)
+            distinct.setdefault(run.row["key"] or config, (config, run))
+        return dict(distinct.values())
+
+    def _ready(self, planned: dict[RunConfig, Planned]) -> dict[RunConfig, Planned]:
+        """Those whose data is at hand. It warns of the others."""
+        obstacles = {str(run.obstacle): run.obstacle for run in planned.values() if run.obstacle}
+        if not (ready := {config: run for config, run in planned.items() if run.corpus}):
+            raise next(iter(obstacles.values()), InputError("This study has no runs."))
+        for reason in obstacles:
+            log.warning("Left out: %s", reason)
+        resumed = {key for key, one in self.store.exported.items() if not one.run.get("dev_only")}
+        if strangers := len(resumed - {run.row["key"] for run in ready.values()}):
+            log.warning(f"{strangers} exported runs are of another grid or code: only stored.")
+        return ready
 
     def _slots(self, jobs: int | None) -> list[workers.Slot]:
-        return workers.slots(jobs, {config.device for config in self._lineup.given})
+        jobs = told().jobs or jobs
+        if jobs is not None and (type(jobs) is not int or jobs < 1):
+            raise InputError(f"jobs must be a whole number, 1 or more, not {jobs!r}.")
+        if self._timed:  # threads wait for each other, so on several any other work distorts times
+            return [workers.Slot(threads=1, card=None)]
+        return workers.slots(jobs, {config.device for config in self._configs})
 
-    def _conditions(self, config: RunConfig) -> str | None:
-        return None
+    def _executor(
+        self, slots: list[workers.Slot], scheduler: str | None, planner: Planner, **options: bool
+    ) -> Executor:
+        scheduler = None if self._timed else told().scheduler or scheduler
+        return Executor(self.store.with_exported(), slots, scheduler, planner, **options)
 
-    def _finished_runs(self, planner: Planner | None = None) -> pd.DataFrame:
-        runs = self._lineup.finished_runs(planner or self._lineup.planner())
+    def _finished_runs(self, planner: Planner) -> pd.DataFrame:
+        planned = self._planned(planner).values()
+        found = ((run, run.row["key"] and self.store.record(run.row["key"])) for run in planned)
+        if not (records := [run.named(record) for run, record in found if record]):
+            raise InputError("None of this study's runs is finished. Call run() first.")
+        if len(records) < len(planned):
+            log.warning(f"Only {len(records)} of this study's {len(planned)} runs are finished.")
+        runs = run_table(records)
         runs.attrs = self._attrs
         return runs
-
-
-def _checked(jobs: int | None) -> int | None:
-    if jobs is not None and (type(jobs) is not int or jobs < 1):
-        raise InputError(f"jobs must be a whole number, 1 or more, not {jobs!r}.")
-    return jobs
-
-
-def _values(name: str, values: Any) -> list[Any]:
-    if isinstance(values, str | dict) or not isinstance(values, Iterable):
-        return [values]
-    if not (listed := values.tolist() if hasattr(values, "tolist") else list(values)):
-        raise InputError(f"The list of values for {name} is empty.")
-    return listed

@@ -228,3 +228,17 @@ def plan_table(plan: pd.DataFrame) -> Table:
     if len(downloads := plan.loc[plan["status"] == "to download", "note"].unique()):
         notes.append(f"To download before training: {', '.join(downloads)}.")
     return Table(f"{len(plan)} runs: {totals}", counts.map(str), counts, notes)
+
+
+def along(runs: pd.DataFrame, setting: str, fixed: Sequence[str]) -> pd.DataFrame:
+    """The runs that can be compared in `setting` alone, the others in `fixed` being equal."""
+    same = ["data", "fraction", "inputs", "model", *(name for name in fixed if name != setting)]
+    values = runs.groupby(same, dropna=False)[setting].transform("nunique")
+    return runs[values > 1]
+
+
+def usual(runs: pd.DataFrame, settings: Sequence[str]) -> pd.DataFrame:
+    """The runs in which each of `settings` has the value that the model was first listed with."""
+    values = runs[list(settings)].map(str)
+    cells = [runs[name] for name in ("data", "fraction", "inputs", "model")]
+    return runs[(values == values.groupby(cells).transform("first")).all(axis="columns")]

@@ -1,24 +1,25 @@
 """A tagger against gold labels: scores by type, and how far its confidences can be trusted."""
 
 import logging
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from workbench.data.cutting_learner import came_as_tokens
 from workbench.data.passages import retokenised
 from workbench.data.schemes import (
-    convert,
+    SpanRange,
     detect_scheme,
     from_spans,
-    strict_spans,
-    to_spans,
+    well_formed,
 )
 from workbench.data.sentence import Sentence, unreachable_spans
-from workbench.data.unknown import count_unknown, unscored
+from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
 from workbench.tagging.calibration import calibration
-from workbench.tagging.scoring import f1_score, lenient_spans, scored_items
+from workbench.tagging.scoring import Judged, f1_score, judged, lenient_spans, tally
 from workbench.tagging.tagged import Tagged
 from workbench.tagging.tagger import Tagger, cutting_of, learned_by
 
@@ -31,7 +32,6 @@ class Block(NamedTuple):
     words: Sequence[str]
     gold: Sequence[str]
     predicted: Sequence[str]
-    unknown: Collection[int] = ()
 
 
 def as_tagged(tagger: Tagger, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
@@ -55,7 +55,7 @@ def check_labels(tagger: Tagger, sentences: Sequence[Sentence]) -> list[str]:
     found = sorted({label for sentence in sentences for label in sentence.labels})
     if tagger.scheme:
         known = {label[2:] for label in tagger.labels if label != "O"}
-        types = {kind for s in sentences for kind, _, _ in lenient_spans(s.labels)} - {"_"}
+        types = {span.type for s in sentences for span in lenient_spans(s.labels)} - {""}
         fits = detect_scheme(s.labels for s in sentences) and (not types or types & known)
     else:
         known, types = set(tagger.labels), set(found)
@@ -78,16 +78,16 @@ def check_labels(tagger: Tagger, sentences: Sequence[Sentence]) -> list[str]:
 def evaluate(
     tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], *, strict: bool = False
 ) -> dict[str, Any]:
-    """A JSON-safe report. Its scores are counted from `scored_rows`, as conlleval would."""
-    blocks = scored_rows(tagger, sentences, tagged, strict=strict)
-    correct, predicted, gold = _counts(tagger, blocks)
-    agreements = [a == b for block in blocks for a, b in zip(*block[1:3], strict=True)]
-    total = f1_score(correct.total(), predicted.total(), gold.total())
-    by_type = {}
-    for kind in sorted(gold.keys() | predicted.keys()):
-        f1, precision, recall = f1_score(correct[kind], predicted[kind], gold[kind])
-        name = "word" if tagger.config.task == "segmentation" else kind
-        by_type[name] = {"precision": precision, "recall": recall, "f1": f1, "support": gold[kind]}
+    """A JSON-safe report."""
+    scored = _judged(tagger, sentences, tagged, strict)
+    fates = [fate for one in scored for fate in one.fates]
+    blocks = _blocks(tagger, sentences, scored)
+    agreements = [a == b for block in blocks for a, b in zip(*block[1:], strict=True)]
+    total, by_type = f1_score(*tally(fates)), {}
+    for kind, own in groupby(sorted(fates, key=attrgetter("span.type")), attrgetter("span.type")):
+        f1, precision, recall = f1_score(*(counts := tally(own)))
+        name = "word" if tagger.config.task == "segmentation" else kind or "_"
+        by_type[name] = {"precision": precision, "recall": recall, "f1": f1, "support": counts[2]}
     return {
         "metric": "f1" if tagger.scheme else "accuracy",
         "mode": tagger.scheme and ("strict" if strict else "lenient"),
@@ -100,33 +100,31 @@ def evaluate(
         "tokens": len(agreements),
         "unreachable_spans": len(blocks) - len(sentences),
         "unknown_labels": count_unknown(sentences),
-        **_beside_training(tagger, sentences, tagged, strict),
+        **_beside_training(learned_by(tagger, sentences), scored),
         "synthetic": tagger.synthetic,
         "by_type": by_type,
-        "calibration": _calibrations(tagger, _blocks(tagger, sentences, tagged, strict), tagged),
+        "calibration": _calibrations(tagger, scored, tagged),
     }
 
 
-def _counts(tagger: Tagger, blocks: Iterable[Block]) -> tuple[Counter[str], ...]:
-    """By type, how many were correct, predicted and in the gold."""
-    correct, predicted, gold = Counter[str](), Counter[str](), Counter[str]()
-    for block in blocks:
-        wanted, found = (scored_items(labels, bool(tagger.scheme)) for labels in block[1:3])
-        for counts, items in ((correct, wanted & found), (predicted, found), (gold, wanted)):
-            counts.update(kind for kind, _, _ in items)
-    return correct, predicted, gold
-
-
-def _beside_training(
+def _judged(
     tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], strict: bool
-) -> dict[str, Any]:
+) -> list[Judged]:
+    """Strict scoring drops ill-formed spans, which lenient scoring repairs."""
+    predicted = [result.labels for result in tagged]
+    if strict and tagger.scheme:
+        scheme = detect_scheme(sentence.labels for sentence in sentences) or tagger.scheme
+        sentences = [replace(s, labels=tuple(well_formed(s.labels, scheme))) for s in sentences]
+        predicted = [well_formed(labels, tagger.scheme) for labels in predicted]
+    return list(judged(sentences, predicted, spans=bool(tagger.scheme)))
+
+
+def _beside_training(learned: list[bool] | None, scored: list[Judged]) -> dict[str, Any]:
     """How many of the sentences the tagger was trained on, and the score of the others."""
-    if (learned := learned_by(tagger, sentences)) is None:
+    if learned is None:
         return {"trained_on": None, "score_of_others": None}
-    others = [at for at, known in enumerate(learned) if not known]
-    own = [sentences[at] for at in others], [tagged[at] for at in others]
-    counts = _counts(tagger, scored_rows(tagger, *own, strict=strict))
-    score = f1_score(*(kinds.total() for kinds in counts)).value
+    others = [one for one, known in zip(scored, learned, strict=True) if not known]
+    score = f1_score(*tally(fate for one in others for fate in one.fates)).value
     return {"trained_on": sum(learned), "score_of_others": score if others else None}
 
 
@@ -142,35 +140,20 @@ def trained_on_text(trained_on: int, sentences: int, score_of_others: float | No
 def scored_rows(
     tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], *, strict: bool = False
 ) -> list[Block]:
-    """Each sentence with its spans in IOB2, and then each unreachable span as a missed word.
-
-    Strict scoring drops ill-formed spans, and lenient repairs them. Unknown words are left out,
-    and so is a predicted span that holds one.
-    """
-    rows = []
-    for block in _blocks(tagger, sentences, tagged, strict):
-        known = [at for at in range(len(block.words)) if at not in block.unknown]
-        words, gold, predicted = ([cells[at] for at in known] for cells in block[:3])
-        rows.append(Block(words, gold, predicted))
-    return rows
+    """The rows from which conlleval computes the scores of `evaluate`."""
+    return _blocks(tagger, sentences, _judged(tagger, sentences, tagged, strict))
 
 
-def _blocks(
-    tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], strict: bool
-) -> list[Block]:
-    gold_scheme = tagger.scheme and (detect_scheme(s.labels for s in sentences) or tagger.scheme)
-    blocks, partial = [], count_unknown(sentences)
-    for sentence, result in zip(sentences, tagged, strict=True):
-        labels = sentence.labels
-        unknown = unscored(labels, bool(tagger.scheme)) if partial else set()
-        if not (tagger.scheme and gold_scheme):
-            blocks.append(Block(sentence.words, labels, result.labels, unknown))
-            continue
-        gold = strict_spans(labels, gold_scheme) if strict else to_spans(labels)
-        spans = strict_spans(result.labels, tagger.scheme) if strict else result.spans
-        found = [span[:3] for span in spans if unknown.isdisjoint(range(span.start, span.end))]
-        wanted, given = (from_spans(own, len(sentence), "iob2") for own in (gold, found))
-        blocks.append(Block(sentence.words, wanted, given, unknown))
+def _blocks(tagger: Tagger, sentences: Sequence[Sentence], scored: list[Judged]) -> list[Block]:
+    """Each sentence's scored words, with spans in IOB2; then each unreachable span as one word."""
+    blocks, scheme = [], tagger.scheme and "iob2"
+    for sentence, (fates, unscored) in zip(sentences, scored, strict=True):
+        gold = _labels((f.span for f in fates if f.is_gold), len(sentence), scheme)
+        predicted = _labels((f.span for f in fates if f.is_predicted), len(sentence), scheme)
+        known = [at for at in range(len(sentence)) if at not in unscored]
+        blocks.append(
+            Block(*([row[at] for at in known] for row in (sentence.words, gold, predicted)))
+        )
     return blocks + [
         Block([text], from_spans([(0, 1, kind)], 1, "iob2"), ["O"])
         for sentence in sentences
@@ -178,23 +161,32 @@ def _blocks(
     ]
 
 
-def _calibrations(tagger: Tagger, blocks: list[Block], tagged: Sequence[Tagged]) -> dict[str, Any]:
+def _labels(spans: Iterable[SpanRange], length: int, scheme: str | None) -> list[str]:
+    if scheme:
+        return from_spans((span for span in spans if span.end), length, scheme)
+    by_place = {span.start: span.type for span in spans}
+    return [by_place.get(at, "") for at in range(length)]
+
+
+def _calibrations(tagger: Tagger, scored: list[Judged], tagged: Sequence[Tagged]) -> dict[str, Any]:
     """A confidence is that of a label or span as `tag` shows it, so that is what must be right."""
     tokens: list[tuple[float, bool]] = []
     spans: list[tuple[float, bool]] = []
-    for (_, gold, predicted, unknown), result in zip(blocks, tagged, strict=False):
-        truth = convert(gold, tagger.scheme) if tagger.scheme else gold
+    for (fates, unscored), result in zip(scored, tagged, strict=True):
+        truth = _labels((f.span for f in fates if f.is_gold), len(result.labels), tagger.scheme)
         trials = zip(result.confidences, map(str.__eq__, truth, result.labels), strict=True)
-        tokens += [trial for at, trial in enumerate(trials) if at not in unknown]
-        wanted, kept = set(to_spans(gold)), set(to_spans(predicted))
-        spans += [(s.confidence, s[:3] in wanted) for s in result.spans if s[:3] in kept]
+        tokens += [trial for at, trial in enumerate(trials) if at not in unscored]
+        right = {fate.span: fate.is_gold for fate in fates if fate.is_predicted}
+        spans += [
+            (s.confidence, right[at]) for s in result.spans if (at := SpanRange(*s[:3])) in right
+        ]
     return {"tokens": calibration(tokens), "spans": calibration(spans)}
 
 
 def conlleval_lines(blocks: Iterable[Block]) -> Iterator[str]:
     """conlleval splits at every space, and takes the word -X- for the end of a sentence."""
     for block in blocks:
-        for row in zip(*block[:3], strict=True):
+        for row in zip(*block, strict=True):
             line = " ".join("_".join(cell.split()) or "_" for cell in row)
             yield "_" * line.startswith("-X- ") + line + "\n"
         yield "\n"

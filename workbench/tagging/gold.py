@@ -6,19 +6,17 @@ from pathlib import Path
 from workbench.data.corpora.sources import find_corpus
 from workbench.data.corpus import read_corpus
 from workbench.data.readers import inputs_of, read_split
-from workbench.data.reading.base import Reading, Remembered
+from workbench.data.reading.options import Reading, Remembered
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
 from workbench.tagging.tagger import Tagger
 
-_REMEMBERED = ("format", "encoding", "word_column", "label_column", "overlaps", "offsets")
-
 
 def remembered(had: RunConfig, labels: Collection[str], told: Collection[str]) -> Remembered | None:
-    """The options with which a tagger's files were read, but for those that are `told` anew."""
-    own = {name: getattr(had, name) for name in _REMEMBERED if name not in told}
-    own = {name: value for name, value in own.items() if value != getattr(Reading, name)}
+    """How a tagger's files were read, but for what is `told` anew or is the tagger's own."""
+    said, others = Reading.among(dict(had)).said(), {*told, "task", "split_digits", "scheme"}
+    own = {name: said[name] for name in said if name not in others}
     return Remembered(own, frozenset(labels)) if own else None
 
 
@@ -28,12 +26,10 @@ def gold_files(source: Path, reading: Reading) -> Iterator[Path]:
 
 
 def read_gold(tagger: Tagger, source: Path, told: Mapping[str, object]) -> Sequence[Sentence]:
-    task = told.get("task") or tagger.config.task
-    told = {name: told[name] for name in _REMEMBERED if told.get(name) is not None}
     before = remembered(tagger.config, tagger.labels, told)
     # A tagger that learned `PER-B` as a plain tag is scored on such. And nothing is trained here.
-    ours = {"task": task, "as_written": not tagger.scheme, "scheme": "iob2", "remembered": before}
-    reading = Reading.among(told | ours)
+    ours = {"as_written": not tagger.scheme, "scheme": "iob2", "remembered": before}
+    reading = Reading(**{"task": tagger.config.task, **told, **ours})
     if _is_one_file(source) or find_corpus(str(source), reading).sources == {"train": source}:
         return read_split(source, reading).sentences
     if not (sentences := read_corpus(str(source), reading, {}, split=False).test):

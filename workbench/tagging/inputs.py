@@ -12,8 +12,9 @@ from workbench.data.formats import jsonl, paired
 from workbench.data.formats.csv import csv_delimiter
 from workbench.data.formats.registry import FORMATS, recognise_path
 from workbench.data.readers import read_members, read_tokens, unlabelled
-from workbench.data.reading.base import RawSentence, Reading
+from workbench.data.reading.base import RawSentence
 from workbench.data.reading.lines import numbered, open_text, peek
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import hold_prose, prose_error
 from workbench.data.schemes import is_stray
 from workbench.data.sentence import Passage, Sentence
@@ -84,14 +85,14 @@ def _units(
     """With no `format`, it says once whether it found text or tokens."""
     claimed = recognise_path(file, reading)
     if claimed and (reading.format or FORMATS[claimed[0]].suffixes):
-        records = unlabelled(read_members(*claimed, replace(reading, labelled=False)))
+        records = unlabelled(read_members(*claimed, reading.but(labelled=False)))
         yield from (_unit(tagger, record, file, wrapped) for record in records)
         return
     with open_text(file, reading.encoding) as lines:
         format, (head, lines) = reading.format, peek(lines, 50)
         rows = [line.strip() for line in head if line.strip() and not line.startswith("# ")]
         named = _TOKEN_SUFFIXES.intersection(map(str.lower, file.suffixes))
-        first, bare = list(numbered(head)), replace(reading, labelled=False)
+        first, bare = list(numbered(head)), reading.but(labelled=False)
         plain = format == "paired" or any(f.recognises(first, bare) for f in (jsonl, paired))
         commas = format == "csv" or ".csv" in named
         prose = not plain and _hold_prose(rows, "," if commas else "\t")

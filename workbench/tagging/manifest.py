@@ -14,7 +14,8 @@ from workbench.data.text import Form
 from workbench.encoders.lexicon import Lexicon
 from workbench.encoders.pretrained import file_digests, folder_digest
 from workbench.errors import InputError
-from workbench.settings.config import ALWAYS_RECORDED
+from workbench.settings.config import DEFAULTS
+from workbench.settings.migration import ALWAYS_RECORDED, migrated
 
 FORMAT_VERSION = 2
 MANIFEST = "tagger.json"
@@ -50,6 +51,7 @@ class Manifest(BaseModel):
     vocabularies: dict[str, list[str]]
     pretrained_words: list[str]
     sentences: dict[str, frozenset[str]] | None
+    types: dict[str, int]
 
     @property
     def weights_file(self) -> str:
@@ -98,6 +100,12 @@ def read_manifest(folder: Path) -> tuple[Manifest, bool]:
         raise damaged(folder, f"{MANIFEST} cannot be read") from error
     if absent := ALWAYS_RECORDED - {*manifest.settings}:
         raise damaged(folder, f"{MANIFEST} lacks {min(absent)}")
+    manifest.settings = migrated(manifest.settings)
+    if intact and (unknown := manifest.settings.keys() - DEFAULTS.keys()):
+        raise InputError(
+            f"The tagger in {folder} has the setting {min(unknown)}, which is newer than this "
+            "release. Upgrade crf-workbench."
+        )
     return manifest, intact
 
 
@@ -124,4 +132,5 @@ def _from_format_1(stored: dict[str, Any], folder: Path) -> dict[str, Any]:
         "vocabularies": hashed.vocabularies,
         "pretrained_words": hashed.pretrained_words,
         "sentences": None,
+        "types": {},
     }

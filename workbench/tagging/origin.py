@@ -1,13 +1,13 @@
 """What a tagger keeps of the data that it came from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workbench.data.corpus import Corpus, cutting_for
 from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
 from workbench.data.hashing import salted, sentence_hash
 from workbench.data.passages import retokenised
-from workbench.data.sentence import Sentence
+from workbench.data.sentence import Sentence, count_types
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,9 @@ class Origin:
     """Of all its hashes. A tagger that goes on from another has the same."""
     cutting: Cutting = AS_THE_LANGUAGE
     sentences: Mapping[str, frozenset[str]] | None = None
-    """The hashes of those of train, dev and test. Format 1 kept none."""
+    """The hashes of train's, dev's and test's. None for format 1, and any tagger made from one."""
+    types: Mapping[str, int] = field(default_factory=dict)
+    """How often train had each type, or each label that is no span tag."""
 
     def part_of(self, sentence: Sentence) -> str | None:
         """Where a sentence was, if anywhere. Train comes first."""
@@ -47,4 +49,6 @@ def origin_of(corpus: Corpus, trained: Sequence[Sentence], seed: int, old: Origi
             "test": corpus.test,
         }.items()
     }
-    return Origin(corpus.language, corpus.synthetic, salt, cutting, sentences)
+    known = None if old and old.sentences is None else sentences
+    types = count_types(trained, bool(corpus.scheme))
+    return Origin(corpus.language, corpus.synthetic, salt, cutting, known, types)

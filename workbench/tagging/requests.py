@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from workbench.data.passages import passage_of
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
-from workbench.data.text import Token, count_words
+from workbench.data.text import Token, count_words, is_a_sentence
 from workbench.errors import InputError
 from workbench.tagging.blanks import is_blank
 
@@ -41,10 +41,12 @@ def checked(text: Any) -> Any:
     if isinstance(text, str | Sentence) or is_doc(text):
         return text
     tokens = list(iterable(text, "a text or a list of tokens"))
-    sizes = [count_words(token) for token in tokens if isinstance(token, str)]
+    strings = [token for token in tokens if isinstance(token, str)]
+    sizes = [count_words(token) for token in strings]
     # A table's column holds texts more often than a list does, so it gets no benefit of the doubt.
     most = 1 if hasattr(text, "dtype") else _MOST_WORDS_IN_A_TOKEN
-    if sizes[1:] and (max(sizes) > most or 2 * sum(size > 2 for size in sizes) >= len(sizes)):
+    mostly_long = len(sizes) > 1 and 2 * sum(size > 2 for size in sizes) >= len(sizes)
+    if mostly_long or max(sizes, default=0) > most or any(map(is_a_sentence, strings)):
         raise InputError(
             "These tokens look like sentences. For several texts, use tag_many. If they are one "
             f"sentence's tokens, give {'a list' if most == 1 else 'a Sentence'} of them."
@@ -71,7 +73,8 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
     words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
     for word in words:
         if not isinstance(word, str):
-            raise InputError(f"A token must be a string, got {word!r}. For sentences, tag_many.")
+            got = f"{type(word).__name__} {word!r}"
+            raise InputError(f"A token must be a string, got {got}. For sentences, tag_many.")
     if characters and not offsets:
         words, pos = tuple(normalize("NFC", "".join(words)).replace(" ", "")), None
     if len(words) > MAX_SENTENCE_TOKENS:

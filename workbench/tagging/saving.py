@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -29,7 +30,7 @@ from workbench.files import (
 )
 from workbench.outputs import Outputs
 from workbench.potentials.registry import POTENTIALS
-from workbench.settings.config import ADDED_SETTINGS, RunConfig, recorded
+from workbench.settings.config import RunConfig, recorded
 from workbench.settings.machine import MACHINE_SETTINGS, choose_backend, choose_device
 from workbench.tagging.manifest import MANIFEST, Manifest, SavedBert, damaged, read_manifest
 from workbench.tagging.model import TaggingModel
@@ -69,12 +70,7 @@ def require_room(folder: Path, overwrite: bool) -> None:
 
 def beside(folder: Path) -> Outputs:
     """What `workbench train` writes beside a tagger."""
-    return Outputs(folder, _LEDGER, _holds_metrics)
-
-
-def _holds_metrics(folder: Path) -> bool:
-    path = folder / METRICS
-    return path.is_file() and b'\n  "train_seconds_per_epoch": ' in path.read_bytes()
+    return Outputs(folder, _LEDGER)
 
 
 @contextmanager
@@ -147,7 +143,7 @@ def read(folder: Path, device: str, backend: str) -> Saved:
         own += [f", or the class {name!r} changed"] * (name not in (None, *known.built_in))
     try:
         here = {"device": device, "backend": backend}
-        config = RunConfig(**ADDED_SETTINGS | saved.settings | here)
+        config = RunConfig(**saved.settings | here)
         bert = None
         if saved.bert:
             source = folder.absolute() / saved.bert.folder if saved.bert.folder else config.bert
@@ -168,7 +164,7 @@ def read(folder: Path, device: str, backend: str) -> Saved:
         raise damaged(folder, f"its weights do not fit {MANIFEST}{''.join(own)}") from error
     if not intact:
         raise damaged(folder, f"{MANIFEST} does not match its checksum")
-    origin = Origin(saved.language, saved.synthetic, saved.salt, saved.cutting, saved.sentences)
+    origin = Origin(**{field.name: getattr(saved, field.name) for field in fields(Origin)})
     return Saved(model.to(chosen).requires_grad_(False), origin)
 
 
@@ -193,5 +189,5 @@ def _verify(bert: Path, files: dict[str, str]) -> None:
         path.stat()
     for name, digest in file_digests(bert).items():
         if digest != files.get(name):
-            fault = "does not match its checksum" if name in files else "was added: remove it"
+            fault = "does not match its checksum" if name in files else "was added"
             raise damaged(bert.parent, f"{bert.name}/{name} {fault}")

@@ -34,12 +34,6 @@ _PREFIXES = {
 """How each scheme writes the prefixes of BIOES. IOB1 and IOE1 depend on the neighbours."""
 
 
-def seen_labels(sentences: Iterable[Sentence], scheme: str) -> set[str]:
-    """An unknown word may be outside all spans."""
-    seen = {tag for sentence in sentences for tag in convert(sentence.labels, scheme)}
-    return {"O" if tag == UNKNOWN_LABEL else tag for tag in seen}
-
-
 def written_in(scheme: str | None, chain_labels: Iterable[str]) -> list[str]:
     prefixes = _PREFIXES[scheme] if scheme else {}
     return [prefixes.get(label[:1], label[:1]) + label[1:] for label in chain_labels]
@@ -61,7 +55,8 @@ class TagSet:
             tags = {tag for sentence in sentences for tag in sentence.labels} - unknown
             return cls(tuple(sorted(tags)), None, None)
         # Every type gets all its positions: a one-word name may come though training had none.
-        seen = seen_labels(sentences, chain_scheme)
+        seen = {tag for sentence in sentences for tag in convert(sentence.labels, chain_scheme)}
+        seen = {"O" if tag == UNKNOWN_LABEL else tag for tag in seen}  # it may be outside all spans
         spans = seen - {"O"}
         require_few_labels(len({tag[2:] for tag in spans}), chain_scheme, "Train")
         labels = seen | {letter + tag[1:] for tag in spans for letter in SCHEMES[chain_scheme]}

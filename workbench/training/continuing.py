@@ -1,5 +1,6 @@
 """Going on from a saved tagger: its settings, and data that neither undoes nor flatters it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,17 +8,17 @@ from itertools import filterfalse
 
 from workbench.data.corpora.holdout import Files, Splits, last_tenths, spread_tenths
 from workbench.data.corpus import Corpus
-from workbench.data.sentence import Sentence
+from workbench.data.sentence import Sentence, count_types
 from workbench.errors import InputError
 from workbench.settings.config import DEFAULTS, PartSettings, RunConfig, recorded
 from workbench.settings.data import DataSettings
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.tagging.gold import remembered
-from workbench.tagging.model import TaggingModel
 from workbench.tagging.origin import Origin
 from workbench.tagging.saving import Saved
 from workbench.training.resolve import corpus_for
 
+_LEAST_SHARE = 0.1  # of the share that a type had among the old tagger's
 _MAY_CHANGE = {"potential_rate", "transition_rate", "bert_layers", "context"}
 _OF_ONE_RUN = {*DataSettings.model_fields, *MACHINE_SETTINGS, "epochs", "seed", "precision"}
 _OF_ONE_RUN |= {"unlabelled", "span_share"}
@@ -64,15 +65,16 @@ def _held_out(origin: Origin, files: Files, missing: Sequence[str], spans: bool)
     return parts
 
 
-def require_its_types(old: TaggingModel, sentences: Sequence[Sentence]) -> None:
-    """Training teaches that a type which it never shows does not occur."""
-    start = 2 if old.tagset.scheme else 0
-    labels = {label for sentence in sentences for label in sentence.labels}
-    had, has = ({label[start:] for label in own} for own in (old.tagset.shown, labels))
-    if lacking := sorted(had - has - {""}):
+def require_its_types(old: Saved, sentences: Sequence[Sentence]) -> None:
+    """Training teaches that a type which it hardly shows does not occur."""
+    tagset, had = old.model.tagset, Counter(old.origin.types)
+    has = count_types(sentences, bool(tagset.scheme))
+    types = {label[2:] if tagset.scheme else label for label in tagset.shown} - {""}
+    least = {kind: _LEAST_SHARE * has.total() * had[kind] / max(1, had.total()) for kind in types}
+    if lacking := sorted(kind for kind in types if has[kind] <= least[kind]):
         raise InputError(
-            f"The new training data has no {', '.join(lacking)}, which the tagger would forget. "
-            "Give its old files too, with another --train; or give --forget, if that is meant."
+            f"The new training data has little or no {', '.join(lacking)}, which the tagger would "
+            "forget. Give its old files too, with another --train; or give --forget."
         )
 
 

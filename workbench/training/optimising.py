@@ -71,13 +71,9 @@ def finished(config: RunConfig, dev_scores: Sequence[float]) -> bool:
     return config.schedule == "plateau" and learning_rate(config, 0, dev_scores) < lowest
 
 
-def dev_chooses(config: RunConfig) -> bool:
-    return config.kept_epoch == "best" or config.schedule in STOPPING_SCHEDULES
-
-
 def is_scored(config: RunConfig, epoch: int) -> bool:
     """Where dev chooses nothing, a few passes show the curve: each can cost several epochs."""
-    if dev_chooses(config):
+    if config.kept_epoch == "best" or config.schedule in STOPPING_SCHEDULES:
         return True
     return epoch in {(config.epochs or 0) * mark // _MARKS for mark in range(1, _MARKS + 1)}
 

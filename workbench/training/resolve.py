@@ -6,7 +6,7 @@ from typing import Any
 from workbench.data.corpora.holdout import Holdout, spread_tenths
 from workbench.data.corpus import Corpus, in_language, read_corpus
 from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
-from workbench.data.reading.base import Reading, Remembered
+from workbench.data.reading.options import Reading, Remembered
 from workbench.errors import InputError
 from workbench.potentials.base import PAPER_SCALE
 from workbench.settings.config import RunConfig

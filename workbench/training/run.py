@@ -75,7 +75,7 @@ def train_resumably(
     old = None if start is None else saving.read(Path(start), config.device, config.backend)
     config, corpus = continued(config, old) if old else (config, corpus_for(config))
     if old and not forget:
-        require_its_types(old.model, subset(corpus.train, config.fraction, config.seed))
+        require_its_types(old, subset(corpus.train, config.fraction, config.seed))
     config = resolve(config, corpus)
     if config.span_share and progress:
         log.info(f"Taking {config.span_share:.1%} of the words to be in spans: see span_share.")
@@ -88,6 +88,10 @@ def train_resumably(
         result.metrics.update(zip(("test", "precision", "recall"), earned or (), strict=True))
     trained_on, others = _score_without(result.tagger._origin, corpus, result.predictions)
     result.metrics.update(test_trained_on=trained_on, test_of_others=others and others.value)
+    if result.tagger._origin.cutting.missed:
+        log.warning(
+            "This tagger will take only tokens: it cannot cut raw text as its data was cut."
+        )
     if not result.metrics["learned"]:
         log.warning(
             "This tagger failed to learn: it scores {dev:.2f} on dev, and giving each word its "

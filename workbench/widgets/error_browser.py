@@ -15,10 +15,11 @@ from workbench.errors import InputError
 from workbench.runs.store import Store
 from workbench.study.notebook.parameters import listed
 from workbench.study.stats.breakdown import RunRow
+from workbench.tagging.scoring import KINDS, Fate
 from workbench.widgets import markup
 from workbench.widgets.live import chips
 from workbench.widgets.markup import Page
-from workbench.widgets.mistakes import KINDS, Fate, Mistakes, corpus_of, count_mistakes
+from workbench.widgets.mistakes import Mistakes, corpus_of, count_mistakes, labels_of
 
 MOST_CLASSES = 12
 ON_A_PAGE = 4
@@ -36,7 +37,7 @@ class Examined(NamedTuple):
         return [
             one
             for one in self.mistakes[name].wrong.get(index, ())
-            if self.kind in (None, one.kind) and self.label in (None, *one.labels)
+            if self.kind in (None, one.kind) and self.label in (None, *labels_of(one))
         ]
 
     @property
@@ -177,12 +178,11 @@ def sentences_html(comparison: Examined, page: int = 1) -> Page:
 
 
 def _named(mistakes: Sequence[Fate]) -> Markup:
-    return markup.note(
-        "; ".join(
-            f"{kind}: {' '.join(words)}" + f" ({' → '.join(labels)})" * any(labels)
-            for kind, words, labels in mistakes
-        )
-    )
+    parts = []
+    for fate in mistakes:
+        labels = " → ".join(labels_of(fate))
+        parts.append(f"{fate.kind}: {' '.join(fate.words)}" + f" ({labels})" * bool(labels))
+    return markup.note("; ".join(parts))
 
 
 def _readings(

@@ -1,8 +1,9 @@
 """What a run gets wrong on its test split: plain counts, with no HTML."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -12,23 +13,10 @@ from workbench.data.corpora.catalogue import CATALOGUE
 from workbench.data.corpora.holdout import last_tenths, spread_tenths
 from workbench.data.corpora.sources import availability
 from workbench.data.corpus import Corpus, in_language, read_corpus
-from workbench.data.reading.base import Reading
-from workbench.data.schemes import SpanRange, to_spans
-from workbench.data.sentence import Sentence, unreachable_spans
+from workbench.data.reading.options import Reading
 from workbench.errors import InputError
 from workbench.study.stats.breakdown import RunRow, known_words
-
-KINDS = ("correct", "wrong type", "wrong boundary", "wrong type and boundary", "missed", "spurious")
-WRONG_LABEL = "wrong label"
-
-
-class Fate(NamedTuple):
-    """What became of a gold span, a prediction that meets none, or a word with no span tag."""
-
-    kind: str
-    words: Sequence[str]
-    labels: Sequence[str]
-    """The gold label or type, and then any others that were predicted."""
+from workbench.tagging.scoring import Fate, judged
 
 
 class Mistakes(NamedTuple):
@@ -45,12 +33,17 @@ class Mistakes(NamedTuple):
 
 def corpus_of(run: RunRow, folders: Sequence[Path]) -> Corpus:
     """The very data of a run, by its hash. A record names files, but never their folder."""
-    name = run["corpus"].removesuffix(f" ({run['data'][:6]})")
+    name = run["corpus"]
+    bare = re.sub(r" \([^()]*\)$", "", name)  # a study adds to a name that several corpora share
 
     def places(file: str | None) -> list[Any]:
         return [f / file for f in folders if os.access(f / file, os.R_OK)] if file else [None]
 
-    files = [name, *places(name)], places(run["dev_file"]), places(run["test_file"])
+    files = (
+        [name, *places(name), bare, *places(bare)],
+        places(run["dev_file"]),
+        places(run["test_file"]),
+    )
     # Older runs were tested on the ends of a user's files.
     for holdout, source, dev, test in product((spread_tenths, last_tenths), *files):
         with suppress(InputError):
@@ -67,60 +60,32 @@ def corpus_of(run: RunRow, folders: Sequence[Path]) -> Corpus:
 
 
 def count_mistakes(run: RunRow, corpus: Corpus, predicted: Sequence[Sequence[str]]) -> Mistakes:
-    known = known_words(run, corpus)
+    known, spans = known_words(run, corpus), bool(corpus.scheme)
     found = Mistakes(predicted, {}, Counter(), Counter(), Counter())
-    for index, (sentence, labels) in enumerate(zip(corpus.test, predicted, strict=True)):
-        gold = sentence.labels
-        if corpus.scheme is None:
-            found.confusion.update(zip(gold, labels, strict=True))
-            outcomes = [
-                Fate("correct" if ours == theirs else WRONG_LABEL, [word], [theirs, ours])
-                for word, theirs, ours in zip(sentence.words, gold, labels, strict=True)
-            ]
-        else:
-            wanted, given = to_spans(gold), to_spans(labels)
-            classes = _classes(gold, wanted), _classes(labels, given)
-            found.confusion.update(zip(*classes, strict=True))
-            outcomes = list(span_outcomes(sentence, wanted, given))
-            found.kinds.update(outcome.kind for outcome in outcomes)
-        for outcome in outcomes:
+    for index, (fates, unscored) in enumerate(judged(corpus.test, predicted, spans=spans)):
+        gold = _classes(corpus.test[index].labels, (fate for fate in fates if fate.is_gold))
+        given = _classes(predicted[index], (fate for fate in fates if fate.is_predicted))
+        found.confusion.update(
+            (gold[at], given[at]) for at in range(len(gold)) if at not in unscored
+        )
+        # A wrong prediction that meets a gold span is listed with that.
+        for fate in (fate for fate in fates if fate.is_gold or fate.kind == "spurious"):
             if corpus.task == "segmentation":
-                outcome = outcome._replace(words=["".join(outcome.words)])
-            if outcome.kind != "spurious":
-                found.seen[known.issuperset(outcome.words), outcome.kind == "correct"] += 1
-            if outcome.kind != "correct":
-                found.wrong.setdefault(index, []).append(outcome)
+                fate = fate._replace(words=["".join(fate.words)])
+            found.kinds.update([fate.kind] * spans)
+            if fate.is_gold:
+                found.seen[known.issuperset(fate.words), fate.kind == "correct"] += 1
+            if fate.kind != "correct":
+                found.wrong.setdefault(index, []).append(fate)
     return found
 
 
-def _classes(labels: Sequence[str], spans: Sequence[SpanRange]) -> list[str]:
+def labels_of(fate: Fate) -> list[str]:
+    return [fate.span.type, *fate.instead]
+
+
+def _classes(labels: Sequence[str], fates: Iterable[Fate]) -> list[str]:
     classes = ["O"] * len(labels)
-    for start, end, kind in spans:
+    for start, end, kind in (fate.span for fate in fates):
         classes[start:end] = [kind] * (end - start) if kind else labels[start:end]
     return classes
-
-
-def span_outcomes(
-    sentence: Sentence, gold: Sequence[SpanRange], predicted: Sequence[SpanRange]
-) -> Iterator[Fate]:
-    """What became of each gold span, and then each prediction that meets none."""
-    owner = {index: span for span in predicted for index in range(span.start, span.end)}
-    untouched = set(predicted)
-    for span in gold:
-        met = {owner[index] for index in range(span.start, span.end) if index in owner}
-        untouched -= met
-        types = [span.type, *sorted({other.type for other in met} - {span.type})]
-        yield Fate(_kind(span, met), sentence.words[span.start : span.end], types)
-    for text, kind in unreachable_spans(sentence):
-        yield Fate("missed", text.split(), [kind])
-    for start, end, kind in sorted(untouched):
-        yield Fate("spurious", sentence.words[start:end], [kind])
-
-
-def _kind(gold: SpanRange, met: set[SpanRange]) -> str:
-    if not met:
-        return "missed"
-    if any(other[:2] == gold[:2] for other in met):
-        return "correct" if gold in met else "wrong type"
-    same_type = any(other.type == gold.type for other in met)
-    return "wrong boundary" if same_type else "wrong type and boundary"

@@ -1,8 +1,7 @@
 """Finished runs from every source, as a table of scores and a picture of learning curves."""
 
 import logging
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +11,13 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from workbench.errors import InputError, for_a_notebook
-from workbench.runs.keys import PLACES
-from workbench.runs.store import SETTING_COLUMNS, Record, Store, curve_table, run_table
+from workbench.runs.store import Record, Store, curve_table, run_table
 from workbench.study.figures import curve_plot
 from workbench.study.notebook.run_files import read_exports
 from workbench.study.notebook.runner import shipped_figures
+from workbench.study.show.names import with_variants
 from workbench.study.show.style import STYLE, looks
-from workbench.study.stats.selection import setting_text, with_datasets
+from workbench.study.stats.selection import with_datasets
 from workbench.study.tables import score_table
 from workbench.widgets import markup
 from workbench.widgets.markup import Page
@@ -27,9 +26,6 @@ STORE = "your store"
 NO_RUNS = "There are no finished runs yet. Run start_here, or `workbench study potentials`."
 MOST_CURVES = 12
 WIDER_BY_INCHES = 1.8  # than on paper
-_NAMED_ELSEWHERE = {*PLACES, "task", "fraction", "inputs", "potential", "seed"}
-_SETTINGS = [name for name in SETTING_COLUMNS.values() if name not in _NAMED_ELSEWHERE]
-_SETTINGS += ["vectors", "bert", "code_hash", "training_revision", "tuned"]
 log = logging.getLogger("workbench")
 
 
@@ -71,24 +67,11 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
 
 
 def comparable(runs: pd.DataFrame) -> pd.DataFrame:
-    """Runs on one dataset and input, with `model` extended so that only seeds share a name."""
-    values = runs.reindex(columns=_SETTINGS).fillna({"vectors": "none"}).map(setting_text)
-    # A user's potentials all differ in code: that says something only within one of them.
-    several = values["code_hash"].groupby(runs["model"]).transform("nunique") > 1
-    values["code_hash"] = values["code_hash"].str[:6].where(several, "")
-    values["encoder"] = values["encoder"].mask(values["encoder"] == runs["model"], "")
-    # An empty value is a setting that the model ignores.
-    counts = {name: Counter(filter(None, column)) for name, column in values.items()}
-    usual = {name: own.most_common(1)[0][0] for name, own in counts.items() if len(own) > 1}
-    names = []
-    for model, run in zip(runs["model"], values.to_dict("records"), strict=True):
-        unusual = {name: run[name] for name in usual if run[name] not in ("", usual[name])}
-        names.append(f"{model} ({_assignments(unusual)})" if unusual else model)
-    return runs.assign(model=names, usual=_assignments(usual)).drop_duplicates(["model", "seed"])
-
-
-def _assignments(settings: Mapping[Any, str]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in settings.items())
+    """Runs on one dataset and input, named so that only seeds share a name."""
+    # A study's export knows more of a run than the store does, and comes later.
+    return with_variants(runs.drop_duplicates("key", keep="last")).drop_duplicates(
+        ["model", "seed"]
+    )
 
 
 def first_selection(runs: pd.DataFrame) -> pd.DataFrame:
@@ -110,7 +93,7 @@ def results_html(runs: pd.DataFrame) -> Page:
         notes.append("These runs have no test split.")
     causes = map(for_a_notebook, runs["error"][failed].unique())
     notes += [f"Left out, as it failed: {cause}" for cause in causes]
-    if "usual" in runs and (usual := runs["usual"].iloc[0]):
+    if usual := ", ".join(f"{name} {value}" for name, value in runs.attrs.get("usual", {}).items()):
         notes.append(f"Unless a row says otherwise: {usual}.")
     dots = {model: markup.dot(look["color"]) for model, look in looks(_best(runs)).items()}
     text["model"] = pd.Series([dots.get(m, "") + m for m in text["model"]], text.index, object)

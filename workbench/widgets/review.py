@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from workbench.data.corpus import load_corpus
 from workbench.data.schemes import UNKNOWN_LABEL, from_spans, to_spans
 from workbench.data.writers import write_sentences
 from workbench.errors import InputError
-from workbench.study.notebook.parameters import located, mapping, number
+from workbench.study.notebook.parameters import located, mapping
 from workbench.widgets import markup
 from workbench.widgets.controls import Pinning, button, row
 from workbench.widgets.live import chips
@@ -44,7 +43,8 @@ def open_review(
             given = DEMO.model_dump(exclude_unset=True) | {"epochs": _DEMO_EPOCHS} | given
     file, tagger = (Path(located(one)).expanduser() if one else None for one in (file, tagger))
     folder, out = (Path(str(one)).expanduser() if one else None for one in (folder, out))
-    top = ceil(number("top", top))
+    if type(top) is not int or top < 1:
+        raise InputError(f"top must be a whole number, 1 or more, not {top!r}.")
     return Review(file, tagger=tagger, top=top, settings=given, folder=folder, out=out, to=to)
 
 

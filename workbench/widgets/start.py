@@ -58,7 +58,7 @@ def keep_tagger(tagger: Tagger, out: Any) -> Path:
         tagger.save(scratch)
         manifest = Path(scratch, MANIFEST).read_bytes()  # it holds the hash of the weights
     for number in count(2):
-        demo = Outputs(folder, ".start-here-demo", lambda _: False)
+        demo = Outputs(folder, ".start-here-demo")
         if not demo.foreign([MANIFEST]):
             break
         if (folder / MANIFEST).read_bytes() == manifest:

@@ -20,6 +20,7 @@ from workbench.widgets.error_browser import (
 )
 from workbench.widgets.inspector import count_edges, inspector_html
 from workbench.widgets.live import follow_edit, pinnable, tagging_html
+from workbench.widgets.mistakes import labels_of
 from workbench.widgets.results import NO_RUNS, Results, comparable, curves_picture, results_html
 from workbench.widgets.wins import ranked, wins_html
 
@@ -183,7 +184,9 @@ class ErrorBrowser(Browser):
         runs = self._comparison.mistakes.values()
         made = [mistake for run in runs for own in run.wrong.values() for mistake in own]
         _offer(self.kind, [ANY, *sorted({mistake.kind for mistake in made})])
-        _offer(self.label, [ANY, *sorted({label for one in made for label in one.labels} - {""})])
+        _offer(
+            self.label, [ANY, *sorted({label for one in made for label in labels_of(one)} - {""})]
+        )
         self._filter()
 
     def _filter(self) -> None:

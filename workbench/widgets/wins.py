@@ -3,6 +3,7 @@
 import pandas as pd
 
 from workbench.errors import InputError
+from workbench.study.show.findings import breakdown_table
 from workbench.study.stats.breakdown import breakdown
 from workbench.widgets import markup
 from workbench.widgets.error_browser import Examiner
@@ -21,7 +22,7 @@ def wins_html(examiner: Examiner, runs: pd.DataFrame, *models: str) -> Page:
     runs = runs[runs["model"].isin(chosen)].astype(object)
     runs = runs.where(runs.notna(), None)
     try:
-        found = breakdown(runs, first, second, examiner.store, examiner.corpus)
+        found = breakdown_table(breakdown(runs, first, second, examiner.store, examiner.corpus))
     except InputError as error:
         return markup.page(markup.warning(error))
     table = markup.table(found.text.columns, found.text.to_numpy().tolist())

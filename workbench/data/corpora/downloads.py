@@ -2,12 +2,9 @@
 
 import logging
 import os
-import shutil
-import time
 import zipfile
 import zlib
 from collections.abc import Iterable
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +14,7 @@ from workbench.progress import progress_bar
 
 log = logging.getLogger("workbench")
 
-PAUSES = (0, 1, 4)  # seconds before each try of an address
+RETRIES = 2
 # How each kind of file that may lack a checksum opens. An error page with status 200 does not.
 OPENINGS = {".zip": (b"PK",), ".gz": (b"\x1f\x8b",), ".conllu": (b"#", b"1\t", b"1-")}
 
@@ -52,8 +49,7 @@ def download(remote: Remote, folder: str) -> Path:
     fetched = cache_folder() / folder / remote.url.rsplit("/", 1)[1]
     target = fetched.with_name(remote.member or fetched.name)
     failures = {}
-    for pause, url in product(PAUSES, filter(None, (remote.url, remote.mirror))):
-        time.sleep(pause)
+    for url in filter(None, (remote.url, remote.mirror)):
         try:
             fetched.parent.mkdir(parents=True, exist_ok=True)
             # The runs of a study start together, and only one of them should download.
@@ -87,31 +83,25 @@ def _retrieve(url: str, sha256: str | None, fetched: Path) -> None:
 
     log.info(f"Downloading {url}")
     pooch.get_logger().setLevel(logging.WARNING)
-    # The name is fixed, so that the next download clears what a killed one left.
-    staging = fetched.with_name(f".{fetched.name}.download")
-    shutil.rmtree(staging, ignore_errors=True)
-    try:
-        with progress_bar(total=1, unit="B", unit_scale=True, leave=False) as bar:
-            arrived = Path(pooch.retrieve(url, sha256, fetched.name, staging, progressbar=bar))
-        with arrived.open("rb") as file:
+    with (
+        atomic_path(fetched) as partial,
+        progress_bar(unit="B", unit_scale=True, leave=False, total=1) as bar,
+    ):
+        registry, urls = {partial.name: sha256}, {partial.name: url}
+        files = pooch.Pooch(partial.parent, "", registry, urls, retry_if_failed=RETRIES)
+        files.fetch(partial.name, progressbar=bar)
+        with partial.open("rb") as file:
             if not file.read(2).startswith(OPENINGS.get(fetched.suffix, b"")):
                 raise OSError(0, "something else came in its place, perhaps an error page")
-        # pooch's file is its owner's alone, but the new folder has the mode that the user wants.
-        arrived.chmod(staging.stat().st_mode & 0o666)
-        arrived.replace(fetched)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _extract(archive: Path, target: Path) -> None:
+    from pooch import Unzip
+
     try:
-        with (
-            zipfile.ZipFile(archive) as zipped,
-            zipped.open(target.name) as member,
-            atomic_path(target) as partial,
-            partial.open("wb") as out,
-        ):
-            shutil.copyfileobj(member, out)
-    except (zipfile.BadZipFile, KeyError, zlib.error) as error:
+        with atomic_path(target) as partial:
+            Unzip([target.name], str(partial.parent))(str(archive), "download", None)
+            (partial.parent / target.name).rename(partial)
+    except (zipfile.BadZipFile, FileNotFoundError, KeyError, zlib.error) as error:
         archive.unlink()
         raise OSError(0, f"it is not a zip archive holding {target.name}") from error

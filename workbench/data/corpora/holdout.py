@@ -1,16 +1,17 @@
 """Which sentences of the training files serve as dev and test, where those are not given."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 
 from workbench.data.hashing import wording
-from workbench.data.schemes import to_spans
-from workbench.data.sentence import Sentence
+from workbench.data.sentence import Sentence, count_types
 
 FEWEST_DOCUMENTS = 5  # a file with fewer is cut as one that marks none
-_RUNS, _LONGEST_RUN = 100, 50  # neighbours share their names, so they are held out together
+_RUNS, _LONGEST_RUN = 100, 20  # neighbours share their names, so they are held out together
+_MANY_FILES = 10  # of so many, each is a document
+_COMMON_TYPE = 30  # a type with so many spans must be in each part
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and fall in step with no pattern
 
 Files = Sequence[Sequence[Sentence]]
@@ -50,13 +51,11 @@ def spread_tenths(
     numbers = [[i for i in range(*own) if i not in earlier] for own in ends]
     tenth = (len(sentences) - len(earlier)) // 10
     wanted = {part: max(tenth, part not in kept.values()) for part in missing}
-    types = [
-        Counter([span.type for span in to_spans(s.labels)] if spans else s.labels)
-        for s in sentences
-    ]
+    types = [count_types([sentence], spans) for sentence in sentences]
     for by_document in (True, False):
         place = kept | _dealt(_groups(sentences, numbers, by_document), wanted, types)
-        if set(place.values()) == set(missing):
+        sizes = Counter(place.values())
+        if all(2 * sizes[part] >= wanted[part] for part in missing):
             return _parted(sentences, place, missing)
     singles = [[i] for own in numbers for i in own]
     return _parted(sentences, kept | _dealt(singles, wanted, [Counter()] * len(types)), missing)
@@ -68,7 +67,7 @@ def _groups(sentences: list[Sentence], numbers: list[list[int]], by_document: bo
     runs: list[list[str]] = []
     for own in numbers:
         starts = [at for at, i in enumerate(own) if sentences[i].opens_document or not at]
-        documents = by_document and len(starts) >= FEWEST_DOCUMENTS
+        documents = by_document and (len(starts) >= FEWEST_DOCUMENTS or len(numbers) >= _MANY_FILES)
         firsts = []
         for start, end in pairwise([*(starts if documents else range(len(own))), len(own)]):
             text = wording([word for i in own[start:end] for word in sentences[i].words])
@@ -87,19 +86,18 @@ def _dealt(
     groups: list[Group], wanted: dict[str, int], types: list[Counter[str]]
 ) -> dict[int, str]:
     """The parts take turns, until each has its number of sentences or no group is left to it."""
-    totals, held = Counter[str](), Counter[str]()
-    for own in types:
-        totals.update(own)
+    totals, held = _summed(types), Counter[str]()
+    holds = [_summed(types[i] for i in group) for group in groups]
     place: dict[int, str] = {}
 
     def taking(part: str, phase: float) -> Iterator[bool]:
-        size = 0
-        for at in sorted(range(len(groups)), key=lambda at: ((at + 1) * _GOLDEN + phase) % 1):
+        size, order = 0, sorted(range(len(groups)), key=lambda at: ((at + 1) * _GOLDEN + phase) % 1)
+        firsts = {kind: at for at in reversed(order) for kind in holds[at]}
+        ahead = {at for kind, at in firsts.items() if totals[kind] >= _COMMON_TYPE}
+        for at in sorted(order, key=lambda at: at not in ahead):
             if size >= wanted[part]:
                 return
-            group, own = groups[at], Counter[str]()
-            for i in group:
-                own.update(types[i])
+            group, own = groups[at], holds[at]
             fits = group and group[0] not in place and size + len(group) <= 2.5 * wanted[part]
             if fits and all(2 * (held[kind] + own[kind]) <= totals[kind] for kind in own):
                 held.update(own)
@@ -111,6 +109,10 @@ def _dealt(
     while turns:
         turns = [turn for turn in turns if next(turn, False)]
     return place
+
+
+def _summed(counts: Iterable[Counter[str]]) -> Counter[str]:
+    return Counter(chain.from_iterable(own.elements() for own in counts))
 
 
 def _parted(sentences: list[Sentence], place: dict[int, str], missing: Sequence[str]) -> Splits:

@@ -13,7 +13,7 @@ from workbench.data.corpora.demo import demo_sentences
 from workbench.data.corpora.downloads import MissingData, download, find, roots
 from workbench.data.formats.registry import recognise_path
 from workbench.data.readers import read_split
-from workbench.data.reading.base import Reading
+from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import Split, split_from_memory
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
@@ -48,7 +48,7 @@ class Plan:
     sentences: tuple[int, ...] | None = None  # how many each split should have
 
     def told(self, reading: Reading) -> "Plan":
-        return replace(self, reading=reading.over(self.reading))
+        return replace(self, reading=self.reading.but(**reading.said()))
 
 
 REGISTERED: dict[str, Plan] = {}
@@ -76,7 +76,7 @@ def find_corpus(name: str | Path, reading: Reading) -> Plan:
             f"and any folder in {cache_folder() / 'corpora'}."
         )
     named = name in ("demo", *CATALOGUE, *REGISTERED)  # each has its own way of being read
-    return plan.told(replace(reading, remembered=None) if named else reading)
+    return plan.told(reading.but(remembered=None) if named else reading)
 
 
 def _place(name: str | Path) -> Path:
@@ -93,11 +93,16 @@ def _place(name: str | Path) -> Path:
 
 def joined(names: Any) -> Any:
     """A list of files as the name of one corpus. Anything else stays as it is."""
-    if isinstance(names, list | tuple) and {isinstance(n, str | os.PathLike) for n in names} == {
-        True
-    }:
-        return AND.join(map(str, names))
-    return names
+    listed = names if isinstance(names, list | tuple) else [names]
+    if {isinstance(name, str | os.PathLike) for name in listed} != {True}:
+        return names
+    if (
+        isinstance(listed[0], os.PathLike)
+        and str(listed[0]) in ("demo", *CATALOGUE)
+        and Path(listed[0]).is_file()
+    ):
+        listed = [Path(listed[0]).absolute(), *listed[1:]]  # a path is no catalogue name
+    return AND.join(map(str, listed))
 
 
 def _several(name: str | Path) -> list[Path]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, Found, Reading, opening
+from workbench.data.reading.base import Format, Found, opening
 from workbench.data.reading.lines import RecordNumber
+from workbench.data.reading.options import Reading
 from workbench.data.reading.records import Fields, read_records
 from workbench.data.reading.sheets import read_sheet
 from workbench.data.schemes import UNKNOWN_LABEL

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from workbench.data.formats import slash
-from workbench.data.reading.base import Format, Reading, content
+from workbench.data.reading.base import Format, content
 from workbench.data.reading.lines import Line
+from workbench.data.reading.options import Reading
 
 
 def recognises(head: Sequence[Line], reading: Reading) -> bool:

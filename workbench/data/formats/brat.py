@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from workbench.data.reading.base import Format, Found, Note, RawSentence, Reading
+from workbench.data.reading.base import Format, Found, Note, RawSentence
 from workbench.data.reading.documents import documents
 from workbench.data.reading.lines import LineError, numbered, open_text, shown
 from workbench.data.reading.offsets import Mark, Marked, read_marked
+from workbench.data.reading.options import Reading
 from workbench.data.sentence import Sentence
 
 _TEXT_BOUND = re.compile(r"T\S*\s+(\S+)[ \t](\d+[ \t]\d+(?:;\d+ \d+)*)(?:\s(.*))?")

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, Found, Note, RawSentence, Reading, without_blanks
+from workbench.data.reading.base import Format, Found, Note, RawSentence, without_blanks
 from workbench.data.reading.lines import Line, LineError, numbered, peek, shown
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import (
     NEW_DOCUMENT,
     OPENS_DOCUMENT,

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, RawSentence, Reading, content
+from workbench.data.reading.base import Format, RawSentence, content
 from workbench.data.reading.lines import Line, LineError, peek, shown
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import (
     NEW_DOCUMENT,
     OPENS_DOCUMENT,
@@ -27,7 +27,7 @@ def read(lines: Iterable[Line], reading: Reading) -> Iterator[RawSentence]:
         if reading.task in ("ner", "chunking", "np-chunking") and reading.labelled:
             cure = "Choose --task upos, xpos or segmentation, or give --label-column."
             raise LineError(1, f"CoNLL-U has no column for {reading.task}. {cure}")
-        reading = replace(reading, label_column="xpos" if reading.task == "xpos" else "upos")
+        reading = reading.but(label_column="xpos" if reading.task == "xpos" else "upos")
     chosen = columns.by_name(_HEADER, reading, 1)
     if chosen.label in (3, 4):
         chosen = chosen._replace(pos=None)

@@ -4,8 +4,9 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, Found, Reading, content
+from workbench.data.reading.base import Format, Found, content
 from workbench.data.reading.lines import Line, LineError, peek
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import Row, header_row, sentences, wrong_width
 from workbench.data.reading.sheets import read_sheet
 

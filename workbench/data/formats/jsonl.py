@@ -6,21 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.data.passages import passage_of
-from workbench.data.reading.base import Format, Found, Reading, content
+from workbench.data.reading.base import Format, Found, content
 from workbench.data.reading.lines import WHOLE_JSON, Line, LineError, RecordNumber, peek
+from workbench.data.reading.options import Reading
 from workbench.data.reading.records import Fields, read_records
 from workbench.data.sentence import MAX_JSON_CHARACTERS, Sentence
 
-_ANOTHER_VALUE = re.compile(r"\][\s}]*[^\s,}]")
-_GAP = re.compile(r"\s*,?\s*")
-_LIST_OF_RECORDS = re.compile(r'\s*(?:\{.*?"(?:common_examples|annotations)"\s*:\s*)?\[', re.DOTALL)
+_GAP = re.compile(r"[\s,]*")
 
 
 def parsed(lines: Iterable[Line]) -> Iterator[tuple[int, Fields]]:
     head, lines = peek(lines, 5)
-    opening = "".join(line[:200] for _, line in head)
-    if WHOLE_JSON.match(opening) or head[0][1].strip() == "{":
-        yield from _whole(head[0][0], lines, listed=bool(WHOLE_JSON.match(opening)))
+    if WHOLE_JSON.match("".join(line[:200] for _, line in head)) or head[0][1].strip() == "{":
+        for count, record in enumerate(_whole(head[0][0], lines), 1):
+            if record is not None:
+                yield RecordNumber(count), _fields(RecordNumber(count), record)
         return
     for number, line in lines:
         if line.strip():
@@ -30,7 +30,7 @@ def parsed(lines: Iterable[Line]) -> Iterator[tuple[int, Fields]]:
             yield number, _fields(number, record)
 
 
-def _whole(number: int, lines: Iterable[Line], listed: bool) -> Iterator[tuple[int, Fields]]:
+def _whole(number: int, lines: Iterable[Line]) -> list[Any]:
     """The items of an array, or else objects that each take several lines."""
     parts, size = [], 0
     for last, line in lines:
@@ -38,19 +38,18 @@ def _whole(number: int, lines: Iterable[Line], listed: bool) -> Iterator[tuple[i
         if (size := size + len(line)) > MAX_JSON_CHARACTERS:
             limit = f"{MAX_JSON_CHARACTERS:,} characters"
             raise LineError(last, f"past the limit of {limit} for one JSON value. Use JSON Lines.")
-    text, one_line = "".join(parts).rstrip(), sum(not part.isspace() for part in parts) == 1
-    opened = _LIST_OF_RECORDS.match(text) if listed else None
-    at, counted, count = opened.end() if opened else 0, 0, 0
-    while (gap := _GAP.match(text, at)) and not text.startswith("]", at := gap.end()):
-        if at == len(text) and not opened:
-            return
-        number, counted, count = number + text.count("\n", counted, at), at, count + 1
-        where = RecordNumber(count) if one_line else number
-        record, at = _decoded(where, text, at)
-        if record is not None:
-            yield where, _fields(where, record)
-    if not opened or _ANOTHER_VALUE.match(text, at):
-        raise LineError(number, "more follows the array. Keep one array in a file.")
+    text, values, at = "".join(parts), [], 0
+    while (gap := _GAP.match(text, at)) and gap.end() < len(text):
+        value, at = _decoded(number, text, gap.end())
+        values.append(value)
+    match values:
+        case [list(records) | {"rasa_nlu_data": {"common_examples": list(records)}}]:
+            return records
+        case [{"classes": _, "annotations": list(records)}]:
+            return records
+        case [list() | {"rasa_nlu_data": _} | {"classes": _, "annotations": _}, *_]:
+            raise LineError(number, "more follows the array. Keep one array in a file.")
+    return values
 
 
 def _decoded(number: int, text: str, start: int) -> tuple[Any, int]:
@@ -61,6 +60,7 @@ def _decoded(number: int, text: str, start: int) -> tuple[Any, int]:
     except (ValueError, RecursionError) as error:
         problem = getattr(error, "msg", "broken text, or too deep")
         cure = "Write one whole {...} on each line, or one whole array of them."
+        number += text.count("\n", 0, min(getattr(error, "pos", 0), len(text.rstrip())))
         raise LineError(number, f"not JSON ({problem}). {cure}") from None
     return record, end
 

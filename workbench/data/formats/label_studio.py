@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from workbench.data.formats import jsonl
-from workbench.data.reading.base import Format, Found, Note, Reading
+from workbench.data.reading.base import Format, Found, Note
 from workbench.data.reading.documents import documents
 from workbench.data.reading.lines import Line, LineError
+from workbench.data.reading.options import Reading
 from workbench.data.reading.records import Fields, read_records
 from workbench.data.sentence import Sentence
 
@@ -29,7 +29,7 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
             cure = f"Give --label-column one of {', '.join(sorted(names))}."
             raise LineError(1, f"no labels are named {reading.label_column!r}. {cure}")
 
-    return read_records(records(), replace(reading, word_column=None, label_column=None))
+    return read_records(records(), reading.but(word_column=None, label_column=None))
 
 
 def _record(

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, Found, RawSentence, Reading, content
+from workbench.data.reading.base import Format, Found, RawSentence, content
 from workbench.data.reading.lines import Line, LineError, peek
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import header_row, split_quoted_tabs, split_spaces, split_tabs
 from workbench.data.schemes import are_span_tags
 from workbench.data.sentence import POS_TASKS

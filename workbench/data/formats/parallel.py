@@ -6,8 +6,9 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from workbench.data.formats.paired import paired_sentence, split_tags
-from workbench.data.reading.base import Format, Found, Reading
+from workbench.data.reading.base import Format, Found
 from workbench.data.reading.lines import numbered, open_text
+from workbench.data.reading.options import Reading
 from workbench.data.schemes import are_span_tags
 
 _WORDS = ("in", "words", "tokens", "sentences", "text", "src", "source", "word", "token")

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.formats.arrow import read_table
-from workbench.data.reading.base import Format, Found, Reading
+from workbench.data.reading.base import Format, Found
+from workbench.data.reading.options import Reading
 
 
 def read_path(path: Path, reading: Reading) -> Found:

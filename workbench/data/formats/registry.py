@@ -5,8 +5,9 @@ from importlib import import_module
 from itertools import dropwhile
 from pathlib import Path
 
-from workbench.data.reading.base import Format, Reading
+from workbench.data.reading.base import Format
 from workbench.data.reading.lines import Line, numbered, peek
+from workbench.data.reading.options import Reading
 from workbench.errors import InputError, unknown_name
 
 FORMATS: dict[str, Format] = {

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.data.reading.base import Format, RawSentence, Reading, content
+from workbench.data.reading.base import Format, RawSentence, content
 from workbench.data.reading.lines import Line, LineError
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import split_spaces
 from workbench.data.schemes import is_stray
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, RawSentence, Reading, content
+from workbench.data.reading.base import Format, RawSentence, content
 from workbench.data.reading.lines import Line, LineError, peek, shown
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import Row, sentences, split_spaces
 
 _GROUP_ENDS = re.compile(r"(.+?/[^/\]]+|)((?:\](?:/?\w+)?)+)")

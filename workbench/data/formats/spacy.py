@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from workbench.data.reading.base import Format, Found, Note, RawSentence, Reading, opening
+from workbench.data.reading.base import Format, Found, Note, RawSentence, opening
 from workbench.data.reading.lines import LineError, RecordNumber
 from workbench.data.reading.offsets import Mark, Marked, read_marked
+from workbench.data.reading.options import Reading
 from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import POS_TASKS
 from workbench.data.text import doc_sentences

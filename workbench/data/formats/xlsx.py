@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.formats import conll, paired
-from workbench.data.reading.base import Format, Found, Note, Reading, opening
+from workbench.data.reading.base import Format, Found, Note, opening
 from workbench.data.reading.lines import peek
+from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import Row, header_row, hold_prose, prose_error
 from workbench.data.reading.sheets import read_sheet
 

@@ -1,68 +1,14 @@
-"""What every format is: what it is told of a file, and what it gives for each sentence."""
+"""What every format is, and what it gives for each sentence."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from workbench.data.reading.lines import Line, LineError
-from workbench.data.sentence import MAX_SENTENCE_TOKENS, TASKS, Passage, Sentence
-from workbench.errors import InputError, unknown_name
-
-COUNTINGS = ("characters", "utf-16", "no-cr", "utf-16-no-cr", "inclusive")
-"""The ways in which tools count offsets."""
-
-
-class Remembered(NamedTuple):
-    """How a tagger's own files were read, and the labels that it gives."""
-
-    options: Mapping[str, Any]
-    labels: frozenset[str]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reading:
-    """What the caller has said about a file. `read_sentences` explains the first nine."""
-
-    task: str | None = None
-    format: str | None = None
-    encoding: str = "utf-8"
-    word_column: int | str | None = None
-    label_column: int | str | None = None
-    label_names: Sequence[str] | None = None
-    overlaps: str | None = None
-    offsets: str | None = None
-    split_digits: bool = False
-    labelled: bool = True
-    scheme: str = "bioes"
-    """That of the chain, whose labels the limit counts."""
-    as_written: bool = False
-    """Leave tags such as `PER-B` as they are."""
-    remembered: Remembered | None = None
-    """Options for each file that they fit."""
-
-    def __post_init__(self) -> None:
-        choices = {"task": TASKS, "overlaps": ["longest"], "offsets": (*COUNTINGS, "tokens")}
-        for name, known in choices.items():
-            if getattr(self, name) not in (None, *known):
-                raise unknown_name(name, getattr(self, name), known)
-        for name in ("word_column", "label_column"):  # a command line gives numbers as text
-            if re.fullmatch(r"-?\d+", str(column := getattr(self, name))):
-                object.__setattr__(self, name, int(column))
-
-    @classmethod
-    def among(cls, values: Mapping[str, Any]) -> Self:
-        """From the settings or arguments that have these names."""
-        said = {f.name: values[f.name] for f in fields(cls) if f.name in values}
-        # A table of runs has NaN for a setting that is newer than the run.
-        return cls(**{name: value for name, value in said.items() if value == value})
-
-    def over(self, other: Self) -> Self:
-        """`other`, with all that is said here."""
-        said = {k: v for k, v in vars(self).items() if v != getattr(Reading, k)}
-        return replace(other, **said)
+from workbench.data.reading.options import Reading
+from workbench.data.sentence import MAX_SENTENCE_TOKENS, Passage, Sentence
+from workbench.errors import InputError
 
 
 class RawSentence(NamedTuple):

@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from workbench.data.reading.base import RawSentence, Reading
+from workbench.data.reading.base import RawSentence
 from workbench.data.reading.dialects import usual_tags
 from workbench.data.reading.lines import LineError, shown
+from workbench.data.reading.options import Reading
 from workbench.data.schemes import are_span_tags, is_outside, is_stray
 from workbench.data.sentence import POS_TASKS
 

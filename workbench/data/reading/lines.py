@@ -1,16 +1,16 @@
 """A file as numbered lines of text, and errors that name the file and the line."""
 
-import gzip
 import io
 import re
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, TypeVar
+
+from xopen import xopen
 
 from workbench.data.sentence import MAX_JSON_CHARACTERS, MAX_LINE_CHARACTERS
 from workbench.errors import InputError
@@ -84,7 +84,9 @@ def _checked(file: IO[str], name: str, encoding: str, strict: bool) -> Iterator[
             yield line
     except UnicodeError:
         raise InputError(f"{name} is not {encoding} text. {_ENCODING_CURE}") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except InputError:
+        raise
+    except Exception as error:  # each library that unpacks has errors of its own
         raise InputError(f"{name} is not a whole gzip file ({error}). Copy it again.") from None
 
 
@@ -98,10 +100,8 @@ def open_text(
         try:
             raw: Any = sys.stdin.buffer if str(path) == "-" else None
             raw = raw or stack.enter_context(Path(path).expanduser().open("rb"))
-            if not hasattr(raw, "peek"):
-                stack.callback((raw := io.BufferedReader(raw)).detach)
-            if name.lower().endswith(".gz") or raw.peek(2)[:2] in (b"\x1f", b"\x1f\x8b"):
-                raw = stack.enter_context(gzip.open(raw))
+            if (unpacked := xopen(raw, "rb", threads=0)) is not raw:
+                raw = stack.enter_context(unpacked)
             # Undecodable bytes are let through so that the error can give their line.
             errors = "surrogateescape" if strict else "replace"
             file = io.TextIOWrapper(raw, encoding, errors, newline="")

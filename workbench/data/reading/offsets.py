@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from workbench.data.passages import cut_at_spans, labelled
-from workbench.data.reading.base import COUNTINGS, Found, Note, RawSentence, Reading
+from workbench.data.reading.base import Found, Note, RawSentence
 from workbench.data.reading.lines import LineError, shown
+from workbench.data.reading.options import COUNTINGS, Reading
 from workbench.data.schemes import SpanRange
 from workbench.data.sentence import Passage
 from workbench.data.text import Token, is_unspaced, tokenise

@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import COUNTINGS, Found, Note, RawSentence, Reading
+from workbench.data.reading.base import Found, Note, RawSentence
 from workbench.data.reading.lines import LineError, shown
 from workbench.data.reading.offsets import Mark, Marked, read_marked, tokens_at
+from workbench.data.reading.options import COUNTINGS, Reading
 from workbench.data.schemes import SpanRange, from_spans
 from workbench.data.sentence import Passage
 
@@ -27,7 +28,7 @@ def read_records(records: Numbered, reading: Reading) -> Found:
 
 def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence | Note]:
     chosen_for: dict[tuple[str, ...], columns.Columns] = {}
-    bare, any_spans = None, False
+    bare, any_spans, document = None, False, None
     for item in records:
         if isinstance(item, Note):
             yield item
@@ -41,6 +42,8 @@ def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence
             if (fields := tuple(record)) not in chosen_for:
                 chosen_for = {fields: columns.by_name(fields, reading, number)}
             sentence = _tokens(number, record, chosen_for[fields], reading)
+            if (own := _field(record, columns.DOCUMENT_NAMES[:2])) != document:
+                sentence, document = sentence._replace(opens_document=True), own
             yield from [sentence] if sentence.words or not reading.labelled else []
         elif not reading.labelled:
             yield RawSentence(

@@ -6,9 +6,10 @@ from itertools import chain, islice
 from sys import intern
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import RawSentence, Reading, too_long
+from workbench.data.reading.base import RawSentence, too_long
 from workbench.data.reading.columns import Columns
 from workbench.data.reading.lines import Line, LineError, shown
+from workbench.data.reading.options import Reading
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
 from workbench.errors import InputError
 

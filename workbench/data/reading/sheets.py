@@ -5,14 +5,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from workbench.data.formats.paired import paired_sentence, split_tags, split_words
 from workbench.data.reading import columns
-from workbench.data.reading.base import Found, Note, Reading
+from workbench.data.reading.base import Found, Note
 from workbench.data.reading.columns import Columns
 from workbench.data.reading.lines import LineError, peek, shown
+from workbench.data.reading.options import Reading
 from workbench.data.reading.records import Fields, read_records
 from workbench.data.reading.rows import (
     NEW_DOCUMENT,
@@ -39,11 +39,11 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Found:
     sentence = columns.find(header, columns.SENTENCE_NAMES)
     unnamed = reading.word_column is None and columns.find(header, columns.WORD_NAMES) is None
     if unnamed and sentence is not None and any(row[sentence].count(" ") > 1 for row in filled):
-        reading = replace(reading, word_column=sentence)
+        reading = reading.but(word_column=sentence)
     chosen = columns.by_name(header, reading, header_line)
     needed = [i for i in chosen[:2] if i is not None]
     if 2 * sum(bool(_LIST.fullmatch(cells[needed[-1]])) for cells in filled) > len(filled):
-        by_our_names = replace(reading, word_column=None, label_column=None)
+        by_our_names = reading.but(word_column=None, label_column=None)
         yield from read_records(_records(body, header, chosen), by_our_names)
     elif chosen.label is not None and _hold_sentences(filled, chosen.word, chosen.label):
         for number, cells in body:

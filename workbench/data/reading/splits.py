@@ -3,15 +3,16 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 from unicodedata import normalize
 
 from workbench.data import schemes
-from workbench.data.reading.base import RawSentence, Reading, too_long
+from workbench.data.reading.base import RawSentence, too_long
 from workbench.data.reading.dialects import usual_tags
 from workbench.data.reading.lines import LineError, shown
+from workbench.data.reading.options import Reading
 from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, Sentence
 from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
@@ -62,7 +63,7 @@ def split_from_memory(items: Iterable[Any], reading: Reading, name: str) -> Spli
         words = Counter(word for record in records for word in record.words)
         if any(len(word) > 2 for word in words) and schemes.are_span_tags(words):
             raise InputError(f"{name}: the words are span tags. Give each as (words, labels).")
-        return build_split(records, replace(reading, format=None), name)
+        return build_split(records, reading.but(format=None), name)
     except LineError as error:
         raise InputError("{}, sentence {}: {}".format(name, *error.args)) from None
 

@@ -1,18 +1,24 @@
-"""What `workbench study` tells the kernel that runs a notebook."""
+"""What `workbench study` tells the kernel that runs a notebook, whatever its cells name."""
 
+import json
 import os
-from pathlib import Path
+from typing import NamedTuple
 
-DRY_RUN, OUT, OVERWRITE = "WORKBENCH_DRY_RUN", "WORKBENCH_STUDY_OUT", "WORKBENCH_OVERWRITE"
+TOLD = "WORKBENCH_STUDY"
+
+
+class Told(NamedTuple):
+    out: str = "figures/own/study"
+    dry_run: bool = False
+    overwrite: bool = False
+    store: str | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
 
 
 class DryRun(Exception):
     """Ends the notebook where it would start to train. The command prints the message."""
 
 
-def is_dry_run() -> bool:
-    return DRY_RUN in os.environ
-
-
-def default_out() -> Path:
-    return Path(os.environ.get(OUT, "figures/own/study"))
+def told() -> Told:
+    return Told(*json.loads(os.environ.get(TOLD, "[]")))

@@ -1,5 +1,6 @@
 """Execute a notebook with papermill, and publish it with its page."""
 
+import json
 import logging
 import os
 import sys
@@ -18,7 +19,8 @@ from nbclient.exceptions import DeadKernelError
 from workbench.data.corpora.downloads import MissingData
 from workbench.errors import IN_A_TERMINAL, InputError
 from workbench.outputs import Outputs
-from workbench.study.notebook.command import DRY_RUN, OUT, OVERWRITE, DryRun
+from workbench.study.notebook.command import TOLD, DryRun, Told
+from workbench.study.notebook.exports import exports
 from workbench.study.notebook.page import html_page
 
 
@@ -37,20 +39,14 @@ def _own_kernel(environment: dict[str, str]) -> type[AsyncKernelManager]:
 
 
 def execute(
-    study: str,
-    notebook: Any,
-    values: dict[str, Any],
-    files: Outputs,
-    dry_run: bool,
-    modules: Sequence[str],
+    study: str, notebook: Any, values: dict[str, Any], told: Told, modules: Sequence[str]
 ) -> int:
     """The exit status. A mistake found in the notebook raises `InputError`."""
     if modules:  # In a cell, so that the saved notebook runs again.
-        source = "from workbench.potentials.registry import import_potentials\n\n"
-        cell = nbformat.v4.new_code_cell(f"{source}import_potentials({list(modules)!r})")
+        source = "from workbench.components import import_components\n\n"
+        cell = nbformat.v4.new_code_cell(f"{source}import_components({list(modules)!r})")
         notebook.cells.insert([c.cell_type for c in (*notebook.cells, cell)].index("code"), cell)
-    flags = {IN_A_TERMINAL: True, DRY_RUN: dry_run, OVERWRITE: files.overwrite}
-    environment = {name: "1" for name in flags if flags[name]} | {OUT: str(files.folder)}
+    environment = {IN_A_TERMINAL: "1", TOLD: json.dumps(told)}
     error = None
     # It says so after an interrupt too, and we report both cases below.
     logging.getLogger("papermill").addFilter(lambda record: "Kernel died" not in str(record.msg))
@@ -89,8 +85,8 @@ def execute(
     if error and error.ename == DryRun.__name__:
         print(error.evalue, end="")
         return 0
-    if not dry_run:
-        _publish(study, executed, files)
+    if not told.dry_run:
+        _publish(study, executed, exports(Path(told.out), told.overwrite))
     if error:
         expected = error.ename in ("RunsFailed", "OSError", "PermissionError")
         print(error.evalue if expected else "\n".join(error.traceback), file=sys.stderr)
@@ -99,12 +95,16 @@ def execute(
 
 def _publish(study: str, notebook: Any, files: Outputs) -> None:
     """Print the tables that the notebook marked for the terminal, and save it with its HTML."""
-    figures, out = [], files.folder
-    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
-        marks = output.get("metadata", {})
-        if marks.get("terminal"):
-            print(f"\n{output.data['text/plain']}", end="")
-        figures += [out / marks["figure"]] if "figure" in marks else []
+    out, outputs = files.folder, [one for cell in notebook.cells for one in cell.get("outputs", ())]
+    marks = [output.get("metadata", {}) for output in outputs]
+    tables = [
+        (own["terminal"], one)
+        for own, one in zip(marks, outputs, strict=True)
+        if own.get("terminal")
+    ]
+    for _, table in sorted(tables, key=lambda named: named[0] == "verdicts"):  # nearest the prompt
+        print(f"\n{table.data['text/plain']}", end="")
+    figures = [out / own["figure"] for own in marks if "figure" in own]
     # Progress and warnings have been seen by now, and name this machine's folders.
     for cell in (cell for cell in notebook.cells if "outputs" in cell):
         cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]

@@ -1,11 +1,10 @@
 """A study's `out` folder: where it is, and which of its files a study may replace."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from workbench.outputs import Outputs
-from workbench.study.notebook.command import OVERWRITE
+from workbench.study.notebook.command import told
 from workbench.study.notebook.parameters import corpus_entries
 
 QUICK = Path("figures/quick")
@@ -14,12 +13,7 @@ PAGE = ("ipynb", "html")
 
 
 def exports(folder: Path, overwrite: bool = False) -> Outputs:
-    return Outputs(folder, ".study-files", _holds_runs, overwrite or OVERWRITE in os.environ)
-
-
-def _holds_runs(folder: Path) -> bool:
-    runs = folder / "runs.csv"
-    return runs.is_file() and runs.read_bytes().startswith(b"corpus,task,inputs,model,")
+    return Outputs(folder, ".study-files", overwrite or told().overwrite)
 
 
 def out_folder(out: Any, corpora: Any) -> Path:

@@ -2,10 +2,10 @@
 
 import re
 from base64 import b64encode
-from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
+import nh3
 from jinja2 import pass_context
 from markupsafe import Markup
 from nbconvert import HTMLExporter
@@ -17,7 +17,9 @@ _NO_SCRIPTS = """{% extends "lab/index.html.j2" %}
 
 _SAFE_STYLES = """border border-left border-right border-bottom border-radius box-sizing flex
 flex-basis flex-wrap gap margin margin-left margin-right padding min-width max-width max-height
-opacity outline overflow-wrap text-transform background-clip"""
+opacity outline overflow-wrap text-transform background-clip
+color background background-color width height
+display text-align vertical-align white-space line-height font-size font-weight font-family"""
 LAB_FILTERS = {"markdown2html": f"{__name__}.markdown_html", "clean_html": f"{__name__}.sanitised"}
 """What Export as HTML uses in `workbench lab`."""
 
@@ -37,24 +39,19 @@ def markdown_html(context: Any, source: str) -> str:
 
 def sanitised(html: str) -> str:
     """nbconvert's filter `clean_html`, which would print headings and table heads as tags."""
-    from turbohtml import clean
-
-    usual = clean.Policy.relaxed()
-    everywhere = frozenset({"class", "dir", "id", "style", "title"})
-    policy = replace(
-        usual,
-        tags=usual.tags | {"bdi", "small"},
-        attributes={**usual.attributes, "*": everywhere},
-        css_properties=usual.css_properties | set(_SAFE_STYLES.split()),
-        url_schemes=usual.url_schemes | {"data"},  # for pictures, and not for links
-        attribute_predicate=lambda _, name, value: name != "href" or "data:" not in _bare(value),
-        remove_with_content=frozenset({"script", "style"}),
+    return nh3.clean(
+        str(html),
+        attributes={**nh3.ALLOWED_ATTRIBUTES, "*": {"class", "dir", "id", "style", "title"}},
+        filter_style_properties=set(_SAFE_STYLES.split()),
+        url_schemes={*nh3.ALLOWED_URL_SCHEMES, "data"},
+        attribute_filter=_no_data_links,
+        link_rel=None,
     )
-    return clean.sanitize(str(html), policy)
 
 
-def _bare(address: str) -> str:
-    return "".join(address.lower().split())
+def _no_data_links(tag: str, name: str, value: str) -> str | None:
+    """A picture may be data, but a link may not."""
+    return None if name == "href" and "data:" in "".join(value.lower().split()) else value
 
 
 class _Formulas(IPythonRenderer):

@@ -72,21 +72,6 @@ def read_mapping(path: Path) -> dict[str, Any]:
     return mapping(str(path), text)
 
 
-def number(name: str, value: Any) -> float:
-    if not isinstance(value, int | float) or not value > 0:
-        raise InputError(f"{name} must be a number above 0, not {value!r}.")
-    return value
-
-
-def search_grids(grids: Any) -> list[dict[str, Any]]:
-    found = [mapping("Each of grids", grid) for grid in listed("grids", grids)]
-    if not all("model" in grid for grid in found):
-        raise InputError(
-            "Each of grids needs a model, as in {model: d-trilinear, rank: [64, 128]}."
-        )
-    return found
-
-
 def _parsed(name: str, text: str) -> Any:
     try:
         return yaml.safe_load(text)

@@ -1,5 +1,6 @@
 """`workbench study`: which notebooks to run, and with which parameters."""
 
+import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ import nbformat
 from workbench.data.corpora.downloads import MissingData
 from workbench.errors import InputError, unknown_name
 from workbench.files import require_free
+from workbench.study.notebook.command import Told
 from workbench.study.notebook.execution import execute
 from workbench.study.notebook.exports import OWN, PAGE, QUICK, exports, out_folder, own_folder
 from workbench.study.notebook.parameters import (
@@ -20,6 +22,7 @@ from workbench.study.notebook.parameters import (
 )
 
 PROFILES = ("quick", "laptop", "confirm", "paper")
+_FLAGS = ("out", "store", "jobs", "scheduler")  # they reach a notebook that does not name them too
 
 
 def notebook_folder() -> Path:
@@ -35,9 +38,10 @@ def shipped_figures() -> Path:
 
 
 def built_in_studies() -> dict[str, Path]:
-    """A study is a notebook that makes a report."""
+    """The notebooks whose metadata has `"workbench": {"study": true}`."""
     paths = sorted(notebook_folder().glob("*.ipynb"))
-    return {path.stem: path for path in paths if b"workbench.study.report" in path.read_bytes()}
+    marks = {path: json.loads(path.read_bytes())["metadata"].get("workbench", {}) for path in paths}
+    return {path.stem: path for path in paths if marks[path].get("study")}
 
 
 def run_study(
@@ -56,7 +60,7 @@ def run_study(
     """Run a study, "all" or a notebook file, and return 1 if any run failed."""
     notebooks = {path: _read(path) for path in _chosen(name, profile)}
     known = {path: _parameter_names(notebook) for path, notebook in notebooks.items()}
-    flags = {"out": out, "store": store, "jobs": jobs, "scheduler": scheduler}
+    flags = dict(zip(_FLAGS, (out, store, jobs, scheduler), strict=True))
     given = (parameters or {}) | {key: value for key, value in flags.items() if value is not None}
     given = _gather_settings(given, list(dict.fromkeys(n for own in known.values() for n in own)))
     status, left_out = 0, 0
@@ -75,20 +79,22 @@ def run_study(
         for folder in {"out", "resume", "redraw"} & given.keys() if name == "all" else ():
             values[folder] = Path(str(given[folder]), study)
         values["out"] = out = out_folder(values["out"], values.get("corpora", "demo"))
-        files = exports(out, overwrite)
         if overwrite:
             corpora = corpus_entries(values.get("corpora", "demo"))
             require_free(out, True, [path, *(Path(str(entry["corpus"])) for entry in corpora)])
         if not dry_run:
-            files.require_own(f"{study}.{suffix}" for suffix in PAGE)
+            exports(out, overwrite).require_own(f"{study}.{suffix}" for suffix in PAGE)
         if not file and (added := values.pop("settings")):  # the notebook's own stay
             cell = nbformat.v4.new_code_cell(f"settings = (settings or {{}}) | {added!r}")
             notebook.cells.insert(notebook.cells.index(_parameter_cells(notebook)[0]) + 1, cell)
         values = {k: str(v) if isinstance(v, Path) else v for k, v in values.items()}
+        told = Told(
+            dry_run=dry_run, overwrite=overwrite, **{k: values[k] for k in _FLAGS if k in values}
+        )
         values = {k: v for k, v in values.items() if k in known[path]}
         print(f"Study {study}" + f", {profile} profile" * bool(file), flush=True)
         try:
-            status |= execute(study, notebook, values, files, dry_run, modules)
+            status |= execute(study, notebook, values, told, modules)
         except MissingData as missing:
             if (left_out := left_out + 1) == len(notebooks):
                 raise
@@ -149,15 +155,13 @@ def _gather_settings(given: dict[str, Any], known: list[str]) -> dict[str, Any]:
     alias = {} if "corpus" in known else {"corpus": "corpora"}
     given = {alias.get(name, name): value for name, value in given.items()}
     settings = mapping("settings", given.get("settings"))
-    for name in [name for name in given if name not in (*known, "out")]:
+    for name in [name for name in given if name not in (*known, *_FLAGS)]:
         from workbench.settings.config import RunConfig  # slow to import, and seldom needed
 
         if not known:
             raise InputError(f"To set {name}, tag the notebook's cell that has it `parameters`.")
         if name not in RunConfig.model_fields or f"{name}s" in known or "settings" not in known:
             too = " A run setting, such as epochs, works too." * ("settings" in known)
-            cure = f"To set {name}, name it in the parameters cell and pass it on."
-            too = f" {cure}" if name in ("store", "jobs", "scheduler") else too
             raise InputError(f"{unknown_name('parameter', name, known)}{too}")
         settings[name] = given.pop(name)
     return given | {"settings": settings}

@@ -13,8 +13,8 @@ from workbench.study.search.winners import as_yaml
 from workbench.study.show.table import EACH_SEED, Table
 from workbench.study.stats.published import has_own_recipe
 from workbench.study.stats.qualifiers import synthetic_note
-from workbench.study.stats.selection import along, setting_text, with_datasets
-from workbench.study.tables import mean_sd, name_datasets_once
+from workbench.study.stats.selection import setting_text, with_datasets
+from workbench.study.tables import along, mean_sd, name_datasets_once
 
 CELL = ["dataset", "corpus", "task", "inputs", "recipe", "encoder", "synthetic", "model"]
 
@@ -52,7 +52,7 @@ def search_table(runs: pd.DataFrame, searched: Sequence[str]) -> Table:
     return name_datasets_once(Table("Dev scores", text, data, synthetic_note(runs)))
 
 
-def write_winners(search: Table, searched: Sequence[str], path: Path) -> None:
+def write_grid_winners(search: Table, searched: Sequence[str], path: Path) -> None:
     """Write a papermill parameter file whose one parameter, `tuned`, the other studies take."""
     winners = []
     for _, tried in search.data.convert_dtypes().groupby(["dataset", "model"], sort=False):

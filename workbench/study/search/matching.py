@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from workbench.data.corpus import Corpus, subset
 from workbench.errors import InputError
 from workbench.runs.plan import Planner
 from workbench.settings.config import RunConfig, recorded
+from workbench.study.search.trials import Chosen
 from workbench.tagging.model import TaggingModel
 from workbench.training.build import new_model
 
@@ -54,7 +55,16 @@ class _Counter:
         return min(near, key=lambda width: abs(self.at(width) - target))
 
 
-def matched_widths(configs: Iterable[RunConfig], planner: Planner) -> dict[RunConfig, int]:
+def matched(configs: Mapping[RunConfig, Chosen], planner: Planner) -> dict[RunConfig, Chosen]:
+    widths, widened = _widths(configs, planner), {}
+    for config, (names, trials) in configs.items():
+        if config in widths:
+            config, names = config.replace(hidden_size=widths[config]), (*names, "hidden_size")
+        widened[config] = Chosen(tuple(dict.fromkeys(names)), trials)
+    return widened
+
+
+def _widths(configs: Iterable[RunConfig], planner: Planner) -> dict[RunConfig, int]:
     """The `hidden_size` of each config whose corpus is at hand. Rivals share data and inputs."""
     rivals: dict[Any, dict[RunConfig, list[RunConfig]]] = defaultdict(lambda: defaultdict(list))
     for config in configs:

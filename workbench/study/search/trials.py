@@ -155,12 +155,12 @@ def won(
     configs: Mapping[RunConfig, Chosen], searches: Mapping[RunConfig, Search]
 ) -> dict[RunConfig, Chosen]:
     """The configs with their winners' settings."""
-    tuned = {}
+    winners = {}
     for config, chosen in configs.items():
         if search := searches.get(config):
             config, chosen = with_values(config, search.best.values), search.chosen
-        tuned[config] = chosen
-    return tuned
+        winners[config] = chosen
+    return winners
 
 
 def trial_table(searches: Sequence[Search]) -> pd.DataFrame:

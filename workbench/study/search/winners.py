@@ -1,28 +1,23 @@
-"""The settings that a search chose: as YAML, as a table, and applied to another study's runs."""
+"""The settings that a search chose: as YAML, and applied to another study's runs."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import yaml
 
 from workbench.errors import InputError
 from workbench.files import write_text
 from workbench.potentials.base import OWN_SETTINGS
 from workbench.runs.keys import PLACES, run_key
-from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.config import DEFAULTS, RunConfig, recorded
 from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.migration import RETIRED, without_retired
 from workbench.settings.parts import model_name
 from workbench.study.notebook.parameters import mapping, read_mapping
 from workbench.study.search.spaces import with_values
 from workbench.study.search.trials import Chosen, Search
-from workbench.study.show.table import Table
-from workbench.study.stats.qualifiers import synthetic_note
-from workbench.study.stats.selection import named_trials, setting_text
-from workbench.study.tables import name_datasets_once
 
 FORMAT_VERSION = 1
 Winner = dict[str, Any]
@@ -44,6 +39,7 @@ def winners_of(searches: Mapping[RunConfig, Search], matched: bool) -> Iterator[
         held = config.model_fields_set - {*named, *telling, *_OF_THE_STUDY}
         [row] = (row for row in search.rows() if row["best"])
         yield {name: best.run[name] for name in _NAMES} | {
+            "corpus": _corpus(config),
             "at": {name: settings[name] for name in telling if name not in named},
             "held": {name: getattr(config, name) for name in DEFAULTS if name in held},
             "rest": _rest(config, search.space, matched),
@@ -113,14 +109,28 @@ def read_winners(source: Any) -> list[Winner]:
             isinstance(winner, dict)
             and {"corpus", "task", "model", "settings"} <= winner.keys()
             and all(isinstance(winner[name], kinds[name]) for name in kinds.keys() & winner.keys())
-            and DEFAULTS.keys() >= winner.get("at", {}).keys()
+            and DEFAULTS.keys() >= without_retired(winner.get("at", {})).keys()
         ):
             raise InputError(
                 "Tuned settings must be a settings.yaml or tuned.yaml that a study wrote."
             )
         if winner.get("format_version", 1) > FORMAT_VERSION:
             raise InputError("These settings were written by a newer crf-workbench. Upgrade it.")
-    return source or []
+    return [_current(winner) for winner in source or []]
+
+
+def _current(winner: Winner) -> Winner:
+    parts = {
+        name: without_retired(winner[name])
+        for name in ("at", "held", "settings")
+        if winner.get(name)
+    }
+    searched = (
+        {"searched": [name for name in winner["searched"] if name not in RETIRED]}
+        if "searched" in winner
+        else {}
+    )
+    return winner | parts | searched
 
 
 def with_winners(
@@ -133,7 +143,7 @@ def with_winners(
         log.warning("The tuned settings have nothing for %s.", name)
     for seed in {config.seed for config in configs} & {w.get("seed") for w in winners}:
         log.warning(f"The seed {seed} chose the tuned settings, so its runs are no fresh test.")
-    swept, tuned = swept_names(configs), []
+    swept, found = swept_names(configs), []
     for config in configs:
         winner, exact = _nearest(winners, config)
         # A learning rate does not carry over to another recipe or encoder; a potential's sizes do.
@@ -154,10 +164,10 @@ def with_winners(
             searched
         )
         names = tuple(name for name in dict.fromkeys([*searched, *values]) if name not in fixed)
-        tuned.append(
+        found.append(
             (with_values(config, values), Chosen(names, winner.get("trials", 0) if exact else 0))
         )
-    return tuned
+    return found
 
 
 def _corpus(config: RunConfig) -> str:
@@ -182,32 +192,3 @@ def _nearest(winners: Sequence[Winner], config: RunConfig) -> tuple[Winner, bool
 
     winner = min(found, key=distance, default={})
     return winner, not any(distance(winner))
-
-
-def winner_table(trials: pd.DataFrame) -> Table:
-    """Each model's best trial, beside its first, which had the settings as given."""
-    named = named_trials(trials)
-    cells = named.groupby(["dataset", "model"], sort=False)["dev"]
-    data = named[["dataset", "synthetic", "model", "dev", "at_edge"]].assign(
-        trials=cells.transform("size"),
-        as_given=cells.transform(lambda dev: dev.iloc[0]),
-        settings=[_chosen_text(row) for row in trials.to_dict("records")],
-    )[trials["best"].astype(bool)]
-    text = data[["dataset", "model", "trials"]].map(setting_text)
-    text["dev as given"] = data["as_given"].map("{:.2f}".format)
-    text["best dev"] = data["dev"].map("{:.2f}".format)
-    text["settings"] = data["settings"]
-    text["at an edge"] = data["at_edge"].map(setting_text).str.replace(" ", ", ")
-    notes = ["The best of many trials is too hopeful: the test scores come from fresh seeds."]
-    if text["at an edge"].any():
-        notes.append("At an edge: a better value may lie outside the range. Widen it with `space`.")
-    return name_datasets_once(Table("Tuned settings", text, data, [*notes, *synthetic_note(data)]))
-
-
-def _chosen_text(row: Mapping[Any, Any]) -> str:
-    if not row["trial"]:
-        return "as given"
-    values = {}
-    for options, _, name in (name.rpartition(".") for name in row["chosen_settings"].split()):
-        values[name] = row[options][name] if options else row[SETTING_COLUMNS[name]]
-    return ", ".join(f"{name}={setting_text(value)}" for name, value in values.items())

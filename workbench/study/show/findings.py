@@ -1,11 +1,14 @@
-"""Tables of contrasts and of verdicts."""
+"""The tables of what a study found: verdicts, contrasts, a breakdown and a search's winners."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
+from workbench.runs.store import SETTING_COLUMNS
 from workbench.study.claims import Claim
+from workbench.study.show.names import named_trials
 from workbench.study.show.table import Table
 from workbench.study.stats.contrasts import AVERAGE
 from workbench.study.stats.estimates import MOST_SEEDS
@@ -131,3 +134,46 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
         notes.append("Not tested: this study lacks runs that the claim needs.")
     title = "Verdicts on synthetic data" if synthetic else "Verdicts"
     return Table(title, text.join(_sizes(data)), data, notes)
+
+
+def breakdown_table(data: pd.DataFrame) -> Table:
+    first, second = data["first"].iloc[0], data["second"].iloc[0]
+    text = data[["dataset", "by", "part"]].map(setting_text)
+    text["gold"] = data["gold"].map("{:,}".format)
+    for name, side in ((first, "first"), (second, "second")):
+        text[f"{name} " if name in text else name] = data[f"{side}_score"].map("{:.2f}".format)
+    text["difference [95% interval]"] = data.apply(difference_text, axis="columns")
+    over = "seeds and test sentences" if data["seeds"].min() > 1 else "test sentences alone"
+    said = f"F1 within each part. Intervals cover {over}, and allow for no choice among the rows."
+    doubts = "; ".join(filter(None, data["qualifiers"].map(setting_text).unique()))
+    notes = [said, *[f"Qualified: {doubts}."] * bool(doubts), *synthetic_note(data)]
+    return name_datasets_once(Table(f"{first} - {second}, by part", text, data, notes))
+
+
+def winner_table(trials: pd.DataFrame) -> Table:
+    """Each model's best trial, beside its first, which had the settings as given."""
+    named = named_trials(trials)
+    cells = named.groupby(["dataset", "model"], sort=False)["dev"]
+    data = named[["dataset", "synthetic", "model", "dev", "at_edge"]].assign(
+        trials=cells.transform("size"),
+        as_given=cells.transform(lambda dev: dev.iloc[0]),
+        settings=[_chosen_text(row) for row in trials.to_dict("records")],
+    )[trials["best"].astype(bool)]
+    text = data[["dataset", "model", "trials"]].map(setting_text)
+    text["dev as given"] = data["as_given"].map("{:.2f}".format)
+    text["best dev"] = data["dev"].map("{:.2f}".format)
+    text["settings"] = data["settings"]
+    text["at an edge"] = data["at_edge"].map(setting_text).str.replace(" ", ", ")
+    notes = ["The best of many trials is too hopeful: the test scores come from fresh seeds."]
+    if text["at an edge"].any():
+        notes.append("At an edge: a better value may lie outside the range. Widen it with `space`.")
+    return name_datasets_once(Table("Tuned settings", text, data, [*notes, *synthetic_note(data)]))
+
+
+def _chosen_text(row: Mapping[Any, Any]) -> str:
+    if not row["trial"]:
+        return "as given"
+    values = {}
+    for options, _, name in (name.rpartition(".") for name in row["chosen_settings"].split()):
+        values[name] = row[options][name] if options else row[SETTING_COLUMNS[name]]
+    return ", ".join(f"{name}={setting_text(value)}" for name, value in values.items())

@@ -11,20 +11,16 @@ import pandas as pd
 from workbench.data.corpus import Corpus, subset
 from workbench.data.schemes import to_spans
 from workbench.data.sentence import Sentence
-from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
 from workbench.runs.store import Store
 from workbench.study.claims import Selection
-from workbench.study.show.findings import difference_text
-from workbench.study.show.table import Table
 from workbench.study.stats.comparison import require_runs
 from workbench.study.stats.contrasts import shared_arms
 from workbench.study.stats.counts import draw_seed
 from workbench.study.stats.estimates import ALPHA, estimate, f1_of, resampled_scores
-from workbench.study.stats.qualifiers import shortcomings, synthetic_note
+from workbench.study.stats.qualifiers import shortcomings
 from workbench.study.stats.selection import setting_text
-from workbench.study.tables import name_datasets_once
-from workbench.tagging.scoring import scored_pair
+from workbench.tagging.scoring import judged
 
 RunRow = Mapping[Any, Any]
 """A row of the table of runs."""
@@ -48,14 +44,11 @@ def slice_counts(
 ) -> dict[Slice, np.ndarray]:
     """For each slice, [sentences, 3]: its correct, predicted and gold spans, or else words."""
     counts: dict[Slice, np.ndarray] = defaultdict(lambda: np.zeros((len(predicted), 3), np.int32))
-    partial = count_unknown(corpus.test)
-    for index, (sentence, labels) in enumerate(zip(corpus.test, predicted, strict=True)):
-        wanted, found = scored_pair(sentence.labels, labels, bool(corpus.scheme), bool(partial))
-        for column, items in enumerate((wanted & found, found, wanted)):
-            for kind, first, last in items:
-                words = sentence.words[first : last + 1]
-                for part in _slices(corpus, sentence, kind, words, known):
-                    counts[part][index, column] += 1
+    scored = judged(corpus.test, predicted, spans=bool(corpus.scheme))
+    for index, (sentence, (fates, _)) in enumerate(zip(corpus.test, scored, strict=True)):
+        for fate in fates:
+            for part in _slices(corpus, sentence, fate.span.type, fate.words, known):
+                counts[part][index] += fate.counts
     return counts
 
 
@@ -82,7 +75,7 @@ def breakdown(
     second: Selection,
     store: Store,
     corpus_of: Callable[[RunRow], Corpus],
-) -> Table:
+) -> pd.DataFrame:
     """The score of `first` minus that of `second` in each slice, on each dataset."""
     require_runs(runs, first, second)
     arms, used = shared_arms(runs, [first, second])
@@ -114,7 +107,7 @@ def breakdown(
             "second": ", ".join(map(setting_text, second.values())),
         }
         lines += [about | line for line in _compared(counts, paired, draw_seed(corpus.fingerprint))]
-    return breakdown_table(pd.DataFrame(lines))
+    return pd.DataFrame(lines)
 
 
 def _compared(
@@ -138,17 +131,3 @@ def _compared(
             **{"first_score": scores[0].mean(), "second_score": scores[1].mean()},
             **{"difference": found.value, "low": interval[0], "high": interval[1]},
         }
-
-
-def breakdown_table(data: pd.DataFrame) -> Table:
-    first, second = data["first"].iloc[0], data["second"].iloc[0]
-    text = data[["dataset", "by", "part"]].map(setting_text)
-    text["gold"] = data["gold"].map("{:,}".format)
-    for name, side in ((first, "first"), (second, "second")):
-        text[f"{name} " if name in text else name] = data[f"{side}_score"].map("{:.2f}".format)
-    text["difference [95% interval]"] = data.apply(difference_text, axis="columns")
-    over = "seeds and test sentences" if data["seeds"].min() > 1 else "test sentences alone"
-    said = f"F1 within each part. Intervals cover {over}, and allow for no choice among the rows."
-    doubts = "; ".join(filter(None, data["qualifiers"].map(setting_text).unique()))
-    notes = [said, *[f"Qualified: {doubts}."] * bool(doubts), *synthetic_note(data)]
-    return name_datasets_once(Table(f"{first} - {second}, by part", text, data, notes))

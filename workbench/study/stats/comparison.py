@@ -1,7 +1,7 @@
 """What `Study.compare` answers."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field, fields
 
 import pandas as pd
 
@@ -13,28 +13,20 @@ from workbench.study.stats.qualifiers import control_gaps, own_controls, qualifi
 from workbench.study.stats.selection import setting_text, where
 
 
-class _Difference(NamedTuple):
+@dataclass(frozen=True)
+class Comparison:
+    """One choice of settings minus another, in points of test score, averaged over datasets."""
+
     difference: float
     low: float
     """With `high`, the 95% interval. With one seed, they and `p_value` are NaN."""
     high: float
     p_value: float
     seeds: int
-    by_dataset: pd.DataFrame
-    """The same on each dataset, and at each value of a setting that the choices leave open."""
-
-
-class Comparison(_Difference):
-    """One choice of settings minus another, in points of test score, averaged over datasets."""
-
-    # No part of the tuple, which programs unpack into six.
     chance: float
     qualifiers: tuple[str, ...]
-
-    def __repr__(self) -> str:
-        numbers = (*self._fields[:5], "chance")
-        shown = ", ".join(f"{name}={getattr(self, name):.4g}" for name in numbers)
-        return f"Comparison({shown}, qualifiers={self.qualifiers})"
+    by_dataset: pd.DataFrame = field(repr=False)
+    """The same on each dataset, and at each value of a setting that the choices leave open."""
 
 
 def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparison:
@@ -48,12 +40,8 @@ def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparis
         rows[one.scope] = (*numbers, one.chance, doubts)
     if AVERAGE not in rows:
         raise InputError("The two sides must differ, and have test scores on the same data.")
-    difference, low, high, p_value, seeds, chance, doubts = rows.pop(AVERAGE)
-    names = [*Comparison._fields[:5], "chance", "qualifiers"]
-    by_dataset = pd.DataFrame.from_dict(rows, "index", columns=names)
-    result = Comparison(difference, low, high, p_value, seeds, by_dataset)
-    result.chance, result.qualifiers = chance, doubts
-    return result
+    average, names = rows.pop(AVERAGE), [one.name for one in fields(Comparison)[:-1]]
+    return Comparison(*average, pd.DataFrame.from_dict(rows, "index", columns=names))
 
 
 def require_runs(runs: pd.DataFrame, *selections: Selection) -> None:

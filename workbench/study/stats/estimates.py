@@ -171,17 +171,12 @@ def paired_bootstrap(
     Each run gives [sentences, 3] counts: correct, predicted and gold. The score is F1, which is
     accuracy when the counts are of tokens.
     """
-    counts = np.hstack([first, second]).astype(float)
-
-    def difference(totals: np.ndarray) -> np.ndarray:
-        return f1_of(totals[..., :3]) - f1_of(totals[..., 3:])
-
-    generator, size = np.random.default_rng(seed), len(counts)
-    draws = (
-        np.bincount(generator.integers(size, size=size), minlength=size) for _ in range(samples)
-    )
-    differences = difference(np.array([draw @ counts for draw in draws]))
+    counts = np.stack([first, second], axis=1)
+    rounds = range(seed, seed + math.ceil(samples / DRAWS))
+    scores = np.hstack([resampled_scores(counts, each) for each in rounds])[:, :samples]
+    differences = scores[0] - scores[1]
     low, high = np.quantile(differences, [ALPHA / 2, 1 - ALPHA / 2])
     tail = min((differences <= 0).sum(), (differences >= 0).sum())
     p_value = min(1.0, 2 * (tail + 1) / (samples + 1))
-    return Bootstrap(float(difference(counts.sum(axis=0))), float(low), float(high), float(p_value))
+    whole = f1_of(counts.sum(axis=0))
+    return Bootstrap(float(whole[0] - whole[1]), float(low), float(high), float(p_value))

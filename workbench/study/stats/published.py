@@ -68,8 +68,9 @@ def published_effect(contrast: Contrast, runs: pd.DataFrame) -> float:
 
     Each dataset takes the papers' figure for its task and inputs, or else the nearest there are.
     """
+    contrast = contrast.size if isinstance(contrast.size, Contrast) else contrast
     if contrast.size is not None or contrast.value != "test":
-        return math.nan if contrast.size is None else contrast.size
+        return contrast.size if isinstance(contrast.size, int | float) else math.nan
     if any(selection.keys() - {"model", "encoder", "layers"} for _, selection in contrast.terms):
         return math.nan
     terms = [weight * _averages(**selection) for weight, selection in contrast.terms]

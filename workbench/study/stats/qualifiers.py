@@ -36,6 +36,7 @@ def shortcomings(runs: pd.DataFrame) -> dict[str, list[str]]:
 
 def control_gaps(runs: pd.DataFrame, **at: Any) -> list[Measured]:
     """The gap within each pair that ought to tie, in every scope where both were run."""
+    runs = runs.assign(model=runs["plain_model"]) if "plain_model" in runs else runs
     models = set(runs["model"])
     pairs = [pair for pair in runs.attrs.get("controls", CONTROLS) if models.issuperset(pair)]
     return [one for pair in pairs for one in measure(runs, gap(*pair, **at))]

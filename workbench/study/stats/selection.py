@@ -15,7 +15,7 @@ from workbench.settings.parts import OPTIONS
 
 SYNTHETIC = "Synthetic data: these results show the machinery and are no evidence."
 # What decides others comes first. The corpus and how it is read are in a dataset's name.
-_TELLING = dict.fromkeys(
+TELLING = dict.fromkeys(
     ["tuned", "recipe", "encoder", "optimizer", "vectors"]
     + [
         name
@@ -72,7 +72,7 @@ def _without_chosen(runs: pd.DataFrame) -> pd.DataFrame:
 
 def varied(runs: pd.DataFrame, within: Sequence[str]) -> list[str]:
     """The settings that tell apart runs which agree in the columns `within`, with none to spare."""
-    names = [name for name in _TELLING if name in runs and name not in within]
+    names = [name for name in TELLING if name in runs and name not in within]
     columns = {name: runs[name].tolist() for name in (*within, *names)}
     cells: list[Any] = list(zip(*(map(setting_text, columns[n]) for n in within), strict=True))
     found: list[str] = []
@@ -93,35 +93,6 @@ def where(runs: pd.DataFrame, selection: Mapping[str, Any]) -> pd.DataFrame:
     return runs
 
 
-def with_variants(runs: pd.DataFrame) -> pd.DataFrame:
-    """`with_datasets`, and each model named with the settings in which it varies."""
-    runs = with_datasets(runs)
-    names = varied(runs, ["dataset", "model"])
-    texts = runs[["model", *names]].map(setting_text)
-    for name in names:  # a number alone says nothing
-        texts[name] = texts[name].str.replace(r"^(?=[\d.e-]+$)", f"{name} ", regex=True)
-    rows = texts.to_numpy()
-    values = (", ".join(filter(None, row[1:])) for row in rows)
-    models = [f"{row[0]} ({own})" if own else row[0] for row, own in zip(rows, values, strict=True)]
-    return runs.assign(model=models)
-
-
-def named_trials(trials: pd.DataFrame) -> pd.DataFrame:
-    """`with_variants`, model by model. The trials of one search share the name of its first."""
-    firsts = trials.drop_duplicates("search").groupby("model")
-    names = pd.concat(with_variants(own) for _, own in firsts).set_index("search")
-    return trials.assign(
-        **{name: trials["search"].map(names[name]) for name in ("dataset", "model")}
-    )
-
-
-def with_constrained_models(runs: pd.DataFrame) -> pd.DataFrame:
-    """Make a model that decodes under constraints a rival of the same model without them."""
-    constrained = runs["constraints"] != "none"
-    models = runs["model"].mask(constrained, runs["model"] + ", constrained")
-    return runs.assign(model=models).drop(columns="constraints")
-
-
 def by_seed(runs: pd.DataFrame, value: str) -> pd.DataFrame:
     """Seeds by datasets, of runs that differ in nothing else."""
     if runs.duplicated(["dataset", "seed"]).any():
@@ -140,17 +111,3 @@ def seed_means(scores: pd.DataFrame, datasets: Sequence[str]) -> pd.Series:
 def evidence(runs: pd.DataFrame) -> pd.DataFrame:
     """The runs that an average may take in: synthetic ones only when there are no others."""
     return runs if runs["synthetic"].all() else runs[~runs["synthetic"]]
-
-
-def along(runs: pd.DataFrame, setting: str, fixed: Sequence[str]) -> pd.DataFrame:
-    """The runs that can be compared in `setting` alone, the others in `fixed` being equal."""
-    same = ["data", "fraction", "inputs", "model", *(name for name in fixed if name != setting)]
-    values = runs.groupby(same, dropna=False)[setting].transform("nunique")
-    return runs[values > 1]
-
-
-def usual(runs: pd.DataFrame, settings: Sequence[str]) -> pd.DataFrame:
-    """The runs in which each of `settings` has the value that the model was first listed with."""
-    values = runs[list(settings)].map(str)
-    cells = [runs[name] for name in ("data", "fraction", "inputs", "model")]
-    return runs[(values == values.groupby(cells).transform("first")).all(axis="columns")]
