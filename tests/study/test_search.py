@@ -204,7 +204,7 @@ def test_a_matched_width_makes_no_variant_of_a_model_in_its_trials(config):
     axes = {"potential": ["edge-1", "trilinear"], "edge_embedding": ["concat", "feedforward"]}
     trials = tuned(config, 2, match="parameters", **axes).trials
     assert trials[trials["model"] == "edge-1"]["hidden_size"].nunique() == 2
-    names = {"edge-1 (concat)", "edge-1 (feedforward)", "trilinear"}
+    names = {"edge-1", "edge-1, edge_embedding feedforward", "trilinear"}
     assert set(named_trials(trials)["model"]) == names
 
 

@@ -46,8 +46,15 @@ def mapping(name: str, value: Any) -> dict[str, Any]:
     value = _parsed(name, value) if isinstance(value, str) else value
     if not isinstance(value, dict | None):
         raise InputError(f"{name} must look like {{epochs: 10, dropout: 0.3}}, not {value!r}.")
-    given = (value or {}).items()
-    return {str(k): located(one) if k in _FILE_SETTINGS and one else one for k, one in given}
+    return {
+        str(key): located(one) if key in _FILE_SETTINGS and _is_name(one) else one
+        for key, one in (value or {}).items()
+    }
+
+
+def _is_name(value: Any) -> bool:
+    """Not the list of values that a grid gives the same setting."""
+    return isinstance(value, str | Path) and value != ""
 
 
 def _names_a_file(text: str) -> bool:
