@@ -10,9 +10,11 @@ from tests.study.notebooks import profile, run_cells
 from workbench import InputError
 from workbench.settings.config import recorded
 from workbench.study.notebook import runner
+from workbench.study.notebook.exports import exports
 from workbench.study.notebook.merging import grid_configs
-from workbench.study.notebook.run_files import read_exports
+from workbench.study.notebook.run_files import read_exports, read_trials
 from workbench.study.report import Report
+from workbench.study.show.names import named_trials
 
 SHIPPED = sorted(path.parent.name for path in FIGURES.glob("laptop/*/runs.csv"))
 each_study = pytest.mark.parametrize("study", SHIPPED)
@@ -32,10 +34,39 @@ def test_the_results_page_has_the_verdicts_and_command_of_each():
         assert f"workbench study {study} --profile laptop" in page
 
 
+def test_a_profile_may_replace_the_files_that_it_shipped():
+    for folder in (path.parent for path in FIGURES.glob("*/*/runs.csv")):
+        if folder.parent.name != "quick":
+            names = [path.name for path in folder.glob("[!.]*")]
+            assert exports(folder).foreign(names) == [], folder
+
+
+@pytest.mark.parametrize(
+    ("study", "variants"),
+    [
+        ("pretrained", {"", "constrained", "fine-tuned", "fine-tuned, constrained"}),
+        ("transformer", {"", "encoder transformer"}),  # and not the start that follows from it
+    ],
+)
+def test_a_search_is_named_by_what_the_study_varied(study, variants):
+    models = named_trials(read_trials(FIGURES / "laptop" / study))["model"]
+    assert {model.partition(", ")[2] for model in models} == variants
+
+
+def test_a_corpus_without_vectors_makes_no_variants():
+    trials = named_trials(read_trials(FIGURES / "laptop/edge_features"))
+    variants = trials[trials["model"].str.contains("vectors")]
+    assert set(variants["model"]) == {"edge-1, vectors none"}
+    assert set(variants["corpus"]) == {"conll2000"}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "study",
-    [s if s == "potentials" else pytest.param(s, marks=pytest.mark.thorough) for s in SHIPPED],
+    [
+        s if s in ("potentials", "pretrained") else pytest.param(s, marks=pytest.mark.thorough)
+        for s in SHIPPED
+    ],
 )
 def test_the_notebook_draws_the_same_tables_from_the_runs(study, monkeypatch):
     monkeypatch.setattr(Report, "figure", lambda *_: None)  # slow to save, and not compared

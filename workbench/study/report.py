@@ -156,7 +156,8 @@ class Report:
         if IN_A_TERMINAL not in os.environ:
             print(f"Tables and figures go to {self.out}.")
         finished = finished.infer_objects()
-        return with_variants(finished, variants).drop(columns=variants) if variants else finished
+        models = with_variants(finished, variants)["model"]
+        return finished.assign(model=models).drop(columns=list(variants))
 
     def table(self, name: str, tables: Table | Sequence[Table], *, terminal: bool = True) -> None:
         """Show tables, and write them together as CSV, Markdown and LaTeX."""

@@ -28,12 +28,11 @@ def with_variants(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.Dat
     texts = runs.filter(["dataset", "model", *TELLING]).astype(object).map(setting_text)
     texts = texts.replace({"vectors": {"": "none"}, "tuned": {"False": ""}})
     usual = {name: _commonest(column) for name, column in texts.items()}
+    if "vectors" in texts:  # a corpus's only vectors go with its language, and make no variant
+        are_varied = texts.groupby("dataset")["vectors"].transform("nunique") > 1
+        texts["vectors"] = texts["vectors"].where(are_varied, usual["vectors"])
     if by is None:
-        # An empty value is one that the model ignores, or that a search chose.
-        shared = (
-            texts.mask(texts == "").fillna(usual).drop(columns=_NOT_ACROSS_MODELS, errors="ignore")
-        )
-        by = varied(shared, ["dataset"])
+        by = varied(_across_models(texts), ["dataset"])
         by += varied(texts, ["dataset", "model", *by])
     phrases, unsaid = [texts["model"]], {}
     for name in by:
@@ -52,6 +51,13 @@ def with_variants(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.Dat
     named = runs.assign(plain_model=runs.get("plain_model", runs["model"]), model=models)
     named.attrs = runs.attrs | {"usual": unsaid}
     return named
+
+
+def _across_models(texts: pd.DataFrame) -> pd.DataFrame:
+    """An empty value, which a model ignores or a search chose, differs from none of its peers'."""
+    known = texts.mask(texts == "").drop(columns=_NOT_ACROSS_MODELS, errors="ignore")
+    peers = [column for _, column in texts.filter(["dataset", "recipe", "encoder"]).items()]
+    return known.fillna(known.groupby(peers).transform("first"))
 
 
 def _commonest(values: pd.Series) -> str:
