@@ -254,6 +254,7 @@ SIZES = {
 
 
 @pytest.mark.parametrize("name", SIZES)
+@pytest.mark.slow
 def test_real_corpora_lose_no_sentence_and_no_token(name, real_data):
     folder = Path(real_data, "corpora", name)
     if not folder.is_dir():

@@ -95,6 +95,7 @@ def test_an_open_claim_says_how_many_seeds_it_needs():
 
 
 @pytest.mark.parametrize("fraction", [pytest.param(1.0, marks=pytest.mark.thorough), 0.1])
+@pytest.mark.slow
 def test_with_no_true_difference_few_verdicts_are_wrong(fraction):
     """Each of 400 corpora is a study of its own; the raw p-values on them must be honest."""
     generator = np.random.default_rng(0)

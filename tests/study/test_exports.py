@@ -37,6 +37,7 @@ def test_so_is_their_notebook():
         run_study("potentials", out=Path("out"))
 
 
+@pytest.mark.slow
 def test_a_second_run_in_the_lab_leaves_no_page_of_the_first_and_stops_at_an_edit(capsys):
     run_cells("concat", out="out", **SMALL)
     for name in ("concat.ipynb", "concat.html"):

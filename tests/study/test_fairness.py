@@ -45,6 +45,7 @@ def verdict(runs):
         (study(0.3, control=0.4), "control failed"),
     ],
 )
+@pytest.mark.slow
 def test_a_qualifier_is_in_every_table_figure_and_export(runs, expected):
     assert verdict(runs)["qualifiers"] == expected
     tables = [verdict_table(runs, [CLAIM]), *contrast_tables(runs, [CLAIM]), score_table(runs)]

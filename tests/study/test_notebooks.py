@@ -125,6 +125,7 @@ def test_the_pretrained_study_runs_offline_on_a_stand_in(monkeypatch, capsys):
     assert list(verdicts["verdict"] == "not tested") == [False, False, True, True]
 
 
+@pytest.mark.slow
 def test_an_imported_potential_is_set_against_vanilla():
     Path("plain.py").write_text(
         "from workbench import register_potential\n"

@@ -81,6 +81,7 @@ def test_the_notebook_draws_the_same_tables_from_the_runs(study, monkeypatch):
 
 
 @each_study
+@pytest.mark.slow
 def test_the_runs_are_the_profiles_whole_grid_and_name_their_revision(study, monkeypatch):
     configs = []
     monkeypatch.setattr(

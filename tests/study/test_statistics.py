@@ -89,6 +89,7 @@ def test_the_bootstrap_seldom_parts_equal_taggers():
 
 
 @pytest.mark.parametrize("case", ["seeds", "sentences"])
+@pytest.mark.slow
 def test_an_interval_covers_seeds_and_sentences(case):
     found = coverage(5, *CASES[case], studies=300)
     assert 0.92 < found["ours"][0] < 0.985

@@ -46,6 +46,7 @@ def test_the_potentials_rate_reaches_its_own_weights_alone(config):
 
 
 @pytest.mark.parametrize("potential", ["d-quadrilinear", "d-pentalinear"])
+@pytest.mark.slow
 def test_a_product_of_weights_learns_by_margin(config, potential):
     config = config.replace(potential=potential, epochs=8, learning_rate=0.03, dropout=0.1)
     by_margin, by_likelihood = (

@@ -149,6 +149,7 @@ def test_a_killed_run_goes_on_to_the_same_weights_and_a_study_keeps_none(config,
 
 
 @pytest.mark.parametrize("start", [None, "old"])
+@pytest.mark.slow
 def test_a_checkpoint_is_not_taken_up_once_its_start_has_changed(config, start, monkeypatch):
     def renew(seed):
         torch.manual_seed(seed)

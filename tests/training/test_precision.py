@@ -24,6 +24,7 @@ def cpu(request, monkeypatch):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_bfloat16_rounds_the_model_and_not_the_chain(small, changes, cpu, monkeypatch):
     config, sums, log_prob = small.replace(epochs=1, **changes), [], LinearChain.log_prob
     exact = train(config, progress=False).history[0]["loss"]

@@ -52,6 +52,7 @@ def losses(result):
 @pytest.mark.parametrize(
     "changes", VARIANTS, ids=lambda changes: "-".join(map(str, changes.values()))
 )
+@pytest.mark.slow
 def test_it_trains_saves_loads_and_predicts_the_same(small, changes, tmp_path, request):
     if "bert" in changes.get("inputs", ""):
         changes = changes | {"bert": request.getfixturevalue("tiny_bert")}
@@ -190,6 +191,7 @@ def test_one_seed_gives_one_result_and_leaves_the_callers_generator_alone(small)
     ],
     ids=["adam", "adagrad", "sgd-momentum"],
 )
+@pytest.mark.slow
 def test_a_resumed_run_ends_as_an_unbroken_one(small, changes, tmp_path):
     corpus = corpus_for(small)
     config, file = resolve(small.replace(epochs=4, **changes), corpus), tmp_path / "checkpoint"

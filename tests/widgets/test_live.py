@@ -78,6 +78,7 @@ def test_the_page_says_what_the_tagger_says(taggers):
 
 
 @pytest.mark.parametrize("count", [3, MOST_SENTENCES + 3])
+@pytest.mark.slow
 def test_a_sentence_is_read_in_its_context_even_where_that_is_not_shown(tiny_bert, count):
     config = RunConfig(recipe="fine-tune", bert=tiny_bert, context=4, potential="d-quadrilinear")
     small = {"epochs": 1, "fraction": 0.02, "scheme": "iob2", "precision": "float32"}
