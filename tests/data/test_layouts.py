@@ -274,10 +274,10 @@ def test_numbers_are_not_bare_types(write):
 
 
 @pytest.mark.parametrize(
-    "text", [json.dumps(LISTS) * 2, jsonl(*[{"classes": [], "annotations": LISTS}] * 2)]
+    "text", [jsonl(LISTS, LISTS), jsonl(*[{"classes": [], "annotations": LISTS}] * 2)]
 )
 def test_nothing_after_an_array_is_lost(text, write):
-    with pytest.raises(InputError, match="more follows"):
+    with pytest.raises(InputError, match="line 2: more follows"):
         read_sentences(write("a.json", text))
 
 

@@ -236,7 +236,7 @@ def test_a_missing_or_damaged_file(tmp_path):
     with pytest.raises(InputError, match="Cannot read"):
         read_sentences(path)
     path.write_bytes(gzip.compress(CLEAN.encode())[:-9])
-    with pytest.raises(InputError, match="not a whole gzip file"):
+    with pytest.raises(InputError, match="damaged or cut short"):
         read_sentences(path)
 
 

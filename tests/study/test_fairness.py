@@ -126,4 +126,5 @@ def test_a_breakdown_agrees_with_seqeval_and_with_compare(config):
         assert rows.loc[("label", label), "first_score"] == pytest.approx(theirs)
     assert set(rows.groupby("by")["gold"].sum()) == {reports[0]["micro avg"]["support"]}
     whole = rows.loc[("all", ""), ["difference", "low", "high"]]
+    assert f"(difference={whole['difference']:.4g}, low=" in repr(study.compare(*sides))
     assert list(whole) == pytest.approx(astuple(study.compare(*sides))[:3], abs=1e-4)

@@ -108,6 +108,16 @@ def test_a_failed_run_gives_status_1_and_the_rest_of_the_report(capsys):
 
 
 @pytest.mark.slow
+def test_the_fine_tuned_runs_own_settings_win_and_reach_no_frozen_run():
+    pytest.importorskip("transformers")
+    corpora = [{"corpus": "demo", "recipe": "fast"}]
+    own = "{fraction: 0.5, bert_rate: 0.001}"
+    runs = plan("pretrained", corpora=corpora, fractions=0.1, fine_tuning=own, seeds=1)
+    found = set(zip(runs["recipe"], runs["fraction"], runs["bert_rate"], strict=True))
+    assert found == {("fair", 0.1, 0), ("fine-tune", 0.5, 0.001)}
+
+
+@pytest.mark.slow
 def test_the_pretrained_study_runs_offline_on_a_stand_in(monkeypatch, capsys):
     pytest.importorskip("transformers")
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))

@@ -15,6 +15,7 @@ from workbench.study.notebook.merging import grid_configs
 from workbench.study.notebook.run_files import read_exports, read_trials
 from workbench.study.report import Report
 from workbench.study.show.names import named_trials
+from workbench.study.tables import score_table
 
 SHIPPED = sorted(path.parent.name for path in FIGURES.glob("laptop/*/runs.csv"))
 each_study = pytest.mark.parametrize("study", SHIPPED)
@@ -51,6 +52,15 @@ def test_a_profile_may_replace_the_files_that_it_shipped():
 def test_a_search_is_named_by_what_the_study_varied(study, variants):
     models = named_trials(read_trials(FIGURES / "laptop" / study))["model"]
     assert {model.partition(", ")[2] for model in models} == variants
+
+
+@pytest.mark.slow
+def test_a_setting_moves_into_the_models_names(monkeypatch):
+    monkeypatch.setattr(Report, "figure", lambda *_: None)
+    report = Report(redraw=FIGURES / "laptop/layers", out="out")
+    assert "vanilla, layers 3" in score_table(report.run(variants="layers")).plain()
+    with pytest.raises(InputError, match="setting of a model 'fraction'"):
+        report.run(variants=["fraction"])
 
 
 def test_a_corpus_without_vectors_makes_no_variants():

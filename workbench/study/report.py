@@ -31,7 +31,7 @@ from workbench.study.show.findings import (
     verdict_table,
     winner_table,
 )
-from workbench.study.show.names import with_variants
+from workbench.study.show.names import OF_A_MODEL, with_variants
 from workbench.study.show.style import STYLE
 from workbench.study.show.table import Table, read_csv, write_csv
 from workbench.study.stats import counts
@@ -113,6 +113,9 @@ class Report:
         given = self.parameters
         if not (given.redraw or hasattr(self, "study")):
             raise InputError("Call report.plan(...) before report.run().")
+        variants = listed("variants", variants) if variants else []
+        if unknown := [name for name in variants if name not in OF_A_MODEL]:
+            raise unknown_name("setting of a model", unknown[0], OF_A_MODEL)
         if told().dry_run:
             raise DryRun
         folders = {"out": self.out} | ({} if given.redraw else {"store": self.study.store.folder})
@@ -156,8 +159,9 @@ class Report:
         if IN_A_TERMINAL not in os.environ:
             print(f"Tables and figures go to {self.out}.")
         finished = finished.infer_objects()
+        # What stands in a name is blanked, so that its variants meet as rivals in a contrast.
         models = with_variants(finished, variants)["model"]
-        return finished.assign(model=models).drop(columns=list(variants))
+        return finished.assign(model=models, **dict.fromkeys(variants))
 
     def table(self, name: str, tables: Table | Sequence[Table], *, terminal: bool = True) -> None:
         """Show tables, and write them together as CSV, Markdown and LaTeX."""

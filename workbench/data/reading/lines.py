@@ -87,7 +87,7 @@ def _checked(file: IO[str], name: str, encoding: str, strict: bool) -> Iterator[
     except InputError:
         raise
     except Exception as error:  # each library that unpacks has errors of its own
-        raise InputError(f"{name} is not a whole gzip file ({error}). Copy it again.") from None
+        raise InputError(f"{name} is damaged or cut short ({error}). Copy it again.") from None
 
 
 @contextmanager

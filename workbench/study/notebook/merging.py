@@ -22,7 +22,8 @@ from workbench.study.search.grid import completed, suited_configs
 def grid_configs(parameters: Parameters, given: Sequence[Any]) -> list[RunConfig]:
     """Each grid's axes, crossed with the corpora, inputs and seeds.
 
-    A grid may have `corpora` and `settings` of its own, and its axis `model` is as in `model_name`.
+    A grid may have its own `corpora`, and `settings` that win over its axes. Its axis `model` is
+    as in `model_name`.
     """
     grids = [mapping("A grid", grid) for own in given for grid in listed("grids", own)] or [{}]
     swept = set.intersection(*(set(grid) for grid in grids)) | {"corpus", "seed"}
@@ -39,7 +40,7 @@ def grid_configs(parameters: Parameters, given: Sequence[Any]) -> list[RunConfig
 
 def _merged(parameters: Parameters, grid: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     plain = parameters.model_dump(include=DEFAULTS.keys() - {"inputs"})
-    settings = parameters.settings | mapping("settings", grid.get("settings"))
+    own = mapping("settings", grid.get("settings"))
     axes = {name: listed(name, grid[name]) for name in grid if name not in ("corpora", "settings")}
     entries = corpus_entries(grid.get("corpora", parameters.corpora))
     # Seed by seed, so that a study cut short has whole seeds, and timings share any drift.
@@ -48,7 +49,7 @@ def _merged(parameters: Parameters, grid: Mapping[str, Any]) -> Iterator[dict[st
     ):
         cell = {"seed": seed} | dict(zip(axes, values, strict=True))
         cell |= model_settings(str(cell.pop("model"))) if "model" in cell else {}
-        given = plain | {"inputs": inputs} | entry | settings | cell
+        given = plain | {"inputs": inputs} | entry | parameters.settings | cell | own
         whole = completed(given)
         skipped = ENCODERS[whole["encoder"]].studied_without
         if "model" not in grid or not any(kind in str(whole["inputs"]) for kind in skipped):

@@ -115,8 +115,8 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()
     notes = [f"From the runs on {'; '.join(datasets)}.", *_notes(evidence(runs), data, claims)]
     for name in (name for name in ("constraints", "training_revision") if name in runs):
-        values = " and ".join(sorted(runs[name].map(setting_text).unique()))
-        notes[0] += f" {name.replace('_', ' ').capitalize()}: {values}."
+        if values := " and ".join(sorted(runs[name].map(setting_text).unique())):
+            notes[0] += f" {name.replace('_', ' ').capitalize()}: {values}."
     verdicts = set(data["verdict"])
     if data["published"].notna().any():
         notes.append(

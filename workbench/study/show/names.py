@@ -14,8 +14,10 @@ _PHRASES = {
     ("constraints", "train"): "constrained in training",
     ("tuned", "True"): "tuned",
 }
-# These differ between any two models, or stand in the dataset's name.
-_NOT_ACROSS_MODELS = ["potential", "potential_options", "code_hash", "task", "fraction", "inputs"]
+_OF_A_DATASET = ["task", "fraction", "inputs"]
+OF_A_MODEL = [name for name in TELLING if name not in _OF_A_DATASET]
+# The first three differ between any two models.
+_NOT_ACROSS_MODELS = ["potential", "potential_options", "code_hash", *_OF_A_DATASET]
 
 
 def with_variants(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """What `Study.compare` answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 
 import pandas as pd
 
@@ -25,8 +25,12 @@ class Comparison:
     seeds: int
     chance: float
     qualifiers: tuple[str, ...]
-    by_dataset: pd.DataFrame = field(repr=False)
+    by_dataset: pd.DataFrame
     """The same on each dataset, and at each value of a setting that the choices leave open."""
+
+    def __repr__(self) -> str:
+        numbers = (f"{name}={v:.4g}" for name, v in vars(self).items() if pd.api.types.is_number(v))
+        return f"Comparison({', '.join(numbers)}, qualifiers={self.qualifiers})"
 
 
 def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparison:
