@@ -58,7 +58,8 @@ def own_files(tmp_path_factory):
         (folder / f"{name}.conll").write_text("\n".join(map("".join, rows)), "utf-8")
     (folder / "notes").mkdir()
     (folder / "notes/a.txt").write_text("\n".join(" ".join(s.words) for s in demo.test), "utf-8")
-    config = RunConfig(corpus="demo", epochs=2, hidden_size=16, learning_rate=0.02)
+    files = {"corpus": str(folder / "train.conll"), "dev_file": str(folder / "dev.conll")}
+    config = RunConfig(**files, epochs=20, hidden_size=16, learning_rate=0.02)
     train(config, progress=False).tagger.save(folder / "taggers/mine")
     return folder
 

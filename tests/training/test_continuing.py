@@ -65,6 +65,13 @@ def test_it_stops_before_it_forgets_a_type(first, capsys):
     assert run(*command, "--train", "a.txt") == run(*command, "--forget", "--overwrite") == 0
 
 
+def test_the_old_files_are_enough_however_much_is_new(first):
+    first(corpus=write("a.txt", DEMO[:30]), dev_file=write("dev.txt", DEMO[30:40]))
+    write("b.txt", [s for s in DEMO[40:] if "B-LOC" not in s.labels])
+    files = ("--train", "a.txt", "--train", "b.txt", "--dev", "dev.txt")
+    assert run("train", "--from", "old", *files, "--out", "new", "--epochs", 1) == 0
+
+
 def test_old_sentences_keep_their_parts_and_new_ones_give_a_tenth(first):
     first(corpus=write("a.txt", DEMO[:100]), split=True)
     before = load_corpus("a.txt", split=True)

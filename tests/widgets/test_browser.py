@@ -208,7 +208,7 @@ def test_views_read_in_both_themes_and_a_users_dollars_are_not_mathematics(page,
 def test_long_model_names_leave_room_for_the_scores(page):
     view = page.locator(".wb-view:has(.wb-results)")
     view.locator(".wb-source select").select_option(label="shipped: laptop/transformer")
-    expect(view.locator(".wb-results")).to_contain_text("encoder=transformer")
+    expect(view.locator(".wb-results")).to_contain_text("vanilla, encoder transformer")
     assert view.locator(".wb-scroll").evaluate_all(CLIPPED) == 0
 
 
@@ -259,7 +259,8 @@ def test_the_menus_export_and_an_untrusted_copy_keep_tables_and_spans(page, home
 def test_a_studys_page_has_its_formulas_and_tables_with_no_network(page, home):
     notebook = nbformat.read(notebook_folder() / "potentials.ipynb", as_version=4)
     table = score_table(made_up({"vanilla": [80.0, 81.0]}))
-    notebook.cells[1].outputs = [nbformat.v4.new_output("display_data", table.shown())]
+    cell = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    cell.outputs = [nbformat.v4.new_output("display_data", table.shown())]
     (home / "study.html").write_text(html_page(notebook, "potentials"), encoding="utf-8")
     page.goto((home / "study.html").as_uri())
     widths = page.locator("td img").evaluate_all("all => all.map(image => image.naturalWidth)")

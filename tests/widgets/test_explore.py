@@ -69,7 +69,7 @@ def test_only_seeds_are_averaged(results):
     runs = run_table(results.store.records()).query("task == 'ner'")
     means = runs.groupby(["potential", "hidden_size"])["test"].mean()
     assert shown == {
-        "vanilla": f"{means['vanilla', 8]:.2f}",
+        "vanilla, hidden_size 8": f"{means['vanilla', 8]:.2f}",
         "softmax": f"{means['softmax', 8]:.2f}",
         "vanilla, hidden_size 6": f"{means['vanilla', 6]:.2f}",
     }
@@ -191,7 +191,7 @@ def test_the_counts_agree_with_the_recorded_scores(results, task):
 def test_the_error_browser_pages_through_disagreements(results):
     view = ErrorBrowser(results, Examiner(results.store))
     choose(view, "ner")
-    view.first.value, view.second.value = "vanilla, seed 1", "softmax, seed 2"
+    view.first.value, view.second.value = "vanilla, hidden_size 8, seed 1", "softmax, seed 2"
     named, test = named_runs(runs_on(results, "ner")), load_corpus("demo").test
     one, other = (
         results.store.predictions(named[c.value]["key"])["labels"]

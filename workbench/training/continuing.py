@@ -71,7 +71,9 @@ def require_its_types(old: Saved, sentences: Sequence[Sentence]) -> None:
     has = count_types(sentences, bool(tagset.scheme))
     types = {label[2:] if tagset.scheme else label for label in tagset.shown} - {""}
     least = {kind: _LEAST_SHARE * has.total() * had[kind] / max(1, had.total()) for kind in types}
-    if lacking := sorted(kind for kind in types if has[kind] <= least[kind]):
+    # With all its old examples, a type is as well served as `train` from the start would serve it.
+    rare = (kind for kind in types if has[kind] <= least[kind])
+    if lacking := sorted(kind for kind in rare if has[kind] < max(1, had[kind])):
         raise InputError(
             f"The new training data has little or no {', '.join(lacking)}, which the tagger would "
             "forget. Give its old files too, with another --train; or give --forget."
