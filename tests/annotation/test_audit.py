@@ -75,6 +75,7 @@ def test_labels_that_are_not_spans_are_audited_word_by_word():
 
 
 @pytest.mark.parametrize("scheme", ["iob1", "bioes"])
+@pytest.mark.slow
 def test_the_files_scheme_changes_nothing(scheme):
     sentences = [(words, convert(labels, scheme)) for words, labels in notes(at41=SPOILT["at41"])]
     assert [s[:3] for s in audit(split_of(sentences), RunConfig(**QUICK))] == [

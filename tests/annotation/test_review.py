@@ -94,6 +94,7 @@ def test_decisions_that_cannot_be_trusted_are_refused(old, new, cause):
 
 
 @pytest.mark.parametrize("to", ["doccano", "label-studio", "brat"])
+@pytest.mark.slow
 def test_a_tools_export_comes_back_in_its_format(to):
     write_sentences(read_sentences(FILE), Path("export"), to)
     review = opened(Path("export"))

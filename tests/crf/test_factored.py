@@ -57,6 +57,7 @@ def test_blocks_join_up(target, kind, constrained):
 
 
 @pytest.mark.parametrize("backend", ["torch", "numba"])
+@pytest.mark.slow
 def test_no_method_holds_a_table_for_every_token(backend, monkeypatch):
     for name in ("torch_backend.CPU_WINDOW", "cpu.sweep.BLOCK", "cpu.sweep.KEPT"):
         monkeypatch.setattr(f"workbench.crf.{name}", 2**16)

@@ -199,6 +199,7 @@ def test_edge_model_follows_its_equation(name, edge_embedding, edge_encoder):
 
 
 @pytest.mark.parametrize("name", POTENTIALS.built_in)
+@pytest.mark.slow
 def test_no_potential_builds_a_table_for_every_token(name):
     batch, length, labels, width = 16, 100, 50, 8
     sizes = {key: size for key, size in SIZES.items() if key in option_names(POTENTIALS[name])}

@@ -52,12 +52,14 @@ def test_a_second_run_in_the_lab_leaves_no_page_of_the_first_and_stops_at_an_edi
         run_cells("concat", out="out", **SMALL)
 
 
+@pytest.mark.slow
 def test_a_study_on_a_users_file_leaves_the_quick_studys_folder_alone():
     run_cells("concat", **SMALL)
     assert Path("figures/own/mine/concat/scores.csv").exists()
     assert not Path("figures/quick").exists()
 
 
+@pytest.mark.slow
 def test_overwrite_replaces_an_edited_table(monkeypatch):
     Path("out/scores.csv").write_text("mine")
     monkeypatch.setenv(

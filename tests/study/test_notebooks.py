@@ -154,6 +154,7 @@ def test_an_imported_potential_is_set_against_vanilla():
     assert claim["difference"] == pytest.approx(scores["plain"] - scores["vanilla"])
 
 
+@pytest.mark.slow
 def test_a_profile_may_be_a_file_as_windows_saves_it(monkeypatch):
     given = {}
     monkeypatch.setattr(runner, "execute", lambda _, __, values, *___: given.update(values) or 0)

@@ -49,6 +49,7 @@ def tag(capsys, *arguments):
 
 
 @pytest.mark.parametrize("part", [40, 250_000])
+@pytest.mark.slow
 def test_each_span_has_its_file_and_offsets(model, folder, capsys, monkeypatch, part):
     monkeypatch.setattr(inputs, "_PART_CHARACTERS", part)
     spans = [

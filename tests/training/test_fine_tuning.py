@@ -120,6 +120,7 @@ def test_it_opens_elsewhere_and_tags_as_it_was_scored(config, changes):
     assert differs == ("context" in changes)
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_to_the_same_weights_and_a_study_keeps_none(config, monkeypatch):
     config, epoch, calls = config.replace(epochs=2), Trainer.epoch, []
     whole = train(config, progress=False)

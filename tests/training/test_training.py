@@ -71,11 +71,13 @@ def test_it_trains_saves_loads_and_predicts_the_same(small, changes, tmp_path, r
 
 
 @pytest.mark.parametrize("potential", POTENTIALS.built_in)
+@pytest.mark.slow
 def test_every_potential_trains_by_the_margin_too(small, potential):
     result = train(small.replace(potential=potential, criterion="margin"), progress=False)
     assert 0 < losses(result)[-1] < losses(result)[0]
 
 
+@pytest.mark.slow
 def test_scores_are_seqevals_on_the_best_dev_epoch(trained):
     demo = load_corpus("demo")
     gold = [convert(sentence.labels, "iob2") for sentence in demo.test]

@@ -11,6 +11,7 @@ from workbench.widgets.views import PotentialInspector
 TEXT = "Rowan praised Halson Mills"
 
 
+@pytest.mark.slow
 def test_only_the_papers_tables_move_along_the_sentence(taggers):
     view = PotentialInspector(taggers, TEXT)
     first = grids(view.result.value)
