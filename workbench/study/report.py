@@ -159,6 +159,8 @@ class Report:
         if IN_A_TERMINAL not in os.environ:
             print(f"Tables and figures go to {self.out}.")
         finished = finished.infer_objects()
+        if not variants:
+            return finished
         # What stands in a name is blanked, so that its variants meet as rivals in a contrast.
         models = with_variants(finished, variants)["model"]
         return finished.assign(model=models, **dict.fromkeys(variants))

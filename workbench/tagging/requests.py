@@ -42,11 +42,13 @@ def checked(text: Any) -> Any:
         return text
     tokens = list(iterable(text, "a text or a list of tokens"))
     strings = [token for token in tokens if isinstance(token, str)]
-    sizes = [count_words(token) for token in strings]
+    # Most tokens are plainly one word, and spare the patterns' time.
+    doubtful = [token for token in strings if not (token.isascii() and token.isalnum())]
+    sizes = [count_words(token) for token in doubtful]
     # A table's column holds texts more often than a list does, so it gets no benefit of the doubt.
     most = 1 if hasattr(text, "dtype") else _MOST_WORDS_IN_A_TOKEN
-    mostly_long = len(sizes) > 1 and 2 * sum(size > 2 for size in sizes) >= len(sizes)
-    if mostly_long or max(sizes, default=0) > most or any(map(is_a_sentence, strings)):
+    mostly_long = len(strings) > 1 and 2 * sum(size > 2 for size in sizes) >= len(strings)
+    if mostly_long or max(sizes, default=0) > most or any(map(is_a_sentence, doubtful)):
         raise InputError(
             "These tokens look like sentences. For several texts, use tag_many. If they are one "
             f"sentence's tokens, give {'a list' if most == 1 else 'a Sentence'} of them."

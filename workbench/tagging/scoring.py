@@ -1,4 +1,4 @@
-"""What is right and what is wrong: `fates`, from which every score and list of mistakes is made.
+"""What is right and what is wrong: `judged`, from which every score and list of mistakes is made.
 
 Spans are read as conlleval reads them, by way of seqeval. Scores run to 100.
 """

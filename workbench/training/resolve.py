@@ -23,13 +23,13 @@ def corpus_for(
     config: RunConfig,
     *,
     remembered: Remembered | None = None,
-    holdout: Holdout | None = None,
+    holdout: Holdout = spread_tenths,
     cutting: Cutting = AS_THE_LANGUAGE,
 ) -> Corpus:
     """The options are for going on from a saved tagger."""
     others = {"dev": config.dev_file, "test": config.test_file}
     reading = Reading.among(dict(config) | {"remembered": remembered})
-    corpus = read_corpus(config.corpus, reading, others, config.split, holdout or spread_tenths)
+    corpus = read_corpus(config.corpus, reading, others, config.split, holdout)
     labels = {label for sentence in corpus.train for label in sentence.labels}
     if len(labels) == 1:
         raise InputError(

@@ -38,18 +38,17 @@ def _whole(number: int, lines: Iterable[Line]) -> list[Any]:
         if (size := size + len(line)) > MAX_JSON_CHARACTERS:
             limit = f"{MAX_JSON_CHARACTERS:,} characters"
             raise LineError(last, f"past the limit of {limit} for one JSON value. Use JSON Lines.")
-    text, values, starts, at = "".join(parts), [], [], 0
+    text, values, start, at = "".join(parts), [], 0, 0
     while (gap := _GAP.match(text, at)) and gap.end() < len(text):
-        value, at = _decoded(number, text, gap.end())
+        value, at = _decoded(number, text, start := gap.end())
         values.append(value)
-        starts.append(gap.end())
     match values:
         case [list(records) | {"rasa_nlu_data": {"common_examples": list(records)}}]:
             return records
         case [{"classes": _, "annotations": list(records)}]:
             return records
         case [list() | {"rasa_nlu_data": _} | {"classes": _, "annotations": _}, *_]:
-            number += text.count("\n", 0, starts[-1])
+            number += text.count("\n", 0, start)
             raise LineError(number, "more follows the array. Keep one array in a file.")
     return values
 
