@@ -24,7 +24,6 @@ dependencies:
   - numba>=0.61
   - numpy>=1.26
   - openpyxl>=3.1
-  - optuna>=4.0
   - pandas>=2.2
   - papermill>=2.6
   - pooch>=1.9

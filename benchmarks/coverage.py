@@ -40,9 +40,9 @@ def coverage(seeds, by_seed, by_sentence, studies=1000):
             np.take_along_axis(own, random.integers(seeds, size=(seeds, DRAWS)), 0).mean(axis=0)
             for own in draws
         )
-        intervals["seeds alone"].append(estimate(scores, [1, -1], paired=False).interval)
+        intervals["seeds alone"].append(estimate(scores, [1, -1]).interval)
         intervals["percentiles"].append(np.quantile(first - second, [0.025, 0.975]))
-        intervals["ours"].append(estimate(scores, [1, -1], paired=False, resampled=draws).interval)
+        intervals["ours"].append(estimate(scores, [1, -1], resampled=draws).interval)
     return {
         name: (np.mean([low < truth < high for low, high in own]), np.diff(own).mean())
         for name, own in intervals.items()

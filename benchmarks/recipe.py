@@ -58,6 +58,11 @@ WHOLE: dict[str, Settings] = {
     "zh-bert": {"corpus": "ud2.5-zh-gsd", "task": "upos", "language": "zh", "inputs": "bert"},
 }
 CORPORA = SMALL_CORPORA | TENTHS | WITH_GLOVE | WHOLE
+CORPORA["chunking-tenth-glove"] = {
+    "corpus": "conll2000",
+    "task": "chunking",
+    "fraction": 0.1,
+} | GLOVE
 SMALL = {"hidden_size": 200, "rank": 64, "epochs": 20}
 LEVELS = {
     "potential": ("vanilla", "d-quadrilinear"),
@@ -113,6 +118,17 @@ def vectors() -> Iterator[tuple[str, Settings]]:
         yield corpus, settings | {"seed": 4}
 
 
+def merging() -> Iterator[tuple[str, Settings]]:
+    """Whether one recipe can serve as both: the studies' start, with the settings for vectors."""
+    starts = [{"start_spread": 0.0, "transition_rate": 1}]
+    starts += [{"start_spread": 0.3, "transition_rate": 10}]
+    corpora = [*SMALL_CORPORA, "ewt-1000-glove", "wnut-half-glove", "chunking-tenth-glove"]
+    for seed, corpus, potential in product((5, 6), corpora, LEVELS["potential"]):
+        ungentle = [starts[1] | FOR_RANDOM_VECTORS] * corpus.endswith("glove")
+        for settings in [*starts, *ungentle]:
+            yield corpus, SMALL | {"potential": potential, "seed": seed} | settings
+
+
 def chinese() -> Iterator[tuple[str, Settings]]:
     """A wider model than the profile `best/zh-upos`, and one change to it at a time."""
     wider: Settings = {"bert_pooling": "mean", "bert_projection": 512, "hidden_size": 300}
@@ -125,7 +141,9 @@ def chinese() -> Iterator[tuple[str, Settings]]:
         yield "zh-bert", wider | change
 
 
-STAGES = {stage.__name__: stage for stage in (screening, confirming, starting, vectors, chinese)}
+STAGES = {
+    stage.__name__: stage for stage in (screening, confirming, starting, vectors, merging, chinese)
+}
 
 
 class LastEpochTrainer(Trainer):

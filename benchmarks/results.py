@@ -13,7 +13,8 @@ from typing import NamedTuple
 import pandas as pd
 from tabulate import tabulate
 
-from workbench.study.show.findings import difference_text, qualified
+from workbench.study.show.doubts import qualified
+from workbench.study.show.findings import difference_text
 from workbench.study.show.table import read_csv
 from workbench.study.stats.selection import setting_text
 from workbench.study.tables import mean_sd
@@ -89,9 +90,13 @@ def _time_ratio(runs: pd.DataFrame, model: str, other: str) -> str:
 def _gain(study: str, contrast: str, scope: str) -> str:
     rows = _exported(study, "contrasts")
     row = rows[(rows["contrast"] == contrast) & rows["scope"].str.startswith(scope)].iloc[0]
-    # The pages say once, in words, that the constrained runs' settings were searched without.
-    qualifiers = setting_text(row["qualifiers"]).removeprefix("untuned").strip(", ")
-    return qualified(difference_text(row), qualifiers)
+    return qualified(difference_text(row), _doubts(row, "untuned"))
+
+
+def _doubts(row: pd.Series, *said: str) -> str:
+    """The pages say once, in words, that all settings come from one search with no constraints."""
+    names = setting_text(row["qualifiers"]).split(", ")
+    return ", ".join(name for name in names if name not in ("one search", *said))
 
 
 def answers() -> Rows:
@@ -103,7 +108,7 @@ def answers() -> Rows:
         yield {
             "When": when,
             "Use": advice,
-            "Test points [95% interval]": f"`{model}` less `{other}`: {gain}",
+            "Test points [95% interval]": f"`{model}` minus `{other}`: {gain}",
             "Time to train": _time_ratio(
                 runs[runs["bert_rate"] > 0] if suffix else runs, model, other
             ),
@@ -120,10 +125,10 @@ def constraints() -> Rows:
 
 
 def verdicts(study: str) -> Rows:
-    for _, row in _exported(study, "verdicts").iterrows():
+    for _, row in _exported(study, "verdicts").dropna(subset="contrast").iterrows():
         yield {
             "Claim": row["claim"],
-            "Verdict": qualified(f"**{row['verdict']}**", setting_text(row["qualifiers"])),
+            "Verdict": qualified(f"**{row['verdict']}**", _doubts(row)),
             "Deciding contrast": row["contrast"],
             "Published": f"{row['published']:+.2f}" if pd.notna(row["published"]) else "",
             "Difference [95% interval]": difference_text(row),

@@ -13,6 +13,7 @@ from time import process_time
 import pycrfsuite
 import torch
 
+from benchmarks.chain import hardware
 from benchmarks.crfsuite import features, fit
 from workbench import RunConfig, load_corpus, train
 from workbench.data.corpus import subset
@@ -32,6 +33,8 @@ def rates(name: str, task: str, folder: str) -> dict[str, float]:
         config = RunConfig(corpus=name, task=task, potential=potential, fraction=0.1, epochs=3)
         ours = train(config.replace(device="cpu"), progress=False).tagger
         systems[f"`{potential}`"] = lambda ours=ours: list(ours.tag_many(texts))
+        if potential == "vanilla":
+            systems["The same, by `tag`"] = lambda ours=ours: [ours.tag(words) for words in texts]
     best = dict.fromkeys(systems, float("inf"))
     for _ in range(TURNS):
         for system, tag in systems.items():
@@ -43,6 +46,7 @@ def rates(name: str, task: str, folder: str) -> dict[str, float]:
 
 def main() -> None:
     torch.set_num_threads(1)
+    print(f"{hardware('cpu')}\n")
     for row, (name, task) in enumerate(CORPORA.items()):
         with TemporaryDirectory() as folder:
             found = rates(name, task, folder)

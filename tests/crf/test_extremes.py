@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from tests.crf.cases import FACTORS, INF, KINDS, close, draw, leaves, same_with_gradients
+from tests.crf.cases import FACTORS, INF, KINDS, close, dense, draw, leaves, same_with_gradients
 from tests.crf.oracle import forward_backward
 from workbench import LinearChain
 from workbench.crf.edges import moved
@@ -86,6 +86,20 @@ def test_entropy_keeps_its_digits_in_a_long_sentence(kind):
     close(found[0], log_partition - (marginals * unary[0]).sum() - (pairs * edges).sum())
     wide = LinearChain(unary.double(), pairwise.double()).entropy()
     same_with_gradients(found, wide, (unary, pairwise), 1e-3 if kind == "shared" else 2e-5)
+
+
+@pytest.mark.parametrize("kind", FACTORS)
+def test_huge_factors_stay_exact_beside_a_mild_sentence(target, kind):
+    """Each score is some 30,000, where float32 rounds by 0.002, and they differ by about 1."""
+    unary, pairwise, tags = draw(kind, 2, 4, 3)
+    with torch.no_grad():
+        pairwise.pairs[..., 0] = 1 + 30 * (kind == "layered")
+        pairwise.tokens[0, :, 0] = 30_000
+        if kind == "layered":
+            pairwise.readout[0] = 30_000
+    chain, exact = target.chain(unary, pairwise), LinearChain(unary.double(), dense(pairwise))
+    close(chain.marginals(), exact.marginals())
+    same_with_gradients(chain.log_prob(tags), exact.log_prob(tags), (unary, pairwise.tokens))
 
 
 @pytest.mark.parametrize("step", [30.1, 1000.1])

@@ -115,7 +115,7 @@ def test_threads_agree_with_one_and_with_themselves(kind, monkeypatch):
 
 
 @pytest.mark.slow
-def test_every_triton_kernel_compiles_for_sm_90():
+def test_every_triton_kernel_compiles_for_nvidia_and_amd():
     pytest.importorskip("triton")
     environment = {name: value for name, value in os.environ.items() if name != "TRITON_INTERPRET"}
     command = [sys.executable, "-m", "tests.crf.compile_triton"]
@@ -127,4 +127,5 @@ def test_every_triton_kernel_compiles_for_sm_90():
         "backward",
         "trace_back",
         "multiply",
+        "widen",
     }

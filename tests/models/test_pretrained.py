@@ -33,6 +33,10 @@ def reopened(name, **changes):
     return Tagger.load("saved")
 
 
+def test_no_kernel_is_fetched_from_the_hub_when_a_model_starts_to_train(model):
+    assert not getattr(Pretrained(str(model)).model.train(), "use_kernels", False)
+
+
 @pytest.mark.parametrize("own_pattern", [False, True])
 def test_a_word_has_the_pieces_of_running_text_even_with_no_unknown_piece(model, own_pattern):
     cut, text = tokenizers.pre_tokenizers, " " + " ".join(WORDS) + " Oskel-2"

@@ -38,15 +38,35 @@ def test_a_claim_needs_all_its_contrasts_and_falls_by_one():
     assert verdict(runs, gap("a", "worse"), gap("a", "better")) == "contradicted"
 
 
-def test_runs_are_paired_where_the_seed_chooses_a_subset():
-    subset_luck = np.array([0, 5, -3, 8])
-    a, b = 81 + subset_luck + NOISE, 80 + subset_luck + OTHER
-    for fraction, test in [
-        (0.1, stats.ttest_rel(a, b)),
-        (1, stats.ttest_ind(a, b, equal_var=False)),
-    ]:
-        rows = contrast_rows(made_up({"a": a, "b": b}, fraction=fraction), A_BEATS_B)
-        assert list(rows["p"]) == pytest.approx([test.pvalue] * 2)
+@pytest.mark.parametrize("fraction", [0.1, 1])
+def test_runs_are_paired_by_seed(fraction):
+    shared_luck = np.array([0, 5, -3, 8])
+    a, b = 81 + shared_luck + NOISE, 80 + shared_luck + OTHER
+    rows = contrast_rows(made_up({"a": a, "b": b}, fraction=fraction), A_BEATS_B)
+    assert list(rows["p"]) == pytest.approx([stats.ttest_rel(a, b).pvalue] * 2)
+
+
+def test_claims_that_lack_their_runs_take_one_line():
+    claims = [A_BEATS_B, *(Claim(f"a beats {other}", [gap("a", other)]) for other in "cd")]
+    table = verdict_table(made_up({"a": 91 + NOISE, "b": 90 + OTHER}), claims)
+    assert list(table.text["claim"]) == ["a beats b"]
+    assert list(table.data["verdict"]) == ["supported", "not tested", "not tested"]
+    assert "2 of the 3 claims" in table.notes[-1]
+    assert "2 of the 2" in verdict_table(made_up({"a": NOISE}), claims[1:]).latex()
+
+
+def test_an_interval_that_holm_overrules_says_so():
+    runs = made_up({"a": 90.25 + NOISE, "b": 90 + OTHER, "c": 90 + OTHER})
+    table = verdict_table(runs, [Claim("a is best", [gap("a", "b"), gap("a", "c")])])
+    assert table.data["low"].item() > 0
+    assert table.text["verdict"].item().startswith("not resolved, by Holm's correction")
+    assert any(note.startswith("By Holm's correction") for note in table.notes)
+
+
+def test_an_interval_stays_within_what_scores_can_differ_by():
+    table = verdict_table(made_up({"a": [90, 10], "b": [20, 60]}), [A_BEATS_B])
+    assert table.data[["low", "high"]].iloc[0].tolist() == [-100, 100]
+    assert "+10.00 [too few to tell]" in table.plain()
 
 
 def test_the_average_is_over_the_same_corpora_for_every_seed():
@@ -73,7 +93,7 @@ def test_a_gap_that_only_gets_noisier_has_not_narrowed():
     narrows = wider_gap("a", "b", "layers", 1, 3)
     noisy = made_up({"a": 90.8 + 20 * NOISE, "b": 90 + 20 * OTHER}, layers=3)
     assert verdict(together(shallow, noisy), narrows) == "not resolved"
-    closed = made_up({"a": 90 + NOISE, "b": 90 + OTHER}, layers=3)
+    closed = made_up({"a": 90 + OTHER, "b": 90 + NOISE}, layers=3)
     assert verdict(together(shallow, closed), narrows) == "supported"
 
 
@@ -88,22 +108,21 @@ def test_runs_that_differ_in_something_else_are_not_pooled():
 
 def test_an_open_claim_says_how_many_seeds_it_needs():
     table = verdict_table(made_up({"a": 90.05 + NOISE, "b": 90 + OTHER}), [A_BEATS_B])
-    # Lehr's rule for 80% power: 16 variances over the squared difference.
-    lehr = 16 * NOISE.var(ddof=1) / 0.075**2
+    # Lehr's rule for 80% power: 8 variances of a pair over the squared difference, and 2.
+    lehr = 8 * (NOISE - OTHER).var(ddof=1) / 0.075**2 + 2
     assert table.data["seeds_needed"].item() == pytest.approx(lehr, abs=2)
     assert f"about {table.data['seeds_needed'].item():.0f} seeds" in table.plain()
 
 
-@pytest.mark.parametrize("fraction", [pytest.param(1.0, marks=pytest.mark.thorough), 0.1])
 @pytest.mark.slow
-def test_with_no_true_difference_few_verdicts_are_wrong(fraction):
+def test_with_no_true_difference_few_verdicts_are_wrong():
     """Each of 400 corpora is a study of its own; the raw p-values on them must be honest."""
     generator = np.random.default_rng(0)
     studies = []
     for corpus in range(400):
-        luck = generator.normal(0, 3 if fraction < 1 else 0, 5)
+        luck = generator.normal(0, 3, 5)
         scores = {m: 90 + luck + generator.normal(0, sd, 5) for m, sd in [("a", 0.2), ("b", 0.6)]}
-        studies.append(made_up(scores, corpus=str(corpus), fraction=fraction))
+        studies.append(made_up(scores, corpus=str(corpus)))
     rows = contrast_rows(together(*studies), A_BEATS_B)
     assert 0.02 < (rows["p"] < 0.05).mean() < 0.075
     assert (rows["verdict"] != "not resolved").sum() <= 1  # after Holm's correction

@@ -9,6 +9,7 @@ from seqeval.metrics import classification_report
 
 from tests.study.helpers import made_up, together
 from workbench import Study, load_corpus
+from workbench.study import tables
 from workbench.study.claims import Claim, effect, gap, wider_gap
 from workbench.study.costs import cost_plot
 from workbench.study.figures import difference_plot
@@ -20,7 +21,7 @@ from workbench.study.tables import score_table
 
 NOISE, OTHER = np.array([0.1, -0.1, 0.0, 0.05]), np.array([-0.05, 0.0, 0.1, -0.1])
 CLAIM = Claim("it wins", [gap("d-quadrilinear", "vanilla")])
-FAIR = {"tuned": True, "trials": 12, "converged": True, "learned": True}
+FAIR = {"tuned": True, "trials": 12, "own_search": True, "converged": True, "learned": True}
 
 
 def study(lead, control=0.0, **columns):
@@ -35,30 +36,41 @@ def verdict(runs):
 
 
 @pytest.mark.parametrize(
-    ("runs", "expected"),
+    ("runs", "expected", "words"),
     [
-        (study(1), ""),
-        (study(1, tuned=False), "untuned"),
-        (study(1, trials=4), "unequally tuned"),
-        (study(1, converged=False, learned=False), "unconverged, failed to learn"),
-        (study(-1, control=1.45), "control failed"),
-        (study(0.3, control=0.4), "control failed"),
+        (study(1, tuned=False), "untuned", "Not tuned: 4 of 8 runs (d-quadrilinear 4) had no"),
+        (study(1, trials=4), "unequally tuned", "Unequally tuned: 4 of 8"),
+        (study(1, own_search=False), "one search", "One search: 4 of 8"),
+        (study(1, converged=False), "unconverged", "Still learning: 4 of 8"),
+        (study(-1, control=1.45), "control failed", "Equal models differ: two-bilinear and van"),
+        (study(0.5, control=0.6), "control failed", "Equal models differ: two-bilinear and van"),
     ],
 )
 @pytest.mark.slow
-def test_a_qualifier_is_in_every_table_figure_and_export(runs, expected):
-    assert verdict(runs)["qualifiers"] == expected
-    tables = [verdict_table(runs, [CLAIM]), *contrast_tables(runs, [CLAIM]), score_table(runs)]
-    texts = [text for table in tables for text in (table.plain(), table.markdown(), table.latex())]
+def test_a_doubt_is_explained_once_beneath_the_verdicts(runs, expected, words):
+    table, label = verdict_table(runs, [CLAIM]), words.partition(":")[0].lower()
+    assert table.data["qualifiers"].item() == expected
+    assert table.text["verdict"].item().endswith(f"({label})")
+    assert all(form.count(words) == 1 for form in (table.plain(), table.markdown(), table.latex()))
+    texts = [one.plain() for one in (*contrast_tables(runs, [CLAIM]), score_table(runs))]
     texts += [Figure.get_suptitle(plot(runs)) for plot in (difference_plot, cost_plot)]
-    for text in texts:
-        text = " ".join(text.lower().split())
-        assert all(name in text for name in expected.split(", "))
-        assert expected or not any(name in text for name in ("tuned", "converged", "failed"))
+    assert not any(label in text.lower() for text in texts)
+    assert label in score_table(runs, with_doubts=True).plain().lower()
+
+
+def test_runs_that_failed_to_learn_are_counted():
+    runs = made_up({"softmax": 80 + NOISE, "vanilla": 90 + OTHER}, **FAIR)
+    runs.loc[[0, 1, 5], "learned"] = False
+    assert "failed to learn: 3 of 8 runs (softmax 2, vanilla 1)" in score_table(runs).latex()
 
 
 def test_only_what_bears_on_a_claim_qualifies_it():
+    assert verdict(study(1))["qualifiers"] == ""
     assert verdict(study(2, control=0.4))["qualifiers"] == ""  # the paper's effect is 0.63
+    unpublished = study(1, control=0.85).assign(
+        task="segmentation"
+    )  # the lead may be as low as 0.8
+    assert verdict(unpublished)["qualifiers"] == "control failed"
     bystander = made_up({"softmax": 80 + NOISE}, **FAIR | {"tuned": False, "converged": False})
     assert verdict(together(study(1), bystander))["qualifiers"] == ""
 
@@ -96,6 +108,9 @@ def test_noisy_runs_cannot_rule_out_the_papers_effect():
         (gap("edge-2", "vanilla"), {"task": "chunking"}, 94.80 - 94.29),
         (effect("edge-1", "criterion", "likelihood", "margin"), {}, np.nan),
         (gap("mine", "vanilla"), {}, np.nan),
+        (gap("d-quadrilinear", "vanilla"), {"task": "segmentation"}, np.nan),
+        (gap("d-quadrilinear", "vanilla"), {"task": None}, np.nan),
+        (gap("vanilla", "softmax"), {"constraints": "decode"}, np.nan),
         (gap("mine", "vanilla").published(2), {}, 2),
     ],
 )
@@ -104,11 +119,19 @@ def test_the_papers_effects(contrast, columns, expected):
     assert published_effect(contrast, runs) == pytest.approx(expected, abs=0.006, nan_ok=True)
 
 
-def test_the_chance_that_one_run_wins():
-    runs = made_up({"d-quadrilinear": [1, 3, 5], "vanilla": [2, 3, 4]})
-    assert verdict(runs)["chance"] == pytest.approx(100 * 4.5 / 9)
-    runs = made_up({"d-quadrilinear": [3, 4, 5], "vanilla": [2, 3, 4]}, fraction=0.5)
-    assert verdict(runs)["chance"] == 100
+def test_the_seeds_in_which_the_first_is_ahead():
+    table = verdict_table(made_up({"d-quadrilinear": [1, 3, 5], "vanilla": [2, 3, 4]}), [CLAIM])
+    assert table.data["chance"].item() == 50
+    assert table.text["first is ahead in"].item() == "1.5 of 3 seeds"
+
+
+def test_a_dagger_covers_the_test_sentences_as_a_verdict_does(monkeypatch):
+    runs = made_up({"a": 91 + NOISE, "b": 90 + OTHER}).assign(key=[*"abcdefgh"])
+    assert list(score_table(runs).marks["test"]) == ["best", "below"]
+    by_sentences = np.random.default_rng(0).normal(0, 2, 1000)
+    draws = {key: by_sentences * (key < "e") for key in runs["key"]}
+    monkeypatch.setattr(tables, "resampled_runs", lambda *_: draws)
+    assert list(score_table(runs).marks["test"]) == ["best", ""]
 
 
 def test_a_breakdown_agrees_with_seqeval_and_with_compare(config):

@@ -21,10 +21,10 @@ def test_the_best_is_bold_and_those_surely_below_it_are_marked():
 
 
 def test_the_marks_allow_for_every_pair():
-    scores = {"top": [83.0, 85.0, 84.0], "next": [80.5, 82.5, 81.5]}
-    assert 0.05 / 2 < stats.ttest_ind(*scores.values(), equal_var=False).pvalue < 0.05
+    scores = {"top": [83.0, 85.0, 84.0], "next": [80.5, 83.3, 80.9]}
+    assert 0.05 / 2 < stats.ttest_rel(*scores.values()).pvalue < 0.05
     assert list(tables.score_table(made_up(scores)).marks["test"]) == ["best", "below"]
-    scores["third"] = [80.0, 82.0, 84.0]
+    scores["third"] = [80.0, 80.0, 84.0]
     assert list(tables.score_table(made_up(scores)).marks["test"]) == ["best", "", ""]
 
 

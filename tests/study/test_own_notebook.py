@@ -98,7 +98,7 @@ def test_a_report_plans_the_runs_of_study_and_says_what_it_sets(capsys):
     assert planned(Report(corpora="mine", seeds=1)) == list(Study(config).plan()["key"])
     report = run_cells("concat", until="plan", corpora="mine", potentials="vanilla", seeds=1)
     printed = capsys.readouterr().out.rpartition("Every run has ")[2].partition(".\n")[0]
-    assert "constraints='none'" in printed
+    assert "recipe='fair'" in printed
     assert list(Study(eval(printed)).plan()["key"]) == list(report["report"].study.plan()["key"])
     with pytest.raises(InputError, match="Unknown parameter 'seed'"):
         Report(seed=1)

@@ -1,14 +1,15 @@
-"""Tuning: equal budgets, on dev alone, repeatable, and confirmed on fresh seeds."""
+"""Tuning: a search for each seed, with equal budgets, on dev alone, and repeatable."""
 
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import torch
 import yaml
 
-from tests.study.helpers import TINY, WINDOW
+from tests.study.helpers import TINY, WINDOW, write_vectors
 from tests.study.notebooks import run_cells
 from workbench import (
     InputError,
@@ -17,15 +18,18 @@ from workbench import (
     load_corpus,
     register_corpus,
     register_potential,
+    train,
 )
 from workbench.potentials.additive import Softmax, Vanilla
 from workbench.runs import executor, forecast, job
 from workbench.runs.store import Store
 from workbench.study.notebook.command import TOLD, DryRun, Told
 from workbench.study.notebook.run_files import write_exports
-from workbench.study.search.spaces import _distribution, at_edge, spaces
+from workbench.study.search.spaces import Range, at_edge, points, spaces
 from workbench.study.show.names import named_trials
 from workbench.study.show.table import write_csv
+from workbench.study.stats.estimates import estimate
+from workbench.widgets.results import first_selection, load_results
 
 MODELS = ["vanilla", "d-trilinear"]
 
@@ -35,23 +39,103 @@ def tuned(config, trials=3, space=None, **axes):
     return Study(config, **axes).tune(trials, space=space, progress=False)
 
 
-def test_each_model_gets_the_budget_on_dev_and_its_winner_fresh_seeds(config, trained):
+def test_each_seed_keeps_its_best_on_dev_which_is_not_trained_again(config, trained):
     study = tuned(config)
-    assert sorted(trained) == sorted([(model, 0) for model in MODELS] * 3)
-    assert "test" not in study.trials
+    assert sorted(trained) == sorted([(model, seed) for model in MODELS for seed in (1, 2)] * 3)
+    assert study.trials.filter(regex="^(test|precision|recall)(_unconstrained)?$").empty
     assert all(record.run["test"] is None for record in Store().records())
-    assert not list(Path("runs").glob("*/predictions.json"))
     runs = study.run(progress=False)
-    assert list(runs["tuned"]) == [True] * 4
-    assert set(runs["seed"]) == {1, 2}
-    for model, trials in study.trials.groupby("model"):
-        best = trials.loc[trials["dev"].idxmax()]
-        assert best["best"]
-        assert trials["learning_rate"].nunique() == 3
-        assert set(runs[runs["model"] == model]["learning_rate"]) == {best["learning_rate"]}
+    assert len(trained) == 12
+    assert runs["tuned"].all()
+    best = study.trials.loc[study.trials.groupby(["model", "seed"])["dev"].idxmax()]
+    assert best["best"].all()
+    assert set(runs["key"]) == set(best["key"])
     assert set(study.trials["rank"].dropna()) == {TINY["rank"]}  # it was given
     assert list(study.table().text)[:2] == ["model", "parameters"]
-    assert "untuned" not in study.compare(*({"potential": m} for m in MODELS)).qualifiers
+    doubts = study.compare(*({"potential": m} for m in MODELS)).qualifiers
+    assert not {"untuned", "one search"} & set(doubts)
+    won = runs.iloc[-1]
+    chosen = {name: won[name] for name in won["chosen_settings"].split()}
+    alone = config.replace(potential=won["potential"], seed=int(won["seed"]))
+    alone = alone.replace(**pd.Series(chosen).convert_dtypes().to_dict())
+    assert train(alone, progress=False).metrics["test"] == won["test"]
+
+
+def test_models_share_a_seeds_values_and_seeds_do_not(config):
+    trials = tuned(config).trials
+    for name in ("learning_rate", "dropout", "start_spread", "potential_rate"):
+        assert (trials.groupby(["seed", "trial"])[name].nunique() == 1).all()
+        assert set(trials[trials["trial"] == 0][name]) == {getattr(config, name)}
+        assert trials[trials["trial"] > 0][name].nunique() == 4
+
+
+def test_a_seeds_points_are_spread_out_and_the_same_on_every_machine():
+    space = {"dropout": Range(0.0, 0.6, False), "rank": Range(1, 3, True), "kind": [*"abc"]}
+    for seed in range(20):
+        first, *others = points(space, seed, 4)
+        assert first == {}
+        assert sorted(int(point["dropout"] * 4.9999) for point in others) == [0, 1, 2]
+        assert sorted(point["rank"] for point in others) == [1, 2, 3]
+        assert sorted(point["kind"] for point in others) == [*"abc"]
+        assert points(space, seed, 9)[:4] == [first, *others]
+    assert points(space, 1, 2)[1] == {"dropout": 0.0581, "rank": 2, "kind": "c"}
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_twins_are_seldom_separated_on_made_up_scores(shared):
+    """The rate matters ten times as much as a run's own luck, and the recipe's is poor."""
+    random, seeds = np.random.default_rng(0), range(2000)
+
+    def chosen_scores(name):
+        tried = [points({name: Range(0, 1, False)}, seed, 4) for seed in seeds]
+        rates = np.array([[point.get(name, 0.0) for point in own] for own in tried])
+        truth = 80 - 20 * (rates - 0.6) ** 2 + random.normal(0, 0.2, rates.shape)
+        dev, test = truth + random.normal(0, 0.1, (2, *rates.shape))
+        return test[seeds, dev.argmax(axis=1)].reshape(-1, 5)
+
+    studies = zip(chosen_scores("rate"), chosen_scores("rate" if shared else "own"), strict=True)
+    assert 0.02 < np.mean([estimate(two, [1, -1]).p_value() < 0.05 for two in studies]) <= 0.07
+
+
+def test_a_larger_or_smaller_search_trains_only_what_is_new(config, trained):
+    Study(config, seed=[1, 2]).run(progress=False)
+    tuned(config, 3, potential="vanilla").run(progress=False)
+    assert len(trained) == 6
+    tuned(config, 5, potential="vanilla").run(progress=False)
+    assert tuned(config, 2, potential="vanilla").run(progress=False)["test"].notna().all()
+    assert len(trained) == 10
+
+
+def test_explore_shows_only_the_chosen_runs_as_one_model(config):
+    Study(config, seed=[1, 2, 3]).run(progress=False)
+    runs = tuned(config, potential="vanilla", seed=[1, 2, 3]).run(progress=False)
+    shown = first_selection(load_results().stored).groupby("model")["key"]
+    assert shown.size().to_dict() == {"vanilla": 3, "vanilla, tuned": 3}
+    assert set(shown.get_group("vanilla, tuned")) == set(runs["key"])
+
+
+def test_a_seed_that_the_winners_lack_rests_on_one_search_until_it_has_its_own(config, trained):
+    tuned(config).save_settings("won.yaml")
+    more = Study(config, settings="won.yaml", potential=MODELS, seed=[1, 2, 3])
+    assert list(more.plan()["own_search"]) == [True, True, False] * 2
+    trained.clear()
+    more = more.tune(3, progress=False)
+    assert {seed for _, seed in trained} == {3}
+    assert [list(winner["each_seed"]) for winner in more.winners] == [[1, 2, 3]] * 2
+
+
+def test_winners_of_format_1_give_the_runs_that_they_gave_and_say_one_search(config, trained):
+    write_vectors(Path("vectors.txt"))
+    config = config.replace(recipe="fair", vectors="vectors.txt")
+    released = Path(__file__).with_name("released-winners.yaml")
+    study = Study(config, settings=released, potential=MODELS, seed=[1, 2]).tune(3, progress=False)
+    assert not trained
+    runs = study.run(progress=False)
+    assert runs.iloc[0][["table_rate", "word_dropout", "averaging"]].tolist() == [5, 2, 0]
+    for winner in yaml.safe_load(released.read_text())["tuned"]:
+        own = runs[runs["model"] == winner["model"]]
+        assert all(set(own[name]) == {value} for name, value in winner["settings"].items())
+    assert "one search" in study.compare(*({"potential": m} for m in MODELS)).qualifiers
 
 
 def test_a_search_goes_on_from_exported_trials_elsewhere(config, trained, caplog):
@@ -61,23 +145,19 @@ def test_a_search_goes_on_from_exported_trials_elsewhere(config, trained, caplog
     trained.clear()
     second = tuned(config, resume="export", store="elsewhere")
     second.run(progress=False)
-    assert sorted(trained) == [("d-trilinear", seed) for seed in (0, 0, 0, 1, 2)]
+    assert sorted(trained) == [("d-trilinear", seed) for seed in (1, 1, 1, 2, 2, 2)]
     shown = ["key", "dev", "best", "learning_rate", "converged", "seconds"]
-    pd.testing.assert_frame_equal(second.trials[shown][:3], first.trials[shown])
+    pd.testing.assert_frame_equal(second.trials[shown][:6], first.trials[shown])
     assert "another grid" not in caplog.text
     write_csv(Path("export/trials.csv"), first.trials.assign(key="../up"))
     with pytest.raises(InputError, match=r"trials\.csv.*key"):
         Study(config, resume="export")
 
 
-def test_the_trials_seed_is_none_of_the_studys(config):
-    assert set(tuned(config, 2, potential="vanilla", seed=[0, 1]).trials["seed"]) == {2}
-
-
 @pytest.mark.slow
 def test_a_search_repeats_after_a_kill_and_in_any_order_of_results(config, trained, monkeypatch):
     columns = ["key", "dev", "learning_rate"]
-    whole = tuned(config, 10, potential="vanilla", store="whole").trials[columns]
+    whole = tuned(config, 5, potential="vanilla", store="whole").trials[columns]
     fit = job.fit
 
     def dying(*arguments, **options):
@@ -87,7 +167,7 @@ def test_a_search_repeats_after_a_kill_and_in_any_order_of_results(config, train
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(job, "fit", dying)
-        tuned(config, 10, potential="vanilla")
+        tuned(config, 5, potential="vanilla")
     results = executor.Executor.results
 
     def backwards(self):
@@ -95,7 +175,7 @@ def test_a_search_repeats_after_a_kill_and_in_any_order_of_results(config, train
             yield from reversed(ended)
 
     monkeypatch.setattr(executor.Executor, "results", backwards)
-    pd.testing.assert_frame_equal(tuned(config, 10, potential="vanilla").trials[columns], whole)
+    pd.testing.assert_frame_equal(tuned(config, 5, potential="vanilla").trials[columns], whole)
     assert len(trained) == 20
 
 
@@ -143,7 +223,7 @@ def test_a_bad_search_is_refused_before_training(config, trained, arguments, mes
 def test_each_value_of_an_axis_is_tuned_apart_and_keeps_its_own_winner(config):
     axes = {"potential": "vanilla", "layers": [1, 2], "learning_rate": 0.05}
     study = tuned(config, 2, **axes)
-    assert list(study.trials["layers"].value_counts()) == [2, 2]
+    assert list(study.trials["layers"].value_counts()) == [4, 4]
     assert set(study.trials["learning_rate"]) == {0.05}
     study.save_settings("won.yaml")
     deeper = Study(config, settings="won.yaml", seed=[1, 2], **axes | {"layers": [1, 2, 3]}).plan()
@@ -164,7 +244,7 @@ def test_a_winner_replaces_the_rate_that_follows_from_an_axis(config, axis):
     assert again["tuned"].all()
 
 
-def test_winners_bring_their_held_settings_and_count_only_at_those(config, caplog):
+def test_winners_bring_their_held_settings_and_count_only_at_those(config):
     study = tuned(config, 2)
     study.save_settings("won.yaml")
     bare = RunConfig(corpus="mine", inputs="word", device="cpu")
@@ -179,8 +259,6 @@ def test_winners_bring_their_held_settings_and_count_only_at_those(config, caplo
         assert same["tuned"].all()
     assert not plan(epochs=9)["tuned"].any()
     assert not plan(batch_size=3)["tuned"].any()
-    plan(seed=[0])
-    assert "no fresh test" in caplog.text
 
 
 def test_tuning_again_goes_on_from_the_same_start(config):
@@ -219,16 +297,16 @@ def test_an_option_that_two_components_share_is_searched_in_each(config):
     exec(WINDOW + "Window.search_space = {'width': [3, 5]}", {"__name__": "__main__"})
     config = config.replace(potential="wide", encoder="window")
     [both], [one] = (spaces([(config, ())], own) for own in ({}, {"encoder_options.width": None}))
-    assert both["encoder_options.width"].choices == (3, 5)
+    assert both["encoder_options.width"] == [3, 5]
     assert both.keys() - one.keys() == {"encoder_options.width"}
-    assert one["potential_options.width"].choices == (1, 2)
+    assert one["potential_options.width"] == [1, 2]
 
 
-def test_a_winner_at_the_end_of_its_range_is_flagged():
-    space = {"rate": (0.001, 0.1), "size": [1, 2, 3], "kind": ["a", "b"]}
-    space = {name: _distribution(name, values) for name, values in space.items()}
-    assert at_edge(space, {"rate": 0.003, "size": 2, "kind": "a"}) == []
-    assert at_edge(space, {"rate": 0.0011, "size": 3, "kind": "b"}) == ["rate", "size"]
+def test_a_range_is_flagged_when_the_winners_crowd_at_one_end():
+    space = {"rate": Range(0.001, 0.1, False), "dropout": Range(0, 0.6, False), "kind": ["a", "b"]}
+    winners = [{"rate": 0.002, "dropout": seed % 2 * 0.6, "kind": "a"} for seed in range(6)]
+    assert at_edge(space, winners) == ["rate"]
+    assert at_edge(space, winners[:3]) == at_edge(space, [*winners, {}, {}, {}]) == []
 
 
 @pytest.mark.slow
@@ -262,9 +340,9 @@ def test_a_badly_scaled_start_is_worse_only_until_it_is_tuned(config):
 def test_a_notebook_tunes_exports_its_winners_and_reuses_them(config, trained):
     common = {"corpora": "mine", "potentials": MODELS, "seeds": 2, "jobs": 1, "pair": MODELS}
     run_cells("potentials", **common, settings=TINY, trials=2, out="first")
-    assert len(pd.read_csv("first/trials.csv")) == len(pd.read_csv("first/runs.csv")) == 4
+    assert len(pd.read_csv("first/trials.csv")) == 2 * len(pd.read_csv("first/runs.csv")) == 8
     assert Path("first/budget.png").exists()
-    assert "Untuned" not in Path("first/scores.md").read_text()
+    assert "tuned" not in Path("first/verdicts.md").read_text()
     winners = yaml.safe_load(Path("first/settings.yaml").read_text())
     assert [winner["model"] for winner in winners["tuned"]] == MODELS
     Path("mine.yaml").write_text(yaml.safe_dump(winners | TINY, sort_keys=False))
@@ -281,9 +359,9 @@ def test_a_notebook_tunes_exports_its_winners_and_reuses_them(config, trained):
 def test_a_dry_run_counts_trials_and_runs_and_gives_a_time(config, monkeypatch):
     tuned(config, 2, potential="vanilla")
     monkeypatch.setenv(TOLD, json.dumps(Told(dry_run=True)))
-    with pytest.raises(DryRun, match=r"(?s)4 runs.*10 trials: 8 to do.*Time: roughly \d+ sec"):
+    with pytest.raises(DryRun, match=r"(?s)4 runs.*20 trials: 16 to do.*Time: roughly \d+ sec"):
         tuned(config, 5)
-    assert len(Store().records()) == 2
+    assert len(Store().records()) == 4
 
 
 @pytest.mark.parametrize(("kept_epoch", "passes"), [("best", 20), ("last", 4)])

@@ -24,7 +24,7 @@ each_study = pytest.mark.parametrize("study", SHIPPED)
 def has(run, name, value):
     if name == "hidden_size" and name in str(run.get("chosen_settings")).split():
         return run[name] >= value  # matching only widens
-    return run[name] == value or (name == "constraints" and run["metric"] == "accuracy")
+    return run[name] == value or name == "constraints"  # one training has both decodings
 
 
 def test_the_results_page_has_the_verdicts_and_command_of_each():
@@ -135,6 +135,7 @@ def test_confirm_plans_the_shipped_runs_and_no_search(study, monkeypatch, capsys
     # A matched width waits for the corpus.
     numbers = ["trials", *{*" ".join(shipped["chosen_settings"]).split()} - {"hidden_size"}]
     columns = ["corpus", "model", "recipe", "encoder", *numbers]
+    assert planned["tuned"].all()
     ours, theirs = (
         runs[columns]
         .astype(dict.fromkeys(numbers, float))

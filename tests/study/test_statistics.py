@@ -9,19 +9,9 @@ from benchmarks.coverage import CASES, coverage
 from workbench.study.stats.estimates import estimate, expected_best, holm, paired_bootstrap
 
 
-@pytest.mark.parametrize("sizes", [(2, 2), (3, 5), (10, 4)])
-def test_independent_samples_get_welchs_test(sizes):
-    generator = np.random.default_rng(0)
-    first, second = generator.normal(1, 2, sizes[0]), generator.normal(0, 0.5, sizes[1])
-    ours = estimate([first, second], [1, -1], paired=False)
-    theirs = stats.ttest_ind(first, second, equal_var=False)
-    assert (ours.p_value(), ours.freedom) == pytest.approx((theirs.pvalue, theirs.df))
-    assert ours.interval == pytest.approx(tuple(theirs.confidence_interval()))
-
-
 def test_paired_samples_get_the_paired_test():
     a, b, c, d = np.random.default_rng(0).normal(size=(4, 5))
-    ours = estimate([a, b, c, d], [1, -1, -1, 1], paired=True)
+    ours = estimate([a, b, c, d], [1, -1, -1, 1])
     theirs = stats.ttest_rel(a - b, c - d)
     assert ours.p_value() == pytest.approx(theirs.pvalue)
     assert ours.interval == pytest.approx(tuple(theirs.confidence_interval()))
@@ -29,17 +19,24 @@ def test_paired_samples_get_the_paired_test():
 
 @pytest.mark.parametrize("samples", [[[91.0], [90.0]], [[91.1, 91.1], [90.1, 90.1]]])
 def test_one_seed_or_no_spread_proves_nothing(samples):
-    result = estimate(samples, [1, -1], paired=False)
+    result = estimate(samples, [1, -1])
     assert result.value == pytest.approx(1)
     assert math.isnan(result.p_value())
 
 
-@pytest.mark.parametrize("paired", [True, False])
-def test_intervals_cover_the_truth(paired):
+def test_intervals_cover_the_truth():
     draws = np.random.default_rng(1).normal(size=(2000, 4, 5)) * [[1], [2], [0.5], [1]]
     draws[:, 0] += 3
-    results = np.array([estimate(draw, [1, -1, -1, 1], paired=paired) for draw in draws])
-    values, errors, freedoms, *_ = results.T
+    results = np.array(
+        [
+            estimate(
+                draw,
+                [1, -1, -1, 1],
+            )[:3]
+            for draw in draws
+        ]
+    )
+    values, errors, freedoms = results.T
     assert 0.935 < np.mean(abs(values - 3) < stats.t.isf(0.025, freedoms) * errors) < 0.97
 
 
@@ -49,11 +46,11 @@ def test_holm_by_hand():
 
 
 def test_the_seeds_needed_give_the_promised_power():
-    seen = estimate([[0.7 - 1, 0.7, 0.7 + 1]], [1], paired=True)  # mean 0.7, sd 1
+    seen = estimate([[0.7 - 1, 0.7, 0.7 + 1]], [1])  # mean 0.7, sd 1
     needed = int(seen.seeds_needed())
     draws = np.random.default_rng(0).normal(0.7, 1, (4000, needed))
     assert 0.78 < np.mean(stats.ttest_1samp(draws, 0, axis=1).pvalue < 0.05) < 0.86
-    assert estimate([[-1, 0.01, 1]], [1], paired=True).seeds_needed() == math.inf
+    assert estimate([[-1, 0.01, 1]], [1]).seeds_needed() == math.inf
 
 
 def sentence_counts(generator, accuracy, lengths):

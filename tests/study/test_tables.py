@@ -168,3 +168,10 @@ def test_a_chinese_name_has_its_glyphs(suffix, tmp_path):
 def test_a_legend_says_what_a_number_counts():
     runs = together(*(made_up(SCORES).assign(layers=layers) for layers in (1, 2)))
     assert "vanilla, layers 2" in [text.get_text() for text in cost_plot(runs).legends[0].texts]
+
+
+def test_a_trend_with_no_baseline_draws_the_scores():
+    runs = together(made_up(SCORES, fraction=0.5), made_up({m: [90.0, 91, 95] for m in SCORES}))
+    [axes] = figures.trend_plot(runs, "fraction", "Data", baseline=None).axes
+    curves = [list(line.get_ydata()) for line in axes.lines if line.get_linestyle() == ":"]
+    assert curves == [[81, 92], [84, 92]]

@@ -6,6 +6,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 
+from tests.study.helpers import made_up, together
 from tests.widgets.conftest import HOSTILE, TINY
 from tests.widgets.pages import grids, parse, texts
 from workbench import Corpus, RunConfig, Sentence, Study, load_corpus, read_sentences
@@ -134,7 +135,7 @@ def test_a_corpus_name_is_safe_in_a_picture_and_has_its_glyphs(results):
 
 def test_runs_with_no_test_split_show_dev_alone(results):
     runs = comparable(results.runs[results.runs["test"].isna()])
-    assert texts(results_html(runs), "thead th") == ["model", "parameters", "dev"]
+    assert texts(results_html(runs), "thead th") == ["model", "parameters", "dev", "each seed"]
     assert "no test split" in errors_html(Examiner(results.store), runs)
 
 
@@ -159,7 +160,27 @@ def test_a_variant_is_named_by_what_a_reader_needs_and_keeps_its_failed_control(
     )
     softmax = {name.removeprefix("softmax") for name in runs["model"] if "softmax" in name}
     assert softmax == {"", ", constrained", ", fine-tuned", ", fine-tuned, constrained"}
-    assert "Control failed: two-bilinear - vanilla should be 0, and is -2.68" in results_html(runs)
+    assert "two-bilinear and vanilla ought to tie, yet lie apart by 2.68" in results_html(runs)
+
+
+def test_timed_runs_and_a_grid_on_dev_stand_apart_and_show_what_they_asked():
+    view = ResultsBrowser(load_results("no store", "no figures"))
+    view.corpus.value = "conll2000 chunking, 4%"
+    assert view._chosen["epochs"].min() > 4
+    assert "wb-scroll" not in {
+        kind for div in parse(view.result.value).select("div") for kind in div.get("class", ())
+    }
+    for study, shown, hidden in [("speed", "seconds an epoch", "dev"), ("tuning", "dev", "test")]:
+        view.source.value = f"shipped: laptop/{study}"
+        assert shown in (headings := texts(view.result.value, "thead th"))
+        assert hidden not in headings
+
+
+def test_models_are_ranked_by_dev_unless_test_is_asked_for():
+    runs = together(made_up({"a": [1.0, 2]}, dev=9.0), made_up({"b": [5.0, 6]}, dev=8.0))
+    pages = {by: results_html(runs.assign(error=None), by) for by in (None, "dev", "test")}
+    assert ["".join(texts(page, "tbody th")) for page in pages.values()] == ["ab", "ab", "ba"]
+    assert ["test" in texts(page, "thead th") for page in pages.values()] == [True, False, True]
 
 
 def test_counts_on_a_corpus_small_enough_to_check_by_eye():

@@ -1,10 +1,8 @@
 """Which back end runs where. The compiled ones are imported on first use."""
 
 import os
-import shutil
-import subprocess
-import sysconfig
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -57,8 +55,9 @@ def load(name: str) -> Backend:
 @constant
 def _on_cuda(device: torch.device) -> str:
     # Triton compiles for nothing older than Volta.
-    usable = _has_triton() and torch.cuda.get_device_capability(device) >= (7, 0)
-    return _triton_or_torch() if usable else "torch"
+    if not _has_triton() or torch.cuda.get_device_capability(device) < (7, 0):
+        return "torch"
+    return _triton_or_torch(torch.cuda.current_device() if device.index is None else device.index)
 
 
 @constant
@@ -67,18 +66,18 @@ def _has_triton() -> bool:
 
 
 @cache  # So it warns once.
-def _triton_or_torch() -> str:
-    """Triton builds a Python extension at run time. This tries the compiler that it would use."""
-    compiler = os.environ.get("CC") or shutil.which("gcc") or "clang"
-    scheme = sysconfig.get_default_scheme().replace("posix_local", "posix_prefix")  # Debian's
-    headers = sysconfig.get_paths(scheme=scheme)["include"]
-    command = [compiler, "-fsyntax-only", f"-I{headers}", "-xc", "-"]
+def _triton_or_torch(card: int) -> str:
     try:
-        subprocess.run(command, input=b"#include <Python.h>\n", capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+        # A new thread has none of the caller's modes: no_grad, autocast, or a trace.
+        with ThreadPoolExecutor(1) as thread:
+            trial = import_module("workbench.crf.gpu.trial")
+            thread.submit(trial.compare, torch.device("cuda", card)).result()
+    except Exception as error:  # a compiler's errors are of any kind
+        cause = next(iter(str(error).strip().splitlines()), "")
         warnings.warn(
-            "Using the slower torch back end, as Triton needs a C compiler and Python.h. "
-            "On Debian or Ubuntu, install gcc and python3-dev.",
+            "Using the slower torch back end, as the Triton kernels failed their check on this "
+            f"card: {type(error).__name__}: {cause}\nTriton needs a C compiler and Python.h: on "
+            "Debian or Ubuntu, gcc and python3-dev.",
             stacklevel=2,
         )
         return "torch"

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import one_hot, pad
+from torch.nn.functional import pad
 
 from workbench.crf import backends, checks, edges, independent, operators
 from workbench.crf.edges import Pairwise
 from workbench.crf.holes import Holes
+from workbench.crf.placement import on_host
 from workbench.crf.scores import NEVER, Backend, Scores, log_share
 from workbench.crf.tracing import eager, traced
 
@@ -57,7 +58,6 @@ class LinearChain:
         self._dtype = checks.potentials(unary, pairwise)
         batch, length, labels = unary.shape
         self.backend: str = backends.resolve(backend, unary.device, labels)
-        self.unary: Tensor = unary
         self._pairwise = pairwise
         self._holes: Holes | None = None
         self._mask: Tensor | None = None
@@ -71,7 +71,8 @@ class LinearChain:
         elif lengths is None:
             lengths = torch.full((batch,), length, device=unary.device)
         else:
-            lengths = checks.lengths(lengths, unary)
+            lengths, unary = checks.lengths(lengths, unary)
+        self.unary: Tensor = unary
 
         if self._holes is not None:
             pairwise = edges.moved(pairwise, self._holes.close_edges)
@@ -96,11 +97,13 @@ class LinearChain:
 
     def score(self, tags: Tensor) -> Tensor:
         """[batch]: score(tags). Tags outside the sequence are ignored, here and everywhere."""
-        return self._cast(self._scores.of_paths(self._path(tags)[None])[0])
+        path, wrong = self._path(tags)
+        return checks.spoilt(self._cast(self._scores.of_paths(path[None])[0]), wrong)
 
     def log_prob(self, tags: Tensor) -> Tensor:
         """[batch]: score(tags) - log_partition(), for tags [batch, length]."""
-        return self._cast(self._likelihood(self._path(tags)))
+        path, wrong = self._path(tags)
+        return checks.spoilt(self._cast(self._likelihood(path)), wrong)
 
     def partial_log_prob(self, allowed: Tensor) -> Tensor:
         """[batch]: the log-probability that each label is in `allowed` [batch, length, labels]."""
@@ -110,15 +113,15 @@ class LinearChain:
     @eager
     def hinge_loss(self, tags: Tensor) -> Tensor:
         """[batch]: max_y (score(y) + the number of labels that differ from tags) - score(tags)."""
-        scores = self._scores
-        gold = self._path(tags).masked_fill(~scores.inside, 0)
-        cost = 1 - one_hot(gold, scores.unary.shape[2])
+        scores, (gold, wrong) = self._scores, self._path(tags)
+        gold = gold.masked_fill(~scores.inside, 0)
+        cost = gold[:, :, None] != torch.arange(scores.unary.shape[2], device=gold.device)
         rival, totals = self._engine.viterbi(scores._replace(unary=scores.unary.detach() + cost))
-        broken = totals.isnan() | totals.isposinf()  # A diverged model gets a NaN loss.
-        checks.has_paths(totals.masked_fill(broken, 0))
+        if on_host(totals):  # A diverged model gets a NaN loss.
+            checks.has_paths(totals.nan_to_num(0, 0, NEVER))
         rival_score, gold_score = scores.of_paths(torch.stack([rival.clamp(min=0), gold]))
         loss = rival_score - gold_score + ((rival != gold) & scores.inside).sum(1)
-        return loss.masked_fill(broken, float("nan")).to(self._dtype)
+        return checks.spoilt(checks.spoilt(loss, ~totals.isfinite()), wrong).to(self._dtype)
 
     def viterbi(self) -> Tensor:
         """[batch, length]: the best path, -1 outside the sequence. Raises if there is none."""
@@ -253,8 +256,9 @@ class LinearChain:
     def _penalty(self, legal: Tensor) -> Tensor:
         return torch.zeros_like(legal, dtype=self._dtype).masked_fill_(~legal, NEVER)
 
-    def _path(self, tags: Tensor) -> Tensor:
-        return self._close(checks.tags(tags, self.unary, lambda: self._kept))
+    def _path(self, tags: Tensor) -> tuple[Tensor, Tensor | None]:
+        path, wrong = checks.tags(tags, self.unary, lambda: self._kept)
+        return self._close(path), wrong
 
     def _close(self, tokens: Tensor) -> Tensor:
         """[batch, length, ...] as back ends want it: no holes, and a length of at least 1."""

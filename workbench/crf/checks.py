@@ -1,6 +1,7 @@
 """Checks of what a user hands to the chain. The kernels trust whatever has passed these.
 
 Under a trace values cannot be read, so the operators check them when they run.
+On a GPU reading them would wait, so a sentence with a bad length or tag gets scores of NaN.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor
 
 from workbench.crf.edges import Factored, Layered, Pairwise
+from workbench.crf.placement import on_host, sent
 from workbench.crf.scores import Scores
 from workbench.crf.tracing import traced
 
@@ -30,7 +32,7 @@ def _integers(name: str, value: Tensor, device: torch.device) -> Tensor:
     if value.is_floating_point() or value.is_complex() or value.dtype == torch.bool:
         raise TypeError(f"{name} must hold integers, got {value.dtype}")
     ready = value.dtype == torch.int64 and value.device == device
-    return value if ready else value.to(device, torch.int64)
+    return value if ready else sent(value.long(), device)
 
 
 def potentials(unary: Tensor, pairwise: Pairwise) -> torch.dtype:
@@ -69,19 +71,23 @@ def potentials(unary: Tensor, pairwise: Pairwise) -> torch.dtype:
     return dtype
 
 
-def lengths(value: Tensor | Sequence[int], unary: Tensor) -> Tensor:
+def lengths(value: Tensor | Sequence[int], unary: Tensor) -> tuple[Tensor, Tensor]:
+    """The lengths, and the unary scores to go with them."""
     batch, length, _ = unary.shape
     value = value if isinstance(value, Tensor) else torch.as_tensor(value)
     hint = " (pass a mask as mask=...)" if value.dim() == 2 else ""
     _shaped("lengths", value, "batch", [batch], hint)
     checked = _integers("lengths", value if batch else value.long(), unary.device)
+    if not on_host(value) and length:
+        wrong = checked.clamp(0, length) != checked
+        return checked.masked_fill(wrong, 1), unary.masked_fill(wrong[:, None, None], torch.nan)
     for row, found in enumerate(() if traced() else value.tolist()):
         if not 0 <= found <= length:
             raise ValueError(f"lengths must be from 0 to {length}, got {found} in sentence {row}")
-    return checked.clone()  # Kernels read it again in the backward pass.
+    return checked.clone(), unary  # Kernels read it again in the backward pass.
 
 
-def operands(scores: Scores) -> None:
+def operands(scores: Scores) -> Scores:
     """An operator may be called from a saved program, or by hand."""
     unary, pairs, tokens, readout, counts, penalty = scores
     pairwise: Pairwise = pairs
@@ -90,38 +96,46 @@ def operands(scores: Scores) -> None:
     dtype = potentials(unary, pairwise)
     if unary.dtype != dtype or counts.dtype != torch.int64:
         raise TypeError(f"expected {dtype} and int64 lengths, got {unary.dtype}, {counts.dtype}")
-    lengths(counts, unary)
+    counts, unary = lengths(counts, unary)
     if penalty is not None:
         _shaped("penalty", penalty, "labels, labels", [unary.shape[2]] * 2)
         if pairs is not None and pairs.dim() == 2:
             raise ValueError("shared scores take no penalty: add it to them")
+    return scores._replace(unary=unary, lengths=counts)
 
 
 def flags(name: str, value: Tensor, axes: str, shape: Sequence[int], unary: Tensor) -> Tensor:
     """A boolean or 0/1 tensor of the given shape, as booleans beside `unary`."""
-    value = torch.as_tensor(value, device=unary.device)
+    value = torch.as_tensor(value)
     _shaped(name, value, axes, shape)
-    if value.dtype != torch.bool and not traced():
+    if value.dtype != torch.bool and on_host(value) and not traced():
         wrong = (value != 0) & (value != 1)
         if wrong.any():
             raise ValueError(f"{name} must be boolean or 0/1, got {value[wrong][0].item()}")
-    return value.bool()
+    return sent(value.bool(), unary.device)
 
 
-def tags(value: Tensor, unary: Tensor, kept: Callable[[], Tensor]) -> Tensor:
+def tags(value: Tensor, unary: Tensor, kept: Callable[[], Tensor]) -> tuple[Tensor, Tensor | None]:
+    """The tags and, on a GPU, which sentences had a bad one, for `spoilt`."""
     value, labels = torch.as_tensor(value), unary.shape[2]
     _shaped("tags", value, "batch, length", unary.shape[:2])
     value = _integers("tags", value, unary.device)
-    if traced():
-        return value
+    if on_host(value) and traced():
+        return value, None
     in_range = value.clamp(0, labels - 1)
+    if not on_host(value):
+        return in_range, ((in_range != value) & kept()).any(1)
     if not in_range.equal(value) and (wrong := (in_range != value) & kept()).any():
         row, position = wrong.nonzero()[0].tolist()
         raise ValueError(
             f"tags must be from 0 to {labels - 1} inside the sequence, "
             f"got {value[row, position].item()} in sentence {row} at position {position}"
         )
-    return value
+    return value, None
+
+
+def spoilt(values: Tensor, wrong: Tensor | None) -> Tensor:
+    return values if wrong is None else values.masked_fill(wrong, torch.nan)
 
 
 def count(name: str, value: int) -> None:
@@ -146,4 +160,5 @@ def has_paths(totals: Tensor) -> None:
         if total == float("-inf"):
             raise ValueError(f"no path is allowed in sentence {row}: every one scores -inf")
         if not total < float("inf"):
-            raise ValueError(f"the scores of sentence {row} hold NaN or +inf")
+            too = "" if on_host(totals) else ", or its length is out of range"
+            raise ValueError(f"the scores of sentence {row} hold NaN or +inf{too}")

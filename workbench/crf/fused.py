@@ -20,7 +20,7 @@ Gradients = Sequence[Tensor | None]
 
 class Forward(NamedTuple):
     totals: Tensor  # [batch] of float64: log p(tags), the log-partition or the best score
-    magnitude: float  # of the largest sum in any step
+    magnitude: float  # of the largest sum in any step, or 0 if the back end has seen to those
     state: Any  # what the kernels keep for the way back, with `alphas` and `incomings`
 
 

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from workbench.crf.placement import on_host
 from workbench.crf.tracing import traced
 
 
@@ -18,7 +19,8 @@ class Holes:
     @staticmethod
     def of(mask: Tensor) -> "Holes | None":
         """None if the mask is known to have none."""
-        return Holes(mask) if traced() or (mask[:, 1:] > mask[:, :-1]).any() else None
+        unknown = traced() or not on_host(mask)
+        return Holes(mask) if unknown or (mask[:, 1:] > mask[:, :-1]).any() else None
 
     def close(self, tokens: Tensor) -> Tensor:
         """[batch, length, ...] with the kept tokens first."""

@@ -31,8 +31,7 @@ def _operator(schema: str, run: Callable[..., Any], fake: Callable[..., Any]) ->
     operator = getattr(torch.ops.workbench, name).default
 
     def real(*arguments: Any) -> Any:
-        scores = Scores(*arguments[:_FIELDS])
-        checks.operands(scores)
+        scores = checks.operands(Scores(*arguments[:_FIELDS]))
         backend = backends.resolve(arguments[-1], scores.unary.device, scores.unary.shape[2])
         with torch.no_grad():
             return run(backends.load(backend), scores, *arguments[_FIELDS:-1])
@@ -76,16 +75,17 @@ def _viterbi(backend: Fused, scores: Scores) -> Tensor:
 
 
 def _likelihood(backend: Fused, scores: Scores, tags: Tensor | None) -> Tensor:
+    wrong = None
     if tags is not None:
-        tags = checks.tags(tags, scores.unary, lambda: scores.inside)
-    return backend.exact(scores, tags)[1].totals
+        tags, wrong = checks.tags(tags, scores.unary, lambda: scores.inside)
+    return checks.spoilt(backend.exact(scores, tags)[1].totals, wrong)
 
 
 def _gradients(
     backend: Fused, scores: Scores, tags: Tensor | None, weights: Tensor, pairs: bool
 ) -> tuple[Tensor, ...]:
     if tags is not None:
-        tags = checks.tags(tags, scores.unary, lambda: scores.inside)
+        tags, _ = checks.tags(tags, scores.unary, lambda: scores.inside)
     exact, found = backend.exact(scores, tags)
     weights = (weights if tags is None else -weights).expand(len(scores.unary))
     values = backend.backward(exact, found.state, weights, pairs=pairs)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 import regex
 
@@ -47,8 +47,9 @@ class Token(NamedTuple):
 
 def normalised(sentence: Sentence, form: Form = "NFC") -> Sentence:
     """Models read one of Unicode's spellings of é, so that all of them get the same labels."""
-    words = tuple(normalize(form, word) for word in sentence.words)
-    return sentence if words == sentence.words else replace(sentence, words=words)
+    if is_normalized(form, " ".join(sentence.words)):
+        return sentence
+    return replace(sentence, words=tuple(normalize(form, word) for word in sentence.words))
 
 
 def is_unspaced(word: str) -> bool:

@@ -24,6 +24,9 @@ class Input(Component):
 
     size: int
 
+    by_word = False
+    """Whether a word's vector is the same wherever it stands, so that tagging makes it once."""
+
     def stacked_tables(self) -> dict[str, Sequence[str]]:
         """Those of its weights that hold the rows of several columns, with those in order."""
         return {}

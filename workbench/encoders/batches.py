@@ -1,12 +1,15 @@
 """Sentences as arrays, and padded batches of them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
+from workbench.crf.placement import sent
 from workbench.data.sentence import Sentence
 from workbench.encoders.lexicon import COLUMNS, OUTSIDE, Lexicon
 
@@ -40,15 +43,23 @@ class EncodedSentences:
         sized = [c.sizes for c in self.collators if hasattr(c, "sizes")]
         self.sizes: np.ndarray = sized[0] if sized else self.lengths
         """What each sentence costs to read: its words, or its pieces if a collator counts them."""
+        numbers: dict[str, int] = {}
+        words = [numbers.setdefault(word, len(numbers)) for s in sentences for word in s.words]
+        self.words = np.array(words, dtype=np.int64)
+        """Each token's number among the distinct words."""
+        distinct = [Sentence(tuple(numbers), ("",) * len(numbers))]
         self.columns: dict[str, np.ndarray] = {}
-        for column in lexicon.vocabularies:
-            if COLUMNS[column].one_a_token:
-                strings = (s for sentence in sentences for s in COLUMNS[column].strings(sentence))
-                self.add_column(column, lexicon.ids(column, strings))
+        for name in lexicon.vocabularies:
+            if (column := COLUMNS[name]).one_a_token:
+                strings = chain.from_iterable(
+                    map(column.strings, distinct if column.by_word else sentences)
+                )
+                ids = np.array(lexicon.ids(name, strings), dtype=np.int64)
+                self.add_column(name, ids[self.words] if column.by_word else ids)
 
-    def add_column(self, name: str, ids: Iterable[int]) -> None:
+    def add_column(self, name: str, ids: ArrayLike) -> None:
         """One id a token. The array ends with the value that padding points at."""
-        self.columns[name] = np.array([*ids, OUTSIDE], dtype=np.int64)
+        self.columns[name] = np.append(np.asarray(ids, dtype=np.int64), OUTSIDE)
 
     def passes(self, indexes: list[int]) -> list[list[int]]:
         """A batch, in parts that a fine-tuned model can read at once."""
@@ -58,10 +69,17 @@ class EncodedSentences:
         return [part.tolist() for part in np.array_split(indexes, -(-len(indexes) // each))]
 
     def batch(self, indexes: list[int], device: torch.device) -> Batch:
-        lengths = self.lengths[indexes]
+        return self.tensors(self.rows(indexes), device)
+
+    def rows(self, indexes: list[int]) -> BatchRows:
+        lengths = self.lengths[indexes][:, None]
         position = np.arange(lengths.max())
-        tokens = np.where(position < lengths[:, None], self.starts[indexes][:, None] + position, -1)
-        arrays = {"lengths": lengths} | {name: ids[tokens] for name, ids in self.columns.items()}
-        for collate in self.collators:
-            arrays |= collate(BatchRows(indexes, tokens))
-        return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
+        tokens = np.where(position < lengths, self.starts[indexes][:, None] + position, -1)
+        return BatchRows(indexes, tokens)
+
+    def tensors(self, rows: BatchRows, device: torch.device, *, collated: bool = True) -> Batch:
+        arrays = {name: ids[rows.tokens] for name, ids in self.columns.items()}
+        arrays["lengths"] = (rows.tokens >= 0).sum(axis=1)
+        for collate in self.collators if collated else ():
+            arrays |= collate(rows)
+        return {name: sent(torch.from_numpy(array), device) for name, array in arrays.items()}

@@ -13,7 +13,7 @@ from workbench.data.sentence import Sentence
 from workbench.encoders.base import Input, embedding_table
 from workbench.encoders.batches import Batch, BatchRows, Collate
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, Lexicon, shape
-from workbench.encoders.recurrent import reverse_within
+from workbench.encoders.recurrent import reverse_within, states_of
 
 SPELLING_ENDS = 12
 """Of a very long word (a URL, say), this much is read from each end."""
@@ -24,14 +24,32 @@ CHARACTER_CLUES = ("shape", "bigram", "next_bigram")
 
 _KINDS = "Xxd"
 _WIDTH = 3
+_MAX = 2  # as torch numbers a bag's modes
 
 
 def _clues_in(lexicon: Lexicon) -> tuple[str, ...]:
     return WORD_CLUES if "prefix3" in lexicon.vocabularies else CHARACTER_CLUES
 
 
+def _rows(table: Tensor, ids: Tensor) -> Tensor:
+    """An embedding, whose gradient the CPU sums several times as fast in this form."""
+    return table.index_select(0, ids.flatten()).view(*ids.shape, -1)
+
+
+def _largest(responses: Tensor, starts: Tensor) -> Tensor:
+    """The maximum of each word's rows. A bag's own gradient is slow, and CUDA's lacks bfloat16."""
+    rows = torch.arange(len(responses), device=responses.device)
+    largest, *_, places = torch.embedding_bag(responses.detach().float(), rows, starts, mode=_MAX)
+    return responses.gather(0, places) if responses.requires_grad else largest
+
+
 class CharInput(Input):
-    """A batch gains "spellings" [distinct words, characters], and "spelling" to point into it."""
+    """A batch gains "spellings" [distinct words, characters], and "spelling" to point into it.
+
+    It also gains "windows" [their characters, 3], each between its neighbours, and "word_starts".
+    """
+
+    by_word = True
 
     @classmethod
     def variant(cls, settings: Settings) -> type[Input]:
@@ -59,8 +77,16 @@ class CharInput(Input):
         def collate(chosen: BatchRows) -> dict[str, np.ndarray]:
             inside, pointers = chosen.tokens >= 0, np.zeros_like(chosen.tokens)
             used, pointers[inside] = np.unique(words[chosen.tokens[inside]], return_inverse=True)
-            width = (spellings[used] != OUTSIDE).any(axis=0)
-            return {"spelling": pointers, "spellings": spellings[used][:, width]}
+            own, sizes = spellings[used], filled[used].sum(axis=1)
+            spaced = np.full((len(own), own.shape[1] + 2), OUTSIDE)
+            spaced[:, 1:-1] = own
+            at = np.flatnonzero(spaced != OUTSIDE)
+            return {
+                "spelling": pointers,
+                "spellings": own[:, : sizes.max()],
+                "windows": spaced.ravel()[at[:, None] + np.arange(_WIDTH) - 1],
+                "word_starts": sizes.cumsum() - sizes,
+            }
 
         return collate
 
@@ -84,8 +110,8 @@ class CharLSTM(CharInput):
         lengths = (spellings != OUTSIDE).sum(dim=1)
         characters = self.table(spellings)
         last = (torch.arange(len(lengths), device=lengths.device), lengths - 1)
-        forwards, _ = self.forwards(characters)
-        backwards, _ = self.backwards(reverse_within(characters, lengths))
+        forwards = states_of(self.forwards, characters)
+        backwards = states_of(self.backwards, reverse_within(characters, lengths))
         words = torch.cat([forwards[last], backwards[last]], dim=-1)
         return nn.functional.embedding(batch["spelling"], words)
 
@@ -103,6 +129,7 @@ class CharCNN(CharInput):
     ) -> None:
         super().__init__()
         clues = _clues_in(lexicon)
+        self.by_word = clues == WORD_CLUES
         self.size = char_hidden_size + feature_size * len(clues)
         # Capitals, small letters and digits each share a vector, so that one teaches the others.
         kinds = [_KINDS.find(shape(entry[0])) + 1 for entry in lexicon.vocabularies["char"]]
@@ -115,17 +142,10 @@ class CharCNN(CharInput):
         self.clues = embedding_table(sum(rows), feature_size)
 
     def forward(self, batch: Batch) -> Tensor:
-        inside = batch["spellings"] != OUTSIDE
-        windows = nn.functional.pad(batch["spellings"], (1, 1), value=OUTSIDE).unfold(1, _WIDTH, 1)
-        table = self.characters + nn.functional.embedding(self.kinds, self.by_kind)
-        responses = self.filters(nn.functional.embedding(windows[inside], table).flatten(1))
-        lengths = inside.sum(dim=1)
-        rows = torch.arange(len(responses), device=responses.device)
-        words = nn.functional.embedding_bag(
-            rows, responses, lengths.cumsum(0) - lengths, mode="max"
-        )
+        table = self.characters + _rows(self.by_kind, self.kinds)
+        responses = self.filters(_rows(table, batch["windows"]).flatten(1))
+        spelt = _rows(_largest(responses, batch["word_starts"]), batch["spelling"])
         clues = [batch[column] + first for column, first in self.first_rows.items()]
-        spelt = nn.functional.embedding(batch["spelling"], words)
         return torch.cat([spelt, self.clues(torch.stack(clues, dim=-1)).flatten(2)], dim=-1)
 
     def stacked_tables(self) -> dict[str, Sequence[str]]:

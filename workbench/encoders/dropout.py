@@ -12,8 +12,8 @@ class Dropout(nn.Dropout):
             return super().forward(values)
         bits = torch.empty((values.numel() + 3) // 4, dtype=torch.int64).random_(-(2**63), None)
         draws = bits.view(torch.int16)[: values.numel()].view(values.shape)
-        kept = draws >= int(self.p * 2**16) - 2**15
-        return values * kept.to(values.dtype).div_(1 - self.p)
+        kept = draws.float().ge_(int(self.p * 2**16) - 2**15)  # booleans are slow to make
+        return values * kept.div_(1 - self.p).to(values.dtype)
 
 
 class VectorDropout(nn.Dropout):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import groupby, pairwise
 from typing import NamedTuple, Self
 
@@ -35,6 +35,8 @@ class Column(NamedTuple):
     least: int = 2
     """Rarer ones are left to train the unknown row; word dropout does that for words."""
     one_a_token: bool = True
+    by_word: bool = True
+    """Whether a word has the same string wherever it stands."""
 
 
 COLUMNS = {
@@ -46,15 +48,19 @@ COLUMNS = {
     "shape": Column(lambda sentence: map(shape, sentence.words)),
     "prefix3": Column(lambda sentence: (word[:3].lower() for word in sentence.words)),
     "suffix3": Column(lambda sentence: (word[-3:].lower() for word in sentence.words)),
-    "pos": Column(lambda sentence: sentence.pos or (), least=1),
-    "bigram": Column(lambda sentence: map("\t".join, pairwise(("", *sentence.words)))),
-    "next_bigram": Column(lambda sentence: map("\t".join, pairwise((*sentence.words, "")))),
+    "pos": Column(lambda sentence: sentence.pos or (), least=1, by_word=False),
+    "bigram": Column(
+        lambda sentence: map("\t".join, pairwise(("", *sentence.words))), by_word=False
+    ),
+    "next_bigram": Column(
+        lambda sentence: map("\t".join, pairwise((*sentence.words, ""))), by_word=False
+    ),
 }
 
 
 def count_strings(column: str, sentences: Iterable[Sentence]) -> list[str]:
     """A column's vocabulary, most frequent first."""
-    strings, least, _ = COLUMNS[column]
+    strings, least, *_ = COLUMNS[column]
     counts = Counter(string for sentence in sentences for string in strings(sentence))
     return [string for string, count in counts.most_common() if count >= least]
 
@@ -126,10 +132,10 @@ class Lexicon:
 
     def ids(self, column: str, strings: Iterable[str]) -> Sequence[int]:
         """Look each string up as it is, then in lower case."""
-        index, entry, strings = self._indexes[column], self.entry, list(strings)
+        index, strings = self._indexes[column], list(strings)
+        entry = partial(self.entry, column)
         found = {
-            string: index.get(entry(column, string))
-            or index.get(entry(column, string.lower()), UNKNOWN)
+            string: index.get(entry(string)) or index.get(entry(string.lower()), UNKNOWN)
             for string in set(strings)
         }
-        return [found[string] for string in strings]
+        return list(map(found.__getitem__, strings))

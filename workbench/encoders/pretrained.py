@@ -142,6 +142,13 @@ class Pretrained:
                 self.name, revision=revision, trust_remote_code=False, **options
             )
 
+    def _load_model(self, **options: Any) -> tuple[Any, Any]:
+        """On a GPU, a model that may use kernels fetches their code from the hub, and runs it."""
+        with self._loading() as transformers:
+            if hasattr(transformers.PreTrainedModel, "use_kernels"):
+                options["use_kernels"] = False
+        return self._load("AutoModel", output_loading_info=True, **options)
+
     def _unusable(self, cause: str) -> InputError:
         return Unloadable(f"Cannot use the BERT model {self.name!r}: {cause}.")
 
@@ -163,15 +170,13 @@ class Pretrained:
 
     @cached_property
     def _whole_model(self) -> Any:
-        model, report = self._load("AutoModel", output_loading_info=True)
+        model, report = self._load_model()
         if missing := _needed(report["missing_keys"]):
             # A wrapper, such as DataParallel, puts its own name before each weight's.
             wrapped = (k for k in report["unexpected_keys"] if k.endswith(f".{missing[0]}"))
             if prefix := min(wrapped, default="", key=len).removesuffix(missing[0]):
                 renamed = {f"^{re.escape(prefix)}": ""}
-                model, report = self._load(
-                    "AutoModel", output_loading_info=True, key_mapping=renamed
-                )
+                model, report = self._load_model(key_mapping=renamed)
         if missing := _needed(report["missing_keys"]):
             raise self._unusable(
                 f"its checkpoint lacks {len(missing)} of its weights, such as {missing[0]}. "

@@ -18,6 +18,14 @@ def reverse_within(values: Tensor, lengths: Tensor) -> Tensor:
     return values.reshape(-1, size).index_select(0, source.flatten()).view(batch, length, size)
 
 
+def states_of(layer: nn.Module, inputs: Tensor) -> Tensor:
+    """On a card, in the weights' own type: autocast would give cuDNN float16, which underflows."""
+    if not inputs.is_cuda:
+        return layer(inputs)[0]
+    with torch.autocast("cuda", enabled=False):
+        return layer(inputs.to(next(layer.parameters()).dtype))[0]
+
+
 class BiLSTM(Encoder):
     """[batch, length, input_size] -> [batch, length, hidden_size], both directions together.
 
@@ -42,12 +50,12 @@ class BiLSTM(Encoder):
             self.cell(size, backward_size, batch_first=True) for size in sizes if self.both_ways
         )
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        for layer, forwards in enumerate(self.forwards):
+    def forward(self, states: Tensor, lengths: Tensor, first_layer: int = 0) -> Tensor:
+        for layer in range(first_layer, len(self.forwards)):
             inputs = self.dropout(states) if layer else states
-            states, _ = forwards(inputs)
+            states = states_of(self.forwards[layer], inputs)
             if self.backwards:
-                backwards, _ = self.backwards[layer](reverse_within(inputs, lengths))
+                backwards = states_of(self.backwards[layer], reverse_within(inputs, lengths))
                 states = torch.cat([states, reverse_within(backwards, lengths)], dim=-1)
         return states
 

@@ -23,6 +23,7 @@ class WordInput(Input):
     """A trained row for each training word, and the pretrained vector of any other."""
 
     pretrained: Tensor
+    by_word = True
 
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__()

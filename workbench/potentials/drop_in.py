@@ -10,7 +10,15 @@ from workbench.crf.chain import LinearChain
 from workbench.crf.tracing import eager
 from workbench.errors import InputError
 from workbench.potentials import start
-from workbench.potentials.layer import LabelNames, Reduction, at_token, kept_tokens, moves, reduced
+from workbench.potentials.layer import (
+    LabelNames,
+    Reduction,
+    at_token,
+    constrained,
+    kept_tokens,
+    moves,
+    reduced,
+)
 
 
 class CRF(nn.Module):
@@ -71,10 +79,7 @@ class CRF(nn.Module):
     def chain(self, emissions: Tensor, mask: Tensor | None = None) -> LinearChain:
         """The whole distribution. Its own arguments and results are always batch first."""
         chain, _ = self._chain(emissions, mask)
-        if self._moves is None:
-            return chain
-        first, transitions, last = self._moves
-        return chain.constrain(first=first, transitions=transitions, last=last)
+        return chain if self._moves is None else constrained(chain, self._moves)
 
     def _chain(
         self, emissions: Tensor, mask: Tensor | None, tags: Tensor | None = None

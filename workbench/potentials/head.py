@@ -14,7 +14,15 @@ from workbench.crf.edges import moved
 from workbench.crf.holes import Holes
 from workbench.errors import InputError, unknown_name
 from workbench.potentials import start
-from workbench.potentials.layer import LabelNames, Reduction, at_token, kept_tokens, moves, reduced
+from workbench.potentials.layer import (
+    LabelNames,
+    Reduction,
+    at_token,
+    constrained,
+    kept_tokens,
+    moves,
+    reduced,
+)
 from workbench.potentials.registry import POTENTIALS
 
 Constraints = Literal["none", "decode", "train"]
@@ -113,7 +121,7 @@ class CRFHead(nn.Module):
     forward = chain
 
     def _chain(
-        self, states: Tensor, kept: Tensor, holes: Holes | None, constrained: bool
+        self, states: Tensor, kept: Tensor, holes: Holes | None, only_legal: bool
     ) -> LinearChain:
         states = states.masked_fill(~kept[..., None], 0)  # NaN there would reach the weights
         states = states.to(next(self.potential.parameters(), states).dtype)
@@ -126,9 +134,8 @@ class CRFHead(nn.Module):
         if hasattr(self, "end_transitions"):
             unary = unary + at_token(self.end_transitions, kept, kept.sum(1, keepdim=True))
         chain = LinearChain(unary, pairwise, mask=kept, backend=self.backend)
-        if not constrained:
-            return chain
-        return chain.constrain(first=self._first, transitions=self._transitions, last=self._last)
+        legal = self._first, self._transitions, self._last
+        return constrained(chain, legal) if only_legal else chain
 
     def _layout(
         self, states: Tensor, mask: Tensor | None, tags: Tensor | None = None

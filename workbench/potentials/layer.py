@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 
 from workbench.crf import checks
+from workbench.crf.chain import LinearChain
+from workbench.crf.placement import resident
 from workbench.data.schemes import legal_moves
 from workbench.errors import InputError, unknown_name
 
@@ -23,6 +25,12 @@ def moves(labels: LabelNames | None, count: int) -> list[Tensor]:
     """
     names = [] if labels is None else _in_order(labels, count)
     return [torch.tensor(legal, device="cpu") for legal in legal_moves(names)]
+
+
+def constrained(chain: LinearChain, legal: Iterable[Tensor]) -> LinearChain:
+    """The chain over the paths that `moves` allows."""
+    first, transitions, last = (resident(part, chain.unary.device) for part in legal)
+    return chain.constrain(first=first, transitions=transitions, last=last)
 
 
 def kept_tokens(

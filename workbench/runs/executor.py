@@ -38,7 +38,7 @@ class Executor(ExitStack):
         with Executor(store, workers.slots(2, ["auto"])) as executor:
             executor.submit(config)
             for record, _ in executor.results():
-                ...  # which may submit more
+                ...
 
     With one slot it trains in this process; with a Dask `scheduler`, slots count for nothing.
     """
@@ -51,19 +51,18 @@ class Executor(ExitStack):
         planner: Planner | None = None,
         *,
         keep_weights: bool = False,
+        trials: bool = False,
         progress: bool = True,
     ) -> None:
         super().__init__()
         self.store, self.slots, self.scheduler = store, slots, scheduler
         self.planner = planner or Planner(download=True)
-        self.keep_weights, self.progress = keep_weights, progress
+        self.keep_weights, self.trials, self.progress = keep_weights, trials, progress
         self._unfinished: dict[str, Job] = {}
         self._waiting: deque[tuple[Job, Corpus]] = deque()
         self._running: dict[Future[Outcome], tuple[Job, Corpus, workers.Worker]] = {}
         self._ended: deque[Ended] = deque()
         self._trained = 0
-        self.expected = 0
-        """How many more runs will be submitted, for the progress bar."""
 
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         super().__exit__(kind, error, traceback)
@@ -74,8 +73,7 @@ class Executor(ExitStack):
         row, resolved, corpus, code, obstacle = self.planner.plan(config)
         if corpus is None or code is None:
             raise obstacle or AssertionError
-        self.expected = max(0, self.expected - 1)
-        job = Job(row, resolved, code, self.store, self.keep_weights)
+        job = Job(row, resolved, code, self.store, self.keep_weights, self.trials)
         if record := job.record():
             self._ended.append(Ended(record))
         elif row["key"] not in self._unfinished:
@@ -122,7 +120,7 @@ class Executor(ExitStack):
 
     @cached_property
     def _bar(self) -> tqdm:
-        total, hidden = len(self._unfinished), not self.progress
+        total, hidden = self._trained + len(self._unfinished), not self.progress
         bar = progress_bar(total=total, bar_format=_BAR, disable=hidden, smoothing=0)
         return self.enter_context(bar)
 
@@ -131,6 +129,5 @@ class Executor(ExitStack):
         for file in self.store.progress_folder.glob("*"):
             with suppress(KeyError, OSError):  # it is another study's, or has just ended
                 done += file.stat().st_size / self._unfinished[file.name].row["epochs"]
-        self._bar.total = self._trained + len(self._unfinished) + self.expected
         if done > self._bar.n:
-            self._bar.update(min(done, self._bar.total) - self._bar.n)
+            self._bar.update(min(done, self._trained + len(self._unfinished)) - self._bar.n)

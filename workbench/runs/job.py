@@ -39,6 +39,7 @@ class Job(NamedTuple):
     code: Code
     store: Store
     keep_weights: bool = False
+    trial: bool = False
     wait: bool = False
 
     @property
@@ -52,7 +53,7 @@ class Job(NamedTuple):
 
     def record(self) -> Record | None:
         """Its record, if it is finished and has all that was asked for."""
-        record = self.store.record(self.row["key"])
+        record = self.store.record(self.row["key"], on_test=not self.trial)
         return record if record and (not self.keep_weights or self._has_tagger()) else None
 
     def _has_tagger(self) -> bool:
@@ -114,7 +115,7 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
             progress=False,
             checkpoint=checkpoint,
             on_epoch=mark,
-            on_test=not job.row.get("dev_only"),
+            decode_twice=True,
             scores_only=not job.keep_weights,
         )
     except Diverged:
@@ -124,10 +125,9 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
         job.progress_file.unlink(missing_ok=True)
     if job.keep_weights:
         result.tagger.save(job.folder / "tagger", overwrite=True)
-    predictions = None
-    if result.predictions:
-        counts = sentence_counts(corpus.test, result.predictions, spans=corpus.scheme is not None)
-        predictions = {"labels": result.predictions, "counts": counts.tolist()}
+    predictions = _counted(corpus, result.predictions)
+    if plain := _counted(corpus, result.metrics.pop("labels_unconstrained", [])):
+        predictions["unconstrained"] = plain
     row = {
         **job.row,
         **result.metrics,
@@ -139,5 +139,12 @@ def _train(job: Job, corpus: Corpus, tick: Callable[[], None] | None) -> None:
         "training_revision": TRAINING_REVISION,
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
     }
-    job.store.save(Record(row, list(result.history)), predictions)
+    job.store.save(Record(row, list(result.history)), predictions, trial=job.trial)
     checkpoint.unlink(missing_ok=True)
+
+
+def _counted(corpus: Corpus, labels: list[list[str]]) -> dict[str, Any]:
+    if not labels:
+        return {}
+    counts = sentence_counts(corpus.test, labels, spans=corpus.scheme is not None)
+    return {"labels": labels, "counts": counts.tolist()}

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from copy import copy
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -17,25 +16,16 @@ from workbench.encoders.bert import paper_bert
 from workbench.encoders.pretrained import Pretrained, is_at_hand
 from workbench.runs.fingerprint import Code, code_of
 from workbench.runs.keys import SOURCE, deciding, digest, run_key
-from workbench.runs.store import SETTING_COLUMNS, Record, Store
+from workbench.runs.store import SETTING_COLUMNS, UNCONSTRAINED, Record, Store
 from workbench.settings.config import RunConfig, recorded
 from workbench.settings.parts import Parts, model_name
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.run import TRAINING_REVISION
 
 STALE = "Some stored runs are trained again: their code or their pretrained model has changed."
-_DEV_ONLY = "dev only"
 _FILES = ("corpus", "dev_file", "test_file")
-_STUDYS_OWN = (
-    *SOURCE,
-    "vectors",
-    "bert",
-    "catalogued",
-    "model",
-    "tuned",
-    "trials",
-    "chosen_settings",
-)
+CHOSEN = ("tuned", "trials", "own_search", "chosen_settings")
+_STUDYS_OWN = (*SOURCE, "vectors", "bert", "catalogued", "model", *CHOSEN)
 
 
 class Planned(NamedTuple):
@@ -46,6 +36,11 @@ class Planned(NamedTuple):
     corpus: Corpus | None = None
     code: Code | None = None
     obstacle: Exception | None = None
+
+    @property
+    def is_twin(self) -> bool:
+        """Whether it is another run, decoded with no constraints, and so needs no training."""
+        return str(self.row["key"]).endswith(UNCONSTRAINED)
 
     def named(self, record: Record) -> Record:
         """Its record, with the names that this study gives, and any settings that it lacks."""
@@ -63,19 +58,13 @@ class Planner:
     def __init__(
         self, configs: Iterable[RunConfig] = (), *, download: bool, conditions: str | None = None
     ) -> None:
-        """`conditions`: what a run depends on besides its settings and data."""
+        """`conditions`: those under which the runs are timed, if they are."""
         self.download, self.conditions = download, conditions
         self._known: dict[Any, Any] = {}
         self._suffixes = _told_apart(configs)
 
-    def for_trials(self) -> "Planner":
-        """A planner of runs that never score test. It shares all that this one has read."""
-        planner = copy(self)
-        planner.conditions = _DEV_ONLY
-        return planner
-
     def plan(self, config: RunConfig) -> Planned:
-        return self._once((self.conditions, config), lambda: self._plan(config))
+        return self._once(("plan", config), lambda: self._plan(config))
 
     def _plan(self, config: RunConfig) -> Planned:
         row: dict[str, Any] = {}
@@ -111,8 +100,8 @@ class Planner:
             "synthetic": corpus.synthetic,
             "catalogued": bool(corpus.credit),
         }
-        if self.conditions == _DEV_ONLY:
-            row["dev_only"] = True
+        if self.conditions:
+            row["timed"] = True
         return Planned(row, _anchored(config), corpus, code)
 
     def _once(self, key: Any, make: Callable[[], Any]) -> Any:
@@ -168,7 +157,7 @@ def _what_is_trained(run: Mapping[str, Any]) -> frozenset[Any]:
     values = (
         (name, digest(v) if isinstance(v, dict) else v) for name, v in settings.items() if v != {}
     )
-    return frozenset([*values, run["data"], run.get("vectors_hash"), bool(run.get("dev_only"))])
+    return frozenset([*values, run["data"], run.get("vectors_hash")])
 
 
 def _trained_by(run: Mapping[str, Any]) -> tuple[Any, ...]:

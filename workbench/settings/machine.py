@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -34,6 +35,10 @@ def choose_backend(name: str, device: torch.device, num_labels: int) -> str:
         raise InputError(f"Cannot use that back end: {error}.") from None
 
 
+def choose_precision(name: str, device: torch.device) -> str:
+    return name if name != "auto" else "bfloat16" if has_bfloat16(str(device)) else "float32"
+
+
 def has_bfloat16(device: str) -> bool:
     """Whether its matrix products are faster in bfloat16. Only Linux says so of a CPU."""
     if device != "cpu" and torch.cuda.is_available():
@@ -47,6 +52,22 @@ def in_bfloat16(device: torch.device) -> Iterator[None]:
         if device.type == "cpu" and not has_bfloat16("cpu"):  # oneDNN's LSTM would fail there
             stack.callback(setattr, torch.backends.mkldnn, "enabled", torch.backends.mkldnn.enabled)
             torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
+        yield
+
+
+@contextmanager
+def true_float32(device: torch.device) -> Iterator[None]:
+    """By default cuDNN rounds float32 to TF32, which keeps three digits."""
+    with ExitStack() as stack:
+        if device.type == "cuda":
+            cudnn: Any = torch.backends.cudnn
+            # From torch 2.9 the old switch cannot be read once the new ones have been set.
+            switches: list[Any] = [(cudnn, "allow_tf32", False)]
+            if hasattr(getattr(cudnn, "rnn", None), "fp32_precision"):
+                switches = [(own, "fp32_precision", "ieee") for own in (cudnn.rnn, cudnn.conv)]
+            for owner, name, value in switches:
+                stack.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, value)
         yield
 
 

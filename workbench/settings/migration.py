@@ -46,3 +46,11 @@ def without_retired(stored: Mapping[str, Any]) -> dict[str, Any]:
 def migrated(stored: Mapping[str, Any]) -> dict[str, Any]:
     """All of a run's settings, as today's release would have stored them."""
     return without_retired({**ADDED, **stored})
+
+
+def recipe_of_winners_1(recipe: Any, with_vectors: bool) -> dict[str, Any]:
+    """What a recipe had when winners of format 1 were searched under it, where that has changed."""
+    if recipe == "fair" and with_vectors:
+        rates = {"table_rate": 5.0, "averaging": 0.0}
+        return rates | {"dropout": 0.5, "input_dropout": 0.0, "word_dropout": 2.0}
+    return {}

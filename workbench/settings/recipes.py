@@ -65,7 +65,7 @@ _BY_RECIPE_AND_TASK: dict[tuple[str, str], dict[str, Any]] = {
 
 def _for_vectors(settings: Settings) -> dict[str, Any]:
     """Pretrained rows move slowly, to stay near those of the words that training never sees."""
-    if settings["recipe"] != "fast" or not settings["vectors"]:
+    if settings["recipe"] not in ("fast", "fair") or not settings["vectors"]:
         return {}
     gentle = {"table_rate": 1.0, "dropout": 0.4, "input_dropout": 0.1, "word_dropout": 0.25}
     return gentle if settings["schedule"] in STOPPING_SCHEDULES else gentle | {"averaging": 0.25}

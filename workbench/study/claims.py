@@ -60,7 +60,7 @@ def gap(first: str, second: str, *, value: str = "test", **at: Any) -> Contrast:
 def effect(model: str, setting: str, first: Any, second: Any, *, value: str = "test") -> Contrast:
     """One model with `setting` at `first`, minus the same with it at `second`."""
     terms = [(1.0, {"model": model, setting: first}), (-1.0, {"model": model, setting: second})]
-    return Contrast(f"{model}: {setting} {first} - {second}", terms, value=value)
+    return Contrast(f"{model}: {setting} {first} minus {setting} {second}", terms, value=value)
 
 
 def wider_gap(first: str, second: str, setting: str, wide: Any, narrow: Any) -> Contrast:
@@ -69,4 +69,4 @@ def wider_gap(first: str, second: str, setting: str, wide: Any, narrow: Any) -> 
         *gap(first, second, **{setting: wide}).terms,
         *gap(second, first, **{setting: narrow}).terms,
     ]
-    return Contrast(f"({first} - {second}): {setting} {wide} - {narrow}", terms)
+    return Contrast(f"({first} - {second}): at {setting} {wide} minus at {setting} {narrow}", terms)

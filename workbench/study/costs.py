@@ -1,14 +1,16 @@
 """Figures that set a score beside its price: in trials, in weights and in seconds."""
 
+import numpy as np
 import pandas as pd
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from workbench.study.show.doubts import figure_notes
 from workbench.study.show.names import named_trials, with_variants
 from workbench.study.show.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
 from workbench.study.stats.estimates import expected_best
-from workbench.study.stats.qualifiers import caveats, synthetic_note
+from workbench.study.stats.qualifiers import synthetic_note
 
 MOST_DATASETS = 6
 _PRICES = {"parameters": "Weights", "seconds": "Seconds a run"}
@@ -23,7 +25,8 @@ def budget_plot(trials: pd.DataFrame) -> Figure:
     figure, all_axes = panels_for(synthetic_note(trials), len(datasets), 2.6)
     for axes, (name, members) in zip(all_axes, datasets, strict=True):
         for model, cell in members.groupby("model", sort=False):
-            best = expected_best(cell["dev"])
+            searches = cell.groupby(["search", "seed"])["dev"]
+            best = np.mean([expected_best(scores) for _, scores in searches], axis=0)
             style = {"lw": 1.2, "ms": 4, "markevery": len(best) // 12 + 1, **look[str(model)]}
             axes.plot(range(1, len(best) + 1), best, label=model, **style)
         axes.set(title=wrapped(name), xlabel="Trials")
@@ -37,7 +40,7 @@ def budget_plot(trials: pd.DataFrame) -> Figure:
 @rc_context(STYLE)
 def cost_plot(runs: pd.DataFrame) -> Figure | None:
     """Each model's test score against its weights and its seconds: mean ± sd over seeds."""
-    notes = caveats(runs)
+    notes = figure_notes(runs)
     runs = with_variants(runs.dropna(subset="test"))
     datasets = list(runs.groupby("dataset", sort=False))[:MOST_DATASETS]
     if not datasets:

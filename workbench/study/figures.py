@@ -12,11 +12,12 @@ from matplotlib.ticker import MaxNLocator
 
 from workbench.runs.keys import PLACES
 from workbench.runs.store import SETTING_COLUMNS
-from workbench.study.claims import gap
+from workbench.study.claims import Contrast, gap
+from workbench.study.show.doubts import figure_notes
 from workbench.study.show.names import with_variants
 from workbench.study.show.style import STYLE, add_legend, looks, metric_name, panels_for, wrapped
 from workbench.study.stats.contrasts import AVERAGE, Measured, measure
-from workbench.study.stats.qualifiers import caveats, synthetic_note
+from workbench.study.stats.qualifiers import synthetic_note
 from workbench.study.stats.selection import evidence, setting_text, with_datasets
 
 MOST_PANELS = 6
@@ -24,13 +25,14 @@ KEY = "Mean and 95% interval, in points; a dot is a seed"
 
 
 def _gaps(
-    runs: pd.DataFrame, baseline: str, ats: Sequence[dict[str, Any]]
+    runs: pd.DataFrame, baseline: str | None, ats: Sequence[dict[str, Any]], value: str = "test"
 ) -> dict[str, dict[tuple[str, int], Measured]]:
     """Panel -> (model, index into `ats`) -> its gap to the baseline. Many datasets are averaged."""
     panels: dict[str, dict[tuple[str, int], Measured]] = {}
     for model in runs["model"].unique():
         for index, at in enumerate(ats):
-            for one in measure(runs, gap(model, baseline, **at)):
+            own = Contrast(model, [(1, {"model": model, **at})], value=value)
+            for one in measure(runs, gap(model, baseline, value=value, **at) if baseline else own):
                 panels.setdefault(one.scope, {})[model, index] = one
     averages = {scope: gaps for scope, gaps in panels.items() if scope.startswith(AVERAGE)}
     datasets = {scope: gaps for scope, gaps in panels.items() if scope not in averages}
@@ -58,14 +60,18 @@ def _draw_gap(axes: Axes, one: Measured, place: float, *, upright: bool, **look:
 
 
 @rc_context(STYLE)
-def difference_plot(runs: pd.DataFrame, baseline: str = "vanilla") -> Figure | None:
+def difference_plot(
+    runs: pd.DataFrame, baseline: str = "vanilla", *, value: str = "test"
+) -> Figure | None:
     """Each model's difference from the baseline; None if there is no other model."""
     baseline = _baseline(runs, baseline)
-    if not (panels := _gaps(runs, baseline, [{}])):
+    if not (panels := _gaps(runs, baseline, [{}], value)):
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
     look = looks(runs["model"])
-    figure, all_axes = panels_for(caveats(runs), len(panels), 0.6 + 0.3 * len(models), sharey=True)
+    figure, all_axes = panels_for(
+        figure_notes(runs), len(panels), 0.6 + 0.3 * len(models), sharey=True
+    )
     for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
         axes.axvline(0, color=look[baseline]["color"], lw=0.8)
         for (model, _), one in gaps.items():
@@ -74,26 +80,28 @@ def difference_plot(runs: pd.DataFrame, baseline: str = "vanilla") -> Figure | N
         axes.set(title=wrapped(scope), ylim=(len(models) - 0.4, -0.6))
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axes.grid(axis="x")
-    figure.supxlabel(f"Test {metric_name(runs)} minus that of {baseline}\n{KEY}", fontsize=9)
+    score = f"{value.capitalize()} {metric_name(runs)}"
+    figure.supxlabel(f"{score} minus that of {baseline}\n{KEY}", fontsize=9)
     return figure
 
 
 @rc_context(STYLE)
 def trend_plot(
-    runs: pd.DataFrame, setting: str, label: str, baseline: str = "vanilla"
+    runs: pd.DataFrame, setting: str, label: str, baseline: str | None = "vanilla"
 ) -> Figure | None:
-    """Each model's difference from the baseline at each value of a setting."""
+    """At each value of a setting, each model's difference from the baseline, or else its score."""
     runs = with_datasets(runs)
     column = runs[SETTING_COLUMNS.get(setting, setting)].replace("", None)
-    baseline, values = _baseline(runs, baseline), sorted(column.dropna().unique())
+    baseline, values = baseline and _baseline(runs, baseline), sorted(column.dropna().unique())
     values = [None] * (setting in PLACES and column.hasnans) + values  # as with no vectors
     if not (panels := _gaps(runs, baseline, [{setting: value} for value in values])):
         return None
     models = [model for model in runs["model"].unique() if model != baseline]
     look = looks(runs["model"])
-    figure, all_axes = panels_for(caveats(runs), len(panels), 2.6)
+    figure, all_axes = panels_for(figure_notes(runs), len(panels), 2.6)
     for axes, (scope, gaps) in zip(all_axes, panels.items(), strict=True):
-        axes.axhline(0, color=look[baseline]["color"], lw=0.8, label=baseline)
+        if baseline:
+            axes.axhline(0, color=look[baseline]["color"], lw=0.8, label=baseline)
         for rank, model in enumerate(models):
             shift = 0.5 * ((rank + 0.5) / len(models) - 0.5)
             line = {index + shift: one for (name, index), one in gaps.items() if name == model}
@@ -107,7 +115,8 @@ def trend_plot(
         axes.set_xticks(range(len(values)), ticks)
         axes.set(title=wrapped(scope), xlabel=label, xlim=(-0.5, len(values) - 0.5))
         axes.grid(axis="y")
-    figure.supylabel(f"Test {metric_name(runs)} minus that of {baseline}", fontsize=9)
+    against = f" minus that of {baseline}" if baseline else ""
+    figure.supylabel(f"Test {metric_name(runs)}{against}", fontsize=9)
     figure.supxlabel(KEY, fontsize=9)
     add_legend(figure)
     return figure
@@ -165,7 +174,7 @@ def curve_plot(runs: pd.DataFrame, curves: pd.DataFrame) -> Figure:
     runs = with_variants(runs)
     datasets = runs.groupby("dataset", sort=False)
     look = looks(runs["model"])
-    figure, all_axes = panels_for(caveats(runs), len(datasets), 2.6)
+    figure, all_axes = panels_for(figure_notes(runs), len(datasets), 2.6)
     for axes, (name, members) in zip(all_axes, datasets, strict=True):
         points = curves[["key", "epoch", "dev"]].dropna().merge(members[["key", "model"]])
         for model, cell in points.groupby("model", sort=False):

@@ -25,15 +25,11 @@ from workbench.study.notebook.parameters import Parameters, listed
 from workbench.study.notebook.run_files import read_exports, read_trials, table_attrs, write_exports
 from workbench.study.notebook.stand_in import model_for
 from workbench.study.search.winners import as_yaml
-from workbench.study.show.findings import (
-    breakdown_table,
-    contrast_tables,
-    verdict_table,
-    winner_table,
-)
+from workbench.study.show.findings import breakdown_table, contrast_tables, verdict_table
 from workbench.study.show.names import OF_A_MODEL, with_variants
 from workbench.study.show.style import STYLE
 from workbench.study.show.table import Table, read_csv, write_csv
+from workbench.study.show.winners import winner_table
 from workbench.study.stats import counts
 from workbench.study.study import Study
 
@@ -163,7 +159,9 @@ class Report:
             return finished
         # What stands in a name is blanked, so that its variants meet as rivals in a contrast.
         models = with_variants(finished, variants)["model"]
-        return finished.assign(model=models, **dict.fromkeys(variants))
+        return finished.assign(
+            model=models, decoded=finished["constraints"], **dict.fromkeys(variants)
+        )
 
     def table(self, name: str, tables: Table | Sequence[Table], *, terminal: bool = True) -> None:
         """Show tables, and write them together as CSV, Markdown and LaTeX."""
@@ -199,7 +197,7 @@ class Report:
             raise InputError(f"pair takes two different models, not {pair!r}.")
         tables = []
         if data := self._earlier.get("breakdown.csv"):
-            rows = read_csv(BytesIO(data), text=["part", "qualifiers"])
+            rows = read_csv(BytesIO(data), text=["part"])
             tables.append(breakdown_table(rows))
         elif self.parameters.redraw:
             print("There is no breakdown to draw: exported runs have no predictions.")
@@ -217,6 +215,8 @@ class Report:
 
     def contrasts(self) -> None:
         """End the notebook: the contrasts behind the `answer`, and an error if a run failed."""
+        if not hasattr(self, "_judged"):
+            raise InputError("Call report.answer(runs, *claims) before report.contrasts().")
         self.table("contrasts", contrast_tables(*self._judged), terminal=False)
         self._raise_failures()
 

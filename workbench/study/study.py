@@ -13,19 +13,28 @@ from workbench.errors import InputError
 from workbench.runs import workers
 from workbench.runs.executor import Executor
 from workbench.runs.forecast import forecast
-from workbench.runs.plan import Planned, Planner, plan_rows
-from workbench.runs.store import Record, Store, curve_table, run_table
+from workbench.runs.plan import CHOSEN, Planned, Planner, plan_rows
+from workbench.runs.store import (
+    UNCONSTRAINED,
+    Record,
+    Store,
+    curve_table,
+    run_table,
+    without_constraints,
+)
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_device, hardware
 from workbench.settings.parts import model_name
 from workbench.study.notebook.command import DryRun, told
 from workbench.study.notebook.run_files import read_resumed, table_attrs
-from workbench.study.search.grid import crossed_configs
+from workbench.study.search.grid import constrained_twins, crossed_configs
 from workbench.study.search.matching import matched
 from workbench.study.search.trials import (
+    TRIALS,
     Chosen,
     Search,
-    run_searches,
+    all_trials,
+    run_trials,
     searches_for,
     trial_table,
     won,
@@ -104,42 +113,45 @@ class Study:
         return pd.DataFrame(plan_rows(self._planned(self._planner()).values(), self.store))
 
     def outlook(self, trials: int = 0, jobs: int | None = 1, space: Any = None) -> Table:
-        """The runs that are left, with any trials before them; in a dry run, their time too."""
+        """The runs that are left, and the trials that choose them; in a dry run, their time too."""
         planner, left, notes = self._planner(), Counter[RunConfig](), []
-        study = self._before_search(trials, space) if trials else self
+        study, searches = self._before_search(trials, space) if trials else self, {}
         if trials:
-            on_dev = planner.for_trials()
-            searches = study._searches(on_dev, trials, space, ready=False)
-            distinct = dict.fromkeys(searches.values())
-            left.update({one.config: one.replay(on_dev, self.store.record) for one in distinct})
+            searches = study._searches(planner, trials, space, ready=False)
+            for trial in (every := all_trials(searches)):
+                key = planner.plan(trial.config).row["key"]
+                if record := key and self.store.record(key, on_test=False):
+                    trial.run.update(record.run)
+                else:
+                    left[trial.config] += 1
             notes.append(
-                f"Before them, {trials * len(distinct)} trials: {left.total()} to do."
-                if distinct
+                f"Each is the best of {trials}, so {len(every)} trials: {left.total()} to do."
+                if every
                 else "Every model has its tuned settings, so there is no search."
             )
-            study = study if left.total() else study._with(won(study._configs, searches))
+            if not left:
+                study, searches = study._with(won(study._configs, searches)), {}
         planned = study._planned(planner)
         plan = pd.DataFrame(plan_rows(planned.values(), self.store))
-        if left.total():
-            plan.loc[~plan["tuned"] & (plan["status"] == "done"), "status"] = "to do"
+        unchosen = plan["tuned"].eq(False) & bool(searches)
+        plan.loc[unchosen & (plan["status"] == "done"), "status"] = "to do"
         if told().dry_run:
-            left.update(
-                c for c, status in zip(planned, plan["status"], strict=True) if status != "done"
-            )
-            notes.append(forecast(+left, planner, len(self._slots(jobs))))
+            to_do = zip(planned, ~unchosen & (plan["status"] != "done"), strict=True)
+            left.update(config for config, waits in to_do if waits and not planned[config].is_twin)
+            notes.append(forecast(left, planner, len(self._slots(jobs))))
         table = plan_table(plan)
         return table._replace(notes=[*table.notes, *notes])
 
     def tune(
         self,
-        trials: int = 12,
+        trials: int = TRIALS,
         *,
         jobs: int | None = 1,
         space: Mapping[str, Any] | None = None,
         scheduler: str | None = None,
         progress: bool = True,
     ) -> Self:
-        """Give each model `trials` runs on dev, and return the study of the winners.
+        """Train `trials` runs for each model and seed, and return the study of the best on dev.
 
         A setting that was given stays as it is, unless `space` names it. `space` replaces the
         ranges that the components declare, name by name; None holds a setting still.
@@ -148,14 +160,14 @@ class Study:
             raise InputError(f"trials must be a whole number, 2 or more, not {trials!r}.")
         if told().dry_run:
             raise DryRun(self.outlook(trials, jobs, space).plain())
-        study, planner = self._before_search(trials, space), self._planner(True).for_trials()
+        study, planner = self._before_search(trials, space), self._planner(download=True)
         searches = study._searches(planner, trials, space)
-        distinct = list(dict.fromkeys(searches.values()))
-        with self._executor(self._slots(jobs), scheduler, planner, progress=progress) as executor:
-            run_searches(distinct, executor)
+        options = {"trials": True, "progress": progress}
+        with self._executor(self._slots(jobs), scheduler, planner, **options) as executor:
+            run_trials(all_trials(searches), executor)
         study = study._with(won(study._configs, searches))
         study.winners = newest_winners([*self._read_winners, *winners_of(searches, self._match)])
-        study.trials = trial_table(distinct)
+        study.trials = trial_table(searches)
         return study
 
     def save_settings(self, path: str | Path) -> None:
@@ -183,14 +195,23 @@ class Study:
             raise DryRun(self.outlook(0, jobs).plain())
         planned = self._planned(planner := self._planner(download=True))
         ready = self._ready(planned)
-        to_do = sum(keep_weights or not self.store.record(run.row["key"]) for run in ready.values())
+        to_train = [config for config, run in ready.items() if not run.is_twin]
+        to_do = sum(keep_weights or not self.store.record(ready[c].row["key"]) for c in to_train)
         options = {"keep_weights": keep_weights, "progress": progress}
         with self._executor(slots[: to_do or 1], scheduler, planner, **options) as executor:
-            runs = {executor.submit(config): run for config, run in ready.items()}
+            for config in to_train:
+                executor.submit(config)
             ended = {one.record.run["key"]: one for one in executor.results()}
         if all(one.mistake for one in ended.values()):
             raise InputError(next(iter(ended.values())).record.run["error"])
-        self._records = [run.named(ended[key].record) for key, run in runs.items()]
+        self._records = []
+        for run in ready.values():
+            record = ended[run.row["key"].removesuffix(UNCONSTRAINED)].record
+            if run.is_twin:
+                record = record._replace(run=without_constraints(record.run))
+            self._records.append(run.named(record))
+            if not record.run.get("error"):
+                self.store.mark_shown(run.row["key"], {name: run.row[name] for name in CHOSEN})
         table = run_table(self._records)
         left_out = sorted({run.row["corpus"] for run in planned.values() if run.obstacle})
         table.attrs = self._attrs | {"left_out": left_out}
@@ -198,7 +219,7 @@ class Study:
 
     def table(self) -> Table:
         """The finished runs' scores, ranked, with a column for each setting that a model varies."""
-        return score_table(self._finished_runs(self._planner()))
+        return score_table(self._finished_runs(self._planner()), with_doubts=True)
 
     def compare(self, a: Mapping[str, Any], b: Mapping[str, Any]) -> Comparison:
         """The test score of the finished runs with the settings `a`, minus that with `b`."""
@@ -221,9 +242,12 @@ class Study:
 
     def tagger(self, key: str) -> Tagger:
         """A run's tagger, which `run(keep_weights=True)` keeps."""
-        if not (folder := self.store.folder / key / "tagger").exists():
+        if not (folder := self.store.folder / key.removesuffix(UNCONSTRAINED) / "tagger").exists():
             raise InputError(f"The run {key!r} has no weights. Call run(keep_weights=True).")
-        return Tagger.load(folder)
+        tagger = Tagger.load(folder)
+        if key.endswith(UNCONSTRAINED):
+            tagger.config = tagger._model.config = tagger.config.replace(constraints="none")
+        return tagger
 
     def bootstrap(self, first: str, second: str, *, samples: int = 10_000) -> Bootstrap:
         """A paired bootstrap over test sentences, of one run's score minus another's, by key."""
@@ -240,11 +264,12 @@ class Study:
 
     def _before_search(self, trials: int, space: Any) -> Self:
         """A search starts from the settings as given, unless a file has its very result."""
-        configs = (
-            (winner, chosen) if chosen.trials == trials and not space else (config, Chosen())
-            for config, (winner, chosen) in self._grid
-        )
-        return self._with(dict(configs))
+        by_seed = any("each_seed" in winner for winner in self._read_winners)
+        configs: dict[RunConfig, Chosen] = {}
+        for config, (winner, chosen) in self._grid:
+            is_searched = chosen.trials == trials and (chosen.own_search or not by_seed)
+            configs |= {winner: chosen} if is_searched and not space else {config: Chosen()}
+        return self._with(configs)
 
     def _searches(
         self, planner: Planner, trials: int, space: Any, ready: bool = True
@@ -268,8 +293,11 @@ class Study:
         # An encoder that other potentials use too is an axis here, and no model of its own.
         axis = {c.encoder for c in configs if model_name(dict(c)) == c.potential}
         distinct: dict[object, tuple[RunConfig, Planned]] = {}
+        twins = constrained_twins(configs)
         for config, chosen in configs.items():
-            run = planner.plan(config)
+            run = planner.plan(twins.get(config, config))
+            if config in twins and run.row["constraints"] == "decode":
+                run = run._replace(row=without_constraints(run.row))
             model = {"model": run.row["potential"]} if run.row["encoder"] in axis else {}
             run = run._replace(row=run.row | chosen.columns() | model)
             distinct.setdefault(run.row["key"] or config, (config, run))

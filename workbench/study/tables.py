@@ -5,19 +5,24 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from workbench.study.show.doubts import DECODINGS, all_doubts, run_doubts
 from workbench.study.show.table import EACH_SEED, Table
-from workbench.study.stats.contrasts import AVERAGE
-from workbench.study.stats.estimates import standings
+from workbench.study.stats.contrasts import AVERAGE, sample_of, standings
+from workbench.study.stats.counts import resampled_runs
 from workbench.study.stats.published import published_notes, published_score
-from workbench.study.stats.qualifiers import caveats, shortcomings, synthetic_note
+from workbench.study.stats.qualifiers import UNLEARNED, shortcomings, synthetic_note
 from workbench.study.stats.selection import (
     by_seed,
+    decoding,
     evidence,
-    seed_means,
     setting_text,
+    unconstrained,
     varied,
     with_datasets,
 )
+
+__all__ = ["along", "corpus_tables", "score_table", "task_tables", "time_table"]
+__all__ += ["unconstrained", "usual"]
 
 ANY_TASK = "own labels"
 _DATA = ("corpus", "task", "fraction")  # scores that differ in these are no rivals
@@ -34,19 +39,26 @@ def score_table(
     title: str = "Test scores",
     extra: Sequence[str] = (),
     published: bool = True,
+    with_doubts: bool = False,
+    value: str = "test",
+    ranked_by: str = "test",
 ) -> Table:
     """A line for each dataset and value of `rows`, with every seed; models alone are ranked.
 
     Any other setting that varies gets a column too. `extra` names more columns to average, such
-    as precision and recall.
+    as precision and recall. `with_doubts` is for a table that no verdicts stand beside.
+    With the `value` "dev" it shows nothing of test.
     """
-    lines, compared, ranked = [], [], len(rows) == 1
+    on_test = value == "test"
+    draws = resampled_runs(runs, runs.attrs) if on_test else {}
+    doubts = all_doubts(runs, value) if with_doubts else None
+    lines, compared, ranked, means = [], [], len(rows) == 1, ["dev"] * on_test + [*extra]
     runs, rows = _told_apart(runs, rows)
     for dataset, members in runs.groupby("dataset", sort=False):
         block = []
         for values, cell in members.groupby(list(rows), sort=False, dropna=False):
-            scores = by_seed(cell, "test").iloc[:, 0]
-            theirs = published_score(cell) if published else None
+            scores = by_seed(cell, value).iloc[:, 0]
+            theirs = published_score(cell) if published and on_test else None
             compared += list(cell.index) if theirs else []
             block.append(
                 {
@@ -56,23 +68,30 @@ def score_table(
                     "qualifiers": ", ".join(shortcomings(cell)),
                     **dict(zip(rows, values, strict=True)),
                     "parameters": round(cell["parameters"].mean()),
-                    **{name: cell[name].astype(float).mean() for name in ["dev", *extra]},
-                    "test": scores.mean(),
+                    **{name: cell[name].astype(float).mean() for name in means},
+                    value: scores.mean(),
                     "sd": scores.std(),
+                    "unconstrained": _unconstrained_mean(cell, value),
                     "published": theirs.mean if theirs else math.nan,
                     "published_sd": theirs.sd if theirs else math.nan,
                     **{f"seed_{seed}": score for seed, score in scores.items()},
-                    **_for_marks(cell, scores),
+                    "sample": sample_of(cell, [str(dataset)], draws, value),
                 }
             )
-        lines += sorted(block, key=lambda line: -line["test"]) if ranked else block
+        lines += (
+            sorted(block, key=lambda line: -line[ranked_by if on_test else value])
+            if ranked
+            else block
+        )
     data = pd.DataFrame(lines)
-    marks = _marks(data, ["dataset", *(name for name in rows if name in _DATA)]).to_frame("test")
+    marks = _marks(data, ["dataset", *(name for name in rows if name in _DATA)]).to_frame(value)
     text = data[["dataset", *rows]].map(setting_text)
     text["parameters"] = data["parameters"].map("{:,}".format)
-    for name in ["dev", *extra]:
+    for name in means:
         text[name] = [mean_sd(mean, math.nan) for mean in data[name]]
-    text["test"] = list(map(mean_sd, data["test"], data["sd"]))
+    text[value] = list(map(mean_sd, data[value], data["sd"]))
+    if data["unconstrained"].notna().any() and decoding(runs) == "with":
+        text["without constraints"] = [mean_sd(mean, math.nan) for mean in data["unconstrained"]]
     text[EACH_SEED] = [
         " ".join(f"{score:.2f}" if pd.notna(score) else "-" for score in scores)
         for scores in data.filter(regex=r"^seed_").to_numpy()
@@ -82,8 +101,8 @@ def score_table(
     metrics = " or ".join({"f1": "span F1"}.get(name, name) for name in data["metric"].unique())
     kept = runs.reindex(columns=["kept_epoch"])["kept_epoch"].unique()
     epochs = " or ".join(sorted({"last" if which == "last" else "best dev" for which in kept}))
-    notes = [f"Scores are {metrics} at the {epochs} epoch: mean ± sd over seeds.", *caveats(runs)]
-    notes += published_notes(runs.loc[compared])
+    notes = [f"Scores are {metrics} at the {epochs} epoch: mean ± sd over seeds."]
+    notes += [*_notes(runs, doubts), *published_notes(runs.loc[compared])]
     return name_datasets_once(Table(title, text, data, notes, marks))
 
 
@@ -94,17 +113,22 @@ def _told_apart(
     return runs, [*rows, *varied(runs, ["dataset", *rows, *swept])]
 
 
-def _for_marks(runs: pd.DataFrame, scores: pd.Series) -> dict[str, object]:
-    return {"scores": scores.dropna().to_dict(), "paired": (runs["fraction"] < 1).any()}
+def _unconstrained_mean(runs: pd.DataFrame, value: str) -> float:
+    scores = runs.get(f"{value}_unconstrained", pd.Series([math.nan]))
+    return scores.astype(float).mean(skipna=False)
+
+
+def _notes(runs: pd.DataFrame, doubts: Sequence[str] | None = None) -> list[str]:
+    """By default the one doubt that is of a mean. Those of gaps stand beside the verdicts."""
+    doubts = run_doubts(runs, [UNLEARNED]) if doubts is None else doubts
+    return [*DECODINGS.get(decoding(runs), []), *synthetic_note(runs), *doubts]
 
 
 def _marks(data: pd.DataFrame, rivals: list[str]) -> pd.Series:
-    """Each line's standing among those that agree in `rivals`. It takes `_for_marks` out."""
-    scores, paired = data.pop("scores"), data.pop("paired")
-    marks: dict[object, str] = {}
+    """Each line's standing among those that agree in `rivals`. It takes the column `sample` out."""
+    samples, marks = data.pop("sample"), dict[object, str]()
     for _, lines in data.groupby(rivals, dropna=False):
-        found = standings(list(scores[lines.index]), paired=any(paired[lines.index]))
-        marks.update(zip(lines.index, found, strict=True))
+        marks.update(zip(lines.index, standings(list(samples[lines.index])), strict=True))
     return pd.Series(marks)[data.index]
 
 
@@ -119,15 +143,15 @@ def name_datasets_once(table: Table) -> Table:
 
 def _averages(runs: pd.DataFrame, rows: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
     """Each corpus and the average over them, for each task, input and value of the rows given."""
-    lines = []
+    lines, draws = [], resampled_runs(runs, runs.attrs)
     runs, rows = _told_apart(evidence(runs), rows, ["inputs"])
     runs = runs.assign(task=runs["task"].astype(object).fillna(ANY_TASK))
     for (task, inputs), members in runs.groupby(["task", "inputs"], sort=False):
         datasets = list(members["dataset"].unique())
         for values, cell in members.groupby(rows, sort=False, dropna=False):
-            scores = by_seed(cell, "test")
-            for name, part in [*((name, [name]) for name in scores.columns), (AVERAGE, datasets)]:
-                means, within = seed_means(scores, part), cell[cell["dataset"].isin(part)]
+            for name, part in [*((n, [n]) for n in cell["dataset"].unique()), (AVERAGE, datasets)]:
+                sample, within = sample_of(cell, part, draws), cell[cell["dataset"].isin(part)]
+                means = sample.scores
                 theirs = published_score(within) if len(means) and name == AVERAGE else None
                 lines.append(
                     {
@@ -142,7 +166,7 @@ def _averages(runs: pd.DataFrame, rows: Sequence[str]) -> tuple[pd.DataFrame, li
                         "test": means.mean(),
                         "sd": means.std(),
                         "published": theirs.mean if theirs else math.nan,
-                        **_for_marks(within, means),
+                        "sample": sample,
                     }
                 )
     data = pd.DataFrame(lines)
@@ -171,7 +195,7 @@ def corpus_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[
             beside["mean parameters"] = [f"{count:,}" for count in averages["parameters"]]
             notes = [
                 "The sd of an average is that of the seeds' averages.",
-                *caveats(evidence(runs)),
+                *_notes(evidence(runs)),
             ]
             if averages["published"].notna().any():
                 beside["published average"] = [mean_sd(m, math.nan) for m in averages["published"]]
@@ -187,7 +211,7 @@ def task_tables(runs: pd.DataFrame, rows: Sequence[str] = ("model",)) -> list[Ta
     names = data["task"] + ", " + data["inputs"] + " (" + data["corpora"].astype(str) + ")"
     if names.nunique() == 1:
         return []
-    notes = ["In brackets, the number of corpora averaged.", *caveats(evidence(runs))]
+    notes = ["In brackets, the number of corpora averaged.", *_notes(evidence(runs))]
     return [_spread("Test scores by task and input", data, rows, names)._replace(notes=notes)]
 
 

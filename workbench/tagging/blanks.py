@@ -1,6 +1,7 @@
 """Tokens of white space, as a spaCy `Doc` has. No model reads them, but they keep their places."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,13 @@ from workbench.tagging.tagged import Tagged
 def is_blank(token: Any) -> bool:
     text = getattr(token, "text", token)
     return isinstance(text, str) and not text.strip()
+
+
+def has_blanks(tokens: Iterable[Any]) -> bool:
+    """Most tokens are plain strings, which need no look at each."""
+    with suppress(TypeError):
+        return not all(map(str.strip, tokens))
+    return any(map(is_blank, tokens))
 
 
 def pins_among_words(pinned: Mapping[int, str], tokens: Sequence[Any]) -> dict[int, str]:

@@ -13,9 +13,7 @@ from workbench.tagging.tagset import TagSet
 
 def label_confidences(tagset: TagSet, posterior: Posterior, paths: np.ndarray) -> np.ndarray:
     """[batch, length]: the total marginal of the chain labels that read as the one shown."""
-    reading = np.unique(tagset.shown, return_inverse=True)[1]
-    reads_the_same = reading[paths][:, :, None] == reading
-    return (posterior.marginals.cpu().numpy() * reads_the_same).sum(axis=2).clip(0, 1)
+    return (posterior.marginals.cpu().numpy() * _read_alike(tagset)[paths]).sum(axis=2).clip(0, 1)
 
 
 def span_confidences(
@@ -67,3 +65,8 @@ def _families(tagset: TagSet) -> np.ndarray:
     half = max(map(len, readers.values()))
     halves = (readers.get(role + tag[1:], []) for tag in tagset.iob2 for role in "BI")
     return np.array([own + [-1] * (half - len(own)) for own in halves]).reshape(-1, 2 * half)
+
+
+@lru_cache(maxsize=8)
+def _read_alike(tagset: TagSet) -> np.ndarray:
+    return np.equal.outer(tagset.shown, tagset.shown)

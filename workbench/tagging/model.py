@@ -1,6 +1,7 @@
 """Inputs, encoder and potential, put together as a config says."""
 
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from typing import Any
 
 import torch
@@ -15,7 +16,9 @@ from workbench.encoders.dropout import Dropout, VectorDropout
 from workbench.encoders.lexicon import UNKNOWN, Lexicon
 from workbench.potentials.base import NEEDS
 from workbench.settings.config import RunConfig
+from workbench.settings.machine import true_float32
 from workbench.settings.parts import Parts
+from workbench.tagging import by_word
 from workbench.tagging.tagset import TagSet
 
 _BATCH_SIZE = 64
@@ -81,12 +84,18 @@ class TaggingModel(nn.Module):
         self, sentences: EncodedSentences, constrained: bool = True
     ) -> Iterator[tuple[list[int], LinearChain]]:
         """In eval mode, each batch's chain, with the indexes of its sentences."""
-        device = next(self.eval().parameters()).device
+        device = next((self.eval() if self.training else self).parameters()).device
         constrained = constrained and self.config.constraints != "none"
-        labels = len(self.tagset.chain_labels)
-        batches = length_batches(sentences.sizes, _BATCH_SIZE, labels)
-        for indexes in (part for batch in batches for part in sentences.passes(batch)):
-            chain = self(sentences.batch(indexes, device))
+        batches = length_batches(sentences.sizes, _BATCH_SIZE, len(self.tagset.chain_labels))
+        batches = [part for batch in batches for part in sentences.passes(batch)]
+        chains: Iterator[LinearChain]
+        if by_word.applies(self):
+            chains = starmap(self.chain, by_word.read(self, sentences, batches))
+        else:
+            chains = map(self, (sentences.batch(indexes, device) for indexes in batches))
+        for indexes in batches:
+            with true_float32(device):
+                chain = next(chains)
             yield indexes, self.tagset.constrain(chain) if constrained else chain
 
     def weights(self, but: tuple[str, ...] = ()) -> dict[str, Tensor]:

@@ -10,7 +10,7 @@ from workbench.data.passages import passage_of
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
 from workbench.data.text import Token, count_words, is_a_sentence
 from workbench.errors import InputError
-from workbench.tagging.blanks import is_blank
+from workbench.tagging.blanks import has_blanks, is_blank
 
 _MOST_WORDS_IN_A_TOKEN = 6
 
@@ -43,7 +43,9 @@ def checked(text: Any) -> Any:
     tokens = list(iterable(text, "a text or a list of tokens"))
     strings = [token for token in tokens if isinstance(token, str)]
     # Most tokens are plainly one word, and spare the patterns' time.
-    doubtful = [token for token in strings if not (token.isascii() and token.isalnum())]
+    doubtful = [
+        token for token in strings if not (token.isascii() and token.isalnum()) and token[1:]
+    ]
     sizes = [count_words(token) for token in doubtful]
     # A table's column holds texts more often than a list does, so it gets no benefit of the doubt.
     most = 1 if hasattr(text, "dtype") else _MOST_WORDS_IN_A_TOKEN
@@ -69,12 +71,13 @@ def request_for(tokens: Any, pos: Sequence[str] | None, *, characters: bool) -> 
         given, tokens, pos = tokens, tokens.words, tokens.pos if pos is None else pos
         if (passage := passage_of(given)) and not (characters and passage.tokenised):
             offsets = list(passage.offsets)
-    elif not characters:
+    elif not characters and has_blanks(tokens):
         tokens = [token for token in tokens if not is_blank(token)]
-    offsets += [(token.start, token.end) for token in tokens if isinstance(token, Token)]
-    words = tuple(token.text if isinstance(token, Token) else token for token in tokens)
-    for word in words:
-        if not isinstance(word, str):
+    words = tuple(tokens)
+    if set(map(type, words)) - {str}:
+        offsets += [(token.start, token.end) for token in words if isinstance(token, Token)]
+        words = tuple(token.text if isinstance(token, Token) else token for token in words)
+        for word in (word for word in words if not isinstance(word, str)):
             got = f"{type(word).__name__} {word!r}"
             raise InputError(f"A token must be a string, got {got}. For sentences, tag_many.")
     if characters and not offsets:

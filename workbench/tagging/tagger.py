@@ -18,7 +18,7 @@ from workbench.data.text import Token, doc_sentences, normalised, tokenise
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError, unknown_name
 from workbench.tagging import saving
-from workbench.tagging.blanks import is_blank, pins_among_words, with_blanks
+from workbench.tagging.blanks import has_blanks, is_blank, pins_among_words, with_blanks
 from workbench.tagging.decoding import decode
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.origin import Origin
@@ -34,7 +34,7 @@ from workbench.tagging.requests import (
 from workbench.tagging.tagged import Tagged, join
 
 MAX_N_BEST = 100
-_CHUNK_TOKENS = 20_000  # what `tag_many` holds at once: enough to fill batches of like length
+_CHUNK_TOKENS = 50_000  # what `tag_many` holds at once: enough to fill batches of like length
 
 Text = str | Sentence | Sequence[str] | Sequence[Token]
 """Raw text, or one sentence of tokens. A spaCy `Doc` serves too."""
@@ -194,7 +194,7 @@ class Tagger:
         """All its tokens, if one is white space. A segmenter reads only their characters."""
         if isinstance(text, str | Sentence) or self.config.task == "segmentation":
             return []
-        return list(text) if any(map(is_blank, text)) else []
+        return list(text) if has_blanks(text) else []
 
     def _one_result(self, text: Text, sentences: list[Tagged], n_best: int) -> Tagged:
         if (raw := _raw_text(text)) is not None:

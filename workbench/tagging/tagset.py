@@ -23,6 +23,7 @@ from workbench.data.schemes import (
 )
 from workbench.data.sentence import Sentence
 from workbench.data.unknown import count_unknown
+from workbench.potentials.layer import constrained
 
 _PREFIXES = {
     "iob2": {"B": "B", "I": "I", "E": "I", "S": "B"},
@@ -123,10 +124,7 @@ class TagSet:
         return to_spans([self.iob2[index] for index in path]) if self.scheme else []
 
     def constrain(self, chain: LinearChain) -> LinearChain:
-        if self.scheme is None:
-            return chain
-        first, transitions, last = (legal.to(chain.unary.device) for legal in self._legal)
-        return chain.constrain(first=first, transitions=transitions, last=last)
+        return chain if self.scheme is None else constrained(chain, self._legal)
 
     @cached_property
     def shown(self) -> list[str]:

@@ -11,6 +11,7 @@ from workbench.components import Component
 from workbench.potentials.base import Potential
 from workbench.settings.config import RunConfig, recorded
 from workbench.settings.recipes import STOPPING_SCHEDULES
+from workbench.training.rows import RowGradient, RowOptimiser
 
 WARM_UP = 0.05
 COOLING = 0.5  # under until-flat, the epochs of a falling rate for each one before
@@ -107,54 +108,50 @@ class Optimiser:
     def __init__(self, model: nn.Module, config: RunConfig) -> None:
         self.clip, self.weight_decay = config.clip, config.weight_decay
         self.parameters = [p for p in model.parameters() if p.requires_grad]
-        tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse}
+        self.tables = {
+            m.weight for m in model.modules() if isinstance(m, nn.Embedding) and m.sparse
+        }
         speeds = _speeds(model, config)
 
         def groups(sparse: bool) -> list[dict[str, Any]]:
             by_speed: dict[float, list[nn.Parameter]] = {}
-            for parameter in (p for p in self.parameters if (p in tables) == sparse):
+            for parameter in (p for p in self.parameters if (p in self.tables) == sparse):
                 by_speed.setdefault(speeds.get(parameter, 1), []).append(parameter)
             return [{"params": p, "speed": speed} for speed, p in (by_speed or {1: []}).items()]
 
-        dense, sparse = groups(sparse=False), groups(sparse=True)
-        self.parts: list[optim.Optimizer]
+        dense, own = groups(sparse=False), dict[str, Any]()
+        self.dense: optim.Optimizer
         if config.optimizer == "adam":
-            self.parts = [
-                optim.Adam(dense, betas=_BETAS, weight_decay=config.l2, fused=True),
-                optim.SparseAdam(sparse, betas=_BETAS),
-            ]
+            own["betas"] = _BETAS
+            self.dense = optim.Adam(dense, weight_decay=config.l2, fused=True, **own)
         elif config.optimizer == "sgd":
-            self.parts = [
-                optim.SGD(dense, momentum=config.momentum, weight_decay=config.l2),
-                optim.SGD(sparse),
-            ]
+            self.dense = optim.SGD(dense, momentum=config.momentum, weight_decay=config.l2)
         else:
             # From a sum of zero, the first step would move every weight by the whole rate.
-            self.parts = [
-                optim.Adagrad(dense, weight_decay=config.l2, initial_accumulator_value=0.1),
-                optim.Adagrad(sparse, initial_accumulator_value=0.1),
-            ]
+            own["initial_accumulator_value"] = 0.1
+            self.dense = optim.Adagrad(dense, weight_decay=config.l2, **own)
+        self.sparse = RowOptimiser(groups(sparse=True), config.optimizer, **own)
+        self.parts = self.dense, self.sparse
 
     def step(self, rate: float) -> None:
         gradients = []
         for parameter in self.parameters:
-            if parameter.grad is not None and parameter.grad.is_sparse:
-                parameter.grad = parameter.grad.coalesce()
-                gradients.append(parameter.grad.values())
+            if parameter.grad is not None and parameter in self.tables:
+                self.sparse.gradients[parameter] = RowGradient.of(parameter.grad)
+                gradients.append(self.sparse.gradients[parameter].sums)
             elif parameter.grad is not None:
                 gradients.append(parameter.grad)
         shrink = (self.clip / nn.utils.get_total_norm(gradients)).clamp(max=1)
-        for gradient in gradients:
-            gradient.mul_(shrink)
-        for group in self.parts[0].param_groups if self.weight_decay else ():
-            for parameter in group["params"]:
-                parameter.detach().mul_(1 - group["speed"] * rate * self.weight_decay)
+        torch._foreach_mul_(gradients, shrink)
+        for group in self.dense.param_groups if self.weight_decay else ():
+            if weights := [parameter.detach() for parameter in group["params"]]:
+                torch._foreach_mul_(weights, 1 - group["speed"] * rate * self.weight_decay)
         for part in self.parts:
             for group in part.param_groups:
                 group["lr"] = group["speed"] * rate
-            with torch.sparse.check_sparse_tensor_invariants(enable=False):
-                part.step()
-            part.zero_grad()
+            part.step()
+        for parameter in self.parameters:
+            parameter.grad = None
 
     def state(self) -> dict[str, Tensor]:
         return {
@@ -168,7 +165,7 @@ class Optimiser:
         nested: list[dict[int, dict[str, Any]]] = [{} for _ in self.parts]
         for key, value in state.items():
             number, index, name = key.split(".")
-            # SparseAdam counts its steps in a plain integer.
+            # The tables' Adam counts its steps in a plain integer.
             restored = value if value.is_floating_point() else int(value)
             nested[int(number)].setdefault(int(index), {})[name] = restored
         for part, values in zip(self.parts, nested, strict=True):

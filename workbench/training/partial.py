@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from workbench.crf.chain import LinearChain, shifted
+from workbench.crf.placement import resident
 from workbench.data.corpus import Corpus
 from workbench.data.schemes import UNKNOWN_LABEL, convert
 from workbench.data.sentence import Sentence
@@ -67,13 +68,13 @@ class PartialLoss:
 
     def __call__(self, chain: LinearChain, rows: Tensor, lengths: Tensor) -> Tensor:
         """[batch]"""
-        allowed = self.allowed.to(rows.device)[rows]
+        allowed = resident(self.allowed, rows.device)[rows]
         legal = self.tagset.constrain(chain)
         if not self.share:
             return chain.log_partition() - legal.constrain(allowed=allowed).log_partition()
         # Each span that was left unmarked costs the log of the chance of that.
-        is_open = allowed[..., self.in_span == 0].any(dim=-1, keepdim=True)
-        cost = self.unmarked * is_open * self.opens.to(rows.device)
+        is_open = (allowed & (resident(self.in_span, rows.device) == 0)).any(dim=-1, keepdim=True)
+        cost = self.unmarked * is_open * resident(self.opens, rows.device)
         agreeing = shifted(legal.constrain(allowed=allowed), cost).log_partition()
         return chain.log_partition() - agreeing + self._guard(legal, lengths)
 
@@ -82,7 +83,7 @@ class PartialLoss:
 
         That expectation is a derivative of the partition. As a difference, it has a gradient.
         """
-        step = _STEP * self.in_span.to(lengths.device)
+        step = _STEP * resident(self.in_span, lengths.device)
         more, fewer = (shifted(chain, sign * step).log_partition() for sign in (1, -1))
         expected = ((more - fewer) / (2 * _STEP)).sum() / lengths.sum()
         excess = ((expected - self.share).abs() - _MARGIN * self.share).clamp(min=0)

@@ -10,7 +10,6 @@ from workbench.data.reading.options import Reading, Remembered
 from workbench.errors import InputError
 from workbench.potentials.base import PAPER_SCALE
 from workbench.settings.config import RunConfig
-from workbench.settings.machine import has_bfloat16
 from workbench.settings.parts import Parts, encoder_settings
 from workbench.settings.recipes import default_epochs
 from workbench.training.partial import likely_span_share
@@ -61,8 +60,6 @@ def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
     changes: dict[str, Any] = dict.fromkeys(parts.idle_switches(settings))
     for kind in parts.inputs.values():
         changes |= kind.resolved(settings, corpus)
-    if config.precision == "auto":
-        changes["precision"] = "bfloat16" if has_bfloat16(config.device) else "float32"
     if config.unlabelled == "unknown":
         likely = likely_span_share(corpus)
         changes["span_share"] = config.span_share or likely

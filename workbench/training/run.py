@@ -30,7 +30,7 @@ from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
 
-TRAINING_REVISION = 2
+TRAINING_REVISION = 3
 """Part of every run's key. Raise it when a change outside the components alters a run's result."""
 
 CHECKPOINT = ".checkpoint-"
@@ -130,13 +130,14 @@ def fit(
     progress: bool = True,
     checkpoint: Path | None = None,
     on_epoch: Callable[[dict[str, float]], None] | None = None,
-    on_test: bool = True,
+    decode_twice: bool = False,
     old: saving.Saved | None = None,
     scores_only: bool = False,
 ) -> TrainResult:
     """`train`, for a resolved config. With a `checkpoint` file it can be killed and resumed.
 
     With `scores_only` the tagger is not for use, which saves learning how to cut raw text.
+    With `decode_twice`, a run with constraints="decode" is also scored without them.
     """
     device = choose_device(config.device)
     with torch.random.fork_rng([device] if device.type == "cuda" else []), torch.enable_grad():
@@ -164,27 +165,27 @@ def fit(
         origin = Origin(corpus.language, corpus.synthetic)
         if not scores_only:
             origin = origin_of(corpus, trainer.sentences, config.seed, old.origin if old else None)
-        return scored(trainer, backend, origin, on_test)
+        return scored(trainer, backend, origin, decode_twice)
 
 
-def scored(trainer: Trainer, backend: str, origin: Origin, on_test: bool) -> TrainResult:
+def scored(trainer: Trainer, backend: str, origin: Origin, twice: bool) -> TrainResult:
     """Go back to the kept epoch, and score it on test."""
     model, corpus, history = trainer.model, trainer.corpus, trainer.state.history
     best = trainer.state.kept()
     model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
-    encoded, started = (
-        model.encode(trainer.in_context(corpus.test if on_test else ())),
-        perf_counter(),
-    )
-    predictions = trainer.labels(paths := trainer.decode(encoded))
-    tag_seconds = perf_counter() - started
-    test = score(corpus.test, predictions, spans=bool(corpus.scheme)) if predictions else [None] * 3
+    encoded, started = model.encode(trainer.in_context(corpus.test)), perf_counter()
+    paths = trainer.decode(encoded)
+    tag_seconds, on_test = perf_counter() - started, _on_test(trainer, paths)
+    predictions = on_test.pop("labels")
+    if twice and trainer.config.constraints == "decode":
+        plain = _on_test(trainer, trainer.decode(encoded, constrained=False))
+        plain["dev"] = trainer.dev_score(constrained=False)
+        on_test |= {f"{name}_unconstrained": value for name, value in plain.items()}
     baseline = baseline_score(trainer.sentences, corpus)
     metrics = {
         "metric": "f1" if corpus.scheme else "accuracy",
         "dev": best["dev"],
-        **dict(zip(("test", "precision", "recall"), test, strict=True)),
-        "ill_formed": ill_formed_spans(model.tagset, paths) if paths and corpus.scheme else None,
+        **on_test,
         "synthetic": corpus.synthetic,
         "best_epoch": best["epoch"],
         "baseline": baseline,
@@ -199,6 +200,17 @@ def scored(trainer: Trainer, backend: str, origin: Origin, on_test: bool) -> Tra
         "tag_seconds": tag_seconds,
         "device": str(trainer.device),
         "backend": backend,
+        "computed_in": trainer.precision,
     }
     model.lexicon = model.lexicon.kept()
     return TrainResult(Tagger(model, origin), metrics, history, predictions)
+
+
+def _on_test(trainer: Trainer, paths: list[list[int]]) -> dict[str, Any]:
+    corpus, labels = trainer.corpus, trainer.labels(paths)
+    test = score(corpus.test, labels, spans=bool(corpus.scheme)) if labels else [None] * 3
+    return {
+        **dict(zip(("test", "precision", "recall"), test, strict=True)),
+        "ill_formed": ill_formed_spans(trainer.tagset, paths) if paths and corpus.scheme else None,
+        "labels": labels,
+    }

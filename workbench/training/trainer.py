@@ -19,7 +19,7 @@ from workbench.encoders.batches import EncodedSentences
 from workbench.encoders.lexicon import UNKNOWN
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
-from workbench.settings.machine import in_bfloat16
+from workbench.settings.machine import choose_precision, in_bfloat16, true_float32
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.scoring import score
 from workbench.training.build import new_model, seed_epoch
@@ -45,6 +45,7 @@ class Trainer:
         old: TaggingModel | None = None,
     ) -> None:
         self.config, self.corpus, self.device = config, composed(corpus), device
+        self.precision = choose_precision(config.precision, device)
         in_context = self.in_context(self.corpus.train)
         self.sentences = sentences = subset(in_context, config.fraction, config.seed)
         self.model, forgettable = new_model(config, self.corpus, sentences, device, progress, old)
@@ -56,7 +57,7 @@ class Trainer:
         if corpus.partial or config.unlabelled == "unknown":
             self.partial = PartialLoss(config, corpus, sentences, self.tagset)
         tags = (index for s in sentences for index in self.tagset.encode(s.labels))
-        self.train.add_column("tags", self.partial.rows if self.partial else tags)
+        self.train.add_column("tags", self.partial.rows if self.partial else list(tags))
         if config.start_spread and not old:
             sample = length_batches(
                 self.train.sizes[:_SAMPLE], _SAMPLE, len(self.tagset.chain_labels)
@@ -102,14 +103,16 @@ class Trainer:
 
     def step(self, indexes: list[int], rate: float) -> float:
         """Learn from one batch, and return its summed loss."""
-        total = 0.0
-        for part in self.train.passes(indexes):
-            loss = self._loss(part)
-            if not math.isfinite(value := loss.item()):
-                raise self._diverged(f"the loss is {value}")
-            (loss * (len(part) / len(indexes))).backward()
-            total += value * len(part)
+        losses = []
+        with true_float32(self.device):
+            for part in self.train.passes(indexes):
+                loss = self._loss(part) * (len(part) / len(indexes))
+                loss.backward()
+                losses.append(loss.detach())
         self.state.optimiser.step(rate)
+        total = float(sum(losses)) * len(indexes)  # a step's one wait for a GPU
+        if not math.isfinite(total):
+            raise self._diverged(f"the loss is {total}")
         return total
 
     def _loss(self, indexes: list[int]) -> Tensor:
@@ -118,7 +121,7 @@ class Trainer:
             chance = chances[batch[column]]
             batch[column].masked_fill_(torch.rand_like(chance) < chance, UNKNOWN)
         # Only here, so that dev and test are scored in float32, as `tag` computes on any machine.
-        with in_bfloat16(self.device) if self.config.precision == "bfloat16" else nullcontext():
+        with in_bfloat16(self.device) if self.precision == "bfloat16" else nullcontext():
             chain, tags = self.model.train()(batch), batch["tags"]
         if self.config.constraints == "train":
             chain = self.tagset.constrain(chain)
@@ -128,17 +131,16 @@ class Trainer:
         by_margin = self.config.criterion == "margin" and warm
         return (chain.hinge_loss(tags) if by_margin else -chain.log_prob(tags)).mean()
 
-    def dev_score(self) -> float:
-        return score(
-            self.corpus.dev, self.labels(self.decode(self.dev)), spans=bool(self.corpus.scheme)
-        ).value
+    def dev_score(self, constrained: bool = True) -> float:
+        labels = self.labels(self.decode(self.dev, constrained))
+        return score(self.corpus.dev, labels, spans=bool(self.corpus.scheme)).value
 
     @torch.no_grad()
-    def decode(self, split: EncodedSentences) -> list[list[int]]:
-        if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
+    def decode(self, split: EncodedSentences, constrained: bool = True) -> list[list[int]]:
+        if not torch.stack([weight.sum() for weight in self.model.parameters()]).isfinite().all():
             raise self._diverged("a weight is not finite")
         paths: list[list[int]] = [[] for _ in split.lengths]
-        for indexes, chain in self.model.chains(split):
+        for indexes, chain in self.model.chains(split, constrained):
             for index, path in zip(indexes, chain.viterbi().tolist(), strict=True):
                 paths[index] = path[: split.lengths[index]]
         return paths

@@ -110,13 +110,20 @@ def dot(colour: str) -> Markup:
     return tag("span", kind="dot", style=f"background-color: {colour}")
 
 
-def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
+def table(
+    header: Iterable[object], rows: Iterable[Sequence[object]], whole: bool = False
+) -> Markup:
+    """A long one scrolls in a box of its own, unless it is wanted `whole`."""
     head = tag("thead", tag("tr", *(tag("th", name) for name in header)))
     body = (
         tag("tr", tag("th", tag("div", name, kind="name")), *(tag("td", cell) for cell in cells))
         for name, *cells in rows
     )
-    return tag("div", tag("table", head, tag("tbody", *body), kind="list"), kind="scroll")
+    return tag(
+        "div",
+        tag("table", head, tag("tbody", *body), kind="list"),
+        kind="wide" if whole else "scroll",
+    )
 
 
 def colours_of(types: Iterable[str]) -> dict[str, str]:

@@ -18,12 +18,13 @@ from workbench.study.notebook.runner import shipped_figures
 from workbench.study.show.names import with_variants
 from workbench.study.show.style import STYLE, looks
 from workbench.study.stats.selection import with_datasets
-from workbench.study.tables import score_table
+from workbench.study.tables import score_table, time_table
 from workbench.widgets import markup
 from workbench.widgets.markup import Page
 
-STORE = "your store"
+STORE, TIMED = "your store", "your store: timed"
 NO_RUNS = "There are no finished runs yet. Run start_here, or `workbench study potentials`."
+TIMES = {"train_seconds_per_epoch": "seconds an epoch", "tag_seconds": "seconds to tag test"}
 MOST_CURVES = 12
 WIDER_BY_INCHES = 1.8  # than on paper
 log = logging.getLogger("workbench")
@@ -46,19 +47,21 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
     """The store, the studies exported under `figures`, and those that come with the package."""
     own, theirs = Path(str(figures)).expanduser().resolve(), shipped_figures()
     stored = Store(str(store))
-    records = [(STORE, record) for record in stored.records() if not record.run.get("dev_only")]
+    records = [(TIMED if record.run.get("timed") else STORE, record) for record in stored.shown()]
     for root, prefix in {theirs: "shipped: ", own: ""}.items():
         # The largest study first, since a browser opens on the first.
         for file in sorted(root.glob("**/runs.csv"), key=lambda file: -file.stat().st_size):
             name = file.parent.relative_to(root if file.parent != root else root.parent).as_posix()
             try:
                 if root == own or not name.startswith("quick/"):
-                    records += [(prefix + name, record) for record in read_exports(file)]
+                    records += [(prefix + name, record) for record in _exported(file.parent)]
             except InputError as error:
                 log.warning("Left out: %s", error)
     runs = run_table(Record(run | {"source": source}, own) for source, (run, own) in records)
     if len(runs):
-        runs["tuned"] = runs["tuned"].where(runs["source"] != STORE)  # only a study knows
+        runs = runs.reindex(columns=runs.columns.union(["trials", "timed", "on_dev"], sort=False))
+        # Of a stored run that no study has marked, nobody knows whether it was tuned.
+        runs["tuned"] = runs["tuned"].where((runs["source"] != STORE) | runs["trials"].notna())
         runs = with_datasets(runs, swept=["inputs"]).sort_values("synthetic", kind="stable")
         shared_name = runs.groupby("dataset")["data"].transform("nunique") > 1
         runs.loc[shared_name, "dataset"] += " [" + runs["data"].str[:6] + "]"
@@ -66,38 +69,60 @@ def load_results(store: str | Path = "runs", figures: str | Path = "figures") ->
     return Results(runs, curves, stored)
 
 
+def _exported(folder: Path) -> list[Record]:
+    """The tables beside a study's runs tell what it asked: which is quickest, or best on dev."""
+    asked = {"timed": (folder / "times.csv").exists(), "on_dev": (folder / "search.csv").exists()}
+    return [record._replace(run=record.run | asked) for record in read_exports(folder)]
+
+
+def for_scores(runs: pd.DataFrame) -> pd.DataFrame:
+    """Less those that were made only to be timed or to choose settings, if there are others."""
+    apart = runs[["timed", "on_dev"]].eq(True).any(axis="columns")
+    return runs if apart.all() else runs[~apart]
+
+
 def comparable(runs: pd.DataFrame) -> pd.DataFrame:
     """Runs on one dataset and input, named so that only seeds share a name."""
     # A study's export knows more of a run than the store does, and comes later.
-    return with_variants(runs.drop_duplicates("key", keep="last")).drop_duplicates(
-        ["model", "seed"]
-    )
+    unknown = runs["trials"].isna() & runs.duplicated("key", keep="last")
+    runs = runs[~unknown & ~runs.duplicated(["key", "trials"], keep="last")]
+    return with_variants(runs).drop_duplicates(["model", "seed"])
 
 
 def first_selection(runs: pd.DataFrame) -> pd.DataFrame:
     """What a browser opens on: the first dataset and input, real data before synthetic."""
+    runs = for_scores(runs) if len(runs) else runs
     for column in ("dataset", "inputs") if len(runs) else ():
         runs = runs[runs[column] == runs[column].iloc[0]]
     return comparable(runs) if len(runs) else runs
 
 
-def results_html(runs: pd.DataFrame) -> Page:
-    """Each model's scores over its seeds, best first."""
+def results_html(runs: pd.DataFrame, by: str | None = None) -> Page:
+    """Each model's scores, ranked by dev. `by` "dev" also hides test, and "test" ranks by it."""
+    if by not in (None, "dev", "test"):
+        raise InputError(f'Models are ranked by "dev" or "test", not by {by!r}.')
     if runs["dev"].isna().all():
         return markup.page(markup.note(NO_RUNS))
     failed = runs["error"].notna()
-    scores = score_table(runs[~failed].astype({"dev": float, "test": float}))
-    text, notes = scores.text.copy(), list(scores.notes)
-    if runs["test"].isna().all():
-        text = text.drop(columns=["test", "each seed"]).loc[scores.data["dev"].argsort()[::-1]]
-        notes.append("These runs have no test split.")
+    finished = runs[~failed].astype({"dev": float, "test": float})
+    is_timed, on_dev = runs.reindex(columns=["timed", "on_dev"]).eq(True).all()
+    no_test = runs["test"].isna().all()
+    if is_timed:
+        scores = time_table(finished, TIMES)
+    else:
+        value = "dev" if on_dev or no_test or by == "dev" else "test"
+        scores = score_table(finished, with_doubts=True, value=value, ranked_by=by or "dev")
+    text, notes = (
+        scores.text.copy(),
+        [*scores.notes, *["These runs have no test split."] * int(no_test)],
+    )
     causes = map(for_a_notebook, runs["error"][failed].unique())
     notes += [f"Left out, as it failed: {cause}" for cause in causes]
     if usual := ", ".join(f"{name} {value}" for name, value in runs.attrs.get("usual", {}).items()):
         notes.append(f"Unless a row says otherwise: {usual}.")
     dots = {model: markup.dot(look["color"]) for model, look in looks(_best(runs)).items()}
     text["model"] = pd.Series([dots.get(m, "") + m for m in text["model"]], text.index, object)
-    table = markup.table(text.columns, text.to_numpy().tolist())
+    table = markup.table(text.columns, text.to_numpy().tolist(), whole=True)
     title, synthetic = scores.title.partition(": ")[2] or "Scores", runs["synthetic"].any()
     card = markup.card(title, table, *map(markup.note, notes), synthetic=bool(synthetic))
     return markup.page(markup.columns([card]))

@@ -21,7 +21,14 @@ from workbench.widgets.error_browser import (
 from workbench.widgets.inspector import count_edges, inspector_html
 from workbench.widgets.live import follow_edit, pinnable, tagging_html
 from workbench.widgets.mistakes import labels_of
-from workbench.widgets.results import NO_RUNS, Results, comparable, curves_picture, results_html
+from workbench.widgets.results import (
+    NO_RUNS,
+    Results,
+    comparable,
+    curves_picture,
+    for_scores,
+    results_html,
+)
 from workbench.widgets.wins import ranked, wins_html
 
 WIDE = {"width": "auto"}
@@ -108,8 +115,8 @@ class Browser(View):
 
     def _narrow(self) -> None:
         runs = self.runs
-        if self.source.value != EVERY_SOURCE:
-            runs = runs[runs["source"] == self.source.value]
+        chosen = runs["source"] == self.source.value
+        runs = runs[chosen] if chosen.any() else for_scores(runs)
         for control, column in ((self.corpus, "dataset"), (self.inputs, "inputs")):
             _offer(control, list(runs[column].unique()))
             runs = runs[runs[column] == control.value]

@@ -10,7 +10,7 @@ tuned:
     label_size: 100
     rank: 256
     learning_rate: 0.005
-  format_version: 1
+  format_version: 2
 - corpus: conll2000
   task: chunking
   inputs: word
@@ -21,4 +21,4 @@ tuned:
   settings:
     hidden_size: 512
     learning_rate: 0.005
-  format_version: 1
+  format_version: 2

@@ -3,6 +3,7 @@ corpora: conll2000:chunking
 inputs: word+char+pos
 potentials: d-quadrilinear
 recipe: fast
+constraints: none
 seeds: 3
 vectors: glove.6B.100d
 settings:

@@ -3,6 +3,7 @@ corpora: ud-en-ewt:xpos
 inputs: word+char
 potentials: d-quadrilinear
 recipe: fast
+constraints: none
 seeds: 3
 vectors: glove.6B.100d
 settings:

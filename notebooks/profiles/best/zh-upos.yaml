@@ -3,6 +3,7 @@ corpora: ud2.5-zh-gsd:upos
 inputs: bert
 potentials: d-quadrilinear
 recipe: fast
+constraints: none
 seeds: 3
 settings:
   language: zh

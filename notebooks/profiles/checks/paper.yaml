@@ -4,5 +4,6 @@ inputs: word
 vectors: paper
 potentials: [d-quadrilinear, vanilla, softmax]
 recipe: potentials-paper
+constraints: none
 seeds: 1
 out: figures/checks/paper

@@ -3,5 +3,6 @@ corpora: ud-vi-vtb:upos
 inputs: word+features
 potentials: edge-2
 recipe: edges-paper
+constraints: none
 seeds: 1
 out: figures/converge/edges-paper

@@ -3,5 +3,6 @@ corpora: ud-vi-vtb:upos
 inputs: word
 potentials: [vanilla, d-quadrilinear]
 recipe: potentials-paper
+constraints: none
 seeds: 1
 out: figures/converge/potentials-paper

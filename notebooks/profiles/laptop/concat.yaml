@@ -5,7 +5,7 @@ corpora:
   - {corpus: conll2002-es, task: ner, fraction: 0.03, inputs: word+char, epochs: 20}
 potentials: [vanilla, two-bilinear, three-bilinear, trilinear, d-trilinear, concat-1word, d-quadrilinear, concat-2word]
 seeds: 10
-trials: 12
+trials: 4
 space: {rank: {low: 32, high: 200}}
 settings: {kept_epoch: last}
 out: figures/laptop/concat

@@ -5,7 +5,7 @@ corpora:
 fractions: [0.01, 0.04]
 potentials: [softmax, vanilla, two-bilinear, d-trilinear, d-quadrilinear]
 seeds: 10
-trials: 12
+trials: 4
 space: {rank: {low: 32, high: 200}}
 settings: {kept_epoch: last}
 out: figures/laptop/data_size

@@ -7,7 +7,7 @@ corpora:
 potentials: [rnn, lstm, softmax, vanilla, two-bilinear, edge-1, edge-2, d-quadrilinear]
 vectors: glove.6B.50d
 seeds: 10
-trials: 12
+trials: 4
 match: parameters
 settings: {word_size: 50, hidden_size: 100, epochs: 16, kept_epoch: last}
 out: figures/laptop/edge_features

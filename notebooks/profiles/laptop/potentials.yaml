@@ -5,7 +5,7 @@ corpora:
   - {corpus: conll2002-nl, task: ner, fraction: 0.04, inputs: word+char, epochs: 20}
   - {corpus: ud-vi-vtb, task: upos, fraction: 0.5, epochs: 24}
 seeds: 10
-trials: 12
+trials: 4
 space: {rank: {low: 32, high: 200}}
 settings: {kept_epoch: last}
 out: figures/laptop/potentials

@@ -6,7 +6,7 @@ fractions: null
 bert: sentence-transformers/all-MiniLM-L6-v2
 potentials: [softmax, vanilla, two-bilinear, d-quadrilinear]
 seeds: 10
-trials: 12
+trials: 4
 space: {rank: {low: 32, high: 200}}
 settings: {kept_epoch: last, epochs: 24}
 fine_tuning: {epochs: 10}

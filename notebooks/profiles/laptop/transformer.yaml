@@ -5,7 +5,7 @@ corpora:
 fraction: 0.01
 potentials: [vanilla, two-bilinear, d-quadrilinear]
 seeds: 10
-trials: 12
+trials: 4
 space: {rank: {low: 32, high: 200}}
 settings: {kept_epoch: last}
 out: figures/laptop/transformer

@@ -7,4 +7,5 @@ corpora:
 seeds: 5
 vectors: paper
 recipe: potentials-paper
+constraints: none
 out: figures/paper/concat

@@ -11,4 +11,5 @@ fractions: [0.1, 0.3, 1.0]
 seeds: 5
 vectors: paper
 recipe: potentials-paper
+constraints: none
 out: figures/paper/data_size

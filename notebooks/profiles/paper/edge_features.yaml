@@ -8,4 +8,5 @@ corpora:
 seeds: 5
 vectors: senna
 recipe: edges-paper
+constraints: none
 out: figures/paper/edge_features

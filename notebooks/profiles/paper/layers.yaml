@@ -11,4 +11,5 @@ layers: [1, 2, 3]
 seeds: 5
 vectors: paper
 recipe: potentials-paper
+constraints: none
 out: figures/paper/layers

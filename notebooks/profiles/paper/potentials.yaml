@@ -27,4 +27,5 @@ inputs: [word, word+char, bert]
 seeds: 5
 vectors: paper
 recipe: potentials-paper
+constraints: none
 out: figures/paper/potentials

@@ -56,4 +56,5 @@ grids:
 seeds: 3
 vectors: paper
 recipe: potentials-paper
+constraints: none
 out: figures/paper/tuning

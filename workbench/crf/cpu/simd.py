@@ -211,6 +211,7 @@ _FUSE = ["contract"]  # Lets a * b + c become one instruction, and assumes nothi
 for _name in (operator.add, operator.iadd):
     _operation(_name)(lambda code, a, b: code.ir.fadd(a, b, flags=_FUSE))
 _operation(operator.sub)(lambda code, a, b: code.ir.fsub(a, b, flags=_FUSE))
+_operation(operator.truediv)(lambda code, a, b: code.ir.fdiv(a, b))
 _operation(operator.mul)(lambda code, a, b: code.ir.fmul(a, b, flags=_FUSE))
 
 

@@ -1,17 +1,23 @@
-"""The CUDA back end: buffers and launches around its kernels."""
+"""The GPU back end: buffers and launches around its kernels. Nothing here waits for the device.
 
+So it cannot ask whether float32 was exact. It always makes a second pass, in float64, in which
+the sentences that need none have a length of 0.
+"""
+
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from workbench.crf import blocks
-from workbench.crf.fused import Forward, Fused, Gradients
+from workbench.crf.fused import FLOAT32_LIMIT, Forward, Fused, Gradients
 from workbench.crf.gpu import kernels
-from workbench.crf.scores import NEVER, Scores
+from workbench.crf.scores import Scores
 
 TILE = 4096  # Label pairs in registers at once: 16 a thread, at 8 warps.
 PRODUCT_TILE = 64  # The side that one warp group's tensor-core instruction takes.
+WIDE_TILE = 512  # Label pairs that one program makes in float64.
 WINDOW = 2**23  # Factored scores that are made at once: 32 MB, within an H100's cache.
 
 
@@ -21,22 +27,57 @@ def tiling(labels: int) -> dict[str, int]:
     return {"ROWS": rows, "BLOCK": block, "num_warps": max(1, rows * block // 512)}
 
 
-class _Memory(NamedTuple):
-    tags: Tensor | None
+def product_precision(maker: str) -> str:
+    """Three TF32 products keep float32's digits on tensor cores, but AMD's compiler lacks them."""
+    return "ieee" if maker == "hip" else "tf32x3"
+
+
+class _Pass(NamedTuple):
+    lengths: Tensor
     alphas: Tensor
     incomings: Tensor
     totals: Tensor
 
+    @classmethod
+    def of(cls, unary: Tensor, lengths: Tensor, dtype: torch.dtype) -> "_Pass":
+        alphas, incomings = (unary.new_empty(unary.shape, dtype=dtype) for _ in range(2))
+        return cls(
+            lengths, alphas, incomings, unary.new_zeros((len(unary), 3), dtype=torch.float64)
+        )
+
+
+class _Memory(NamedTuple):
+    tags: Tensor | None
+    passes: list[_Pass]
+    """Each sentence has its length in one of them."""
+
+    def merged(self, name: str) -> Tensor:
+        first, last = (getattr(self.passes[index], name) for index in (0, -1))
+        redone = self.passes[-1].lengths.view(-1, *[1] * (last.dim() - 1)) > 0
+        return torch.where(redone, last, first)
+
+    @property
+    def alphas(self) -> Tensor:
+        return self.merged("alphas")
+
+    @property
+    def incomings(self) -> Tensor:
+        return self.merged("incomings")
+
 
 class TritonBackend(Fused):
     def forward(self, scores: Scores, tags: Tensor | None, *, maximise: bool) -> Forward:
-        unary = scores.unary
-        totals = unary.new_zeros((len(unary), 3), dtype=torch.float64)
+        unary, lengths = scores.unary, scores.lengths
         gold = None if tags is None else tags.clone(memory_format=torch.contiguous_format)
-        state = _Memory(gold, unary.new_empty(unary.shape), unary.new_empty(unary.shape), totals)
-        _sweep(kernels.forward, scores, **state._asdict(), TAGS=gold is not None, MAXIMISE=maximise)
-        magnitude = max(totals[:, 2].tolist(), default=0.0)  # This waits for the device.
-        return Forward(totals[:, int(tags is not None)].clone(), magnitude, state)
+        options = {"tags": gold, "TAGS": gold is not None, "MAXIMISE": maximise}
+        passes = [first := _Pass.of(unary, lengths, unary.dtype)]
+        _sweep(kernels.forward, scores, passes, **options)
+        if unary.dtype == torch.float32:
+            again = _Pass.of(unary, lengths * (first.totals[:, 2] > FLOAT32_LIMIT), torch.float64)
+            _sweep(kernels.forward, scores, [again], **options)
+            passes = [first._replace(lengths=lengths - again.lengths), again]
+        state = _Memory(gold, passes)
+        return Forward(state.merged("totals")[:, int(tags is not None)].contiguous(), 0.0, state)
 
     def backward(self, scores: Scores, state: Any, weights: Tensor, *, pairs: bool) -> Gradients:
         unary = scores.unary
@@ -45,9 +86,9 @@ class TritonBackend(Fused):
         return d_unary, *_sweep(
             kernels.backward,
             scores,
-            **state._asdict(),
+            state.passes,
+            tags=state.tags,
             weights=weights.detach().to(unary.dtype).contiguous(),
-            marginals=unary.new_empty(unary.shape),
             d_unary=d_unary,
             TAGS=state.tags is not None,
             PAIRS=pairs,
@@ -56,60 +97,58 @@ class TritonBackend(Fused):
 
     def trace_back(self, scores: Scores, state: Any) -> Tensor:
         tags = scores.lengths.new_full(scores.unary.shape[:2], -1)
-        _sweep(kernels.trace_back, scores, alphas=state.alphas, tags=tags)
+        _sweep(kernels.trace_back, scores, state.passes, tags=tags)
         return tags
 
 
-def _sweep(kernel: Any, scores: Scores, **arguments: Any) -> Gradients:
+def _sweep(kernel: Any, scores: Scores, passes: Sequence[_Pass], **arguments: Any) -> Gradients:
     """Launches a kernel on each window. Gives the gradients of the edges, if it writes PAIRS."""
-    unary, pairwise, pairs = (
-        scores.unary.detach().contiguous(),
-        scores.pairwise,
-        arguments.get("PAIRS"),
-    )
+    scores = Scores._make(v if v is None else v.detach().contiguous() for v in scores)
+    unary, pairwise, pairs = scores.unary, scores.pairwise, arguments.get("PAIRS")
     batch, length, labels = unary.shape
+    each = [
+        one._asdict() | {"marginals": torch.empty_like(one.alphas)} | arguments for one in passes
+    ]
     assert pairwise is not None
     if scores.tokens is None:
         shared = pairwise.dim() == 2
-        shape = (batch, labels, labels) if shared else pairwise.shape
-        found = unary.new_zeros(shape) if pairs else None
-        _launch(kernel, scores._replace(unary=unary), 0, length, found, arguments)
+        found = unary.new_zeros(batch, *pairwise.shape[0 if shared else 1 :]) if pairs else None
+        for own in each:
+            _launch(kernel, scores, 0, length, own | {"d_pairwise": found})
         return found.sum(0) if shared and found is not None else found, None, None
 
-    legal = blocks.legal_pairs(scores)
-    factors = blocks.Blocks(scores, legal, _multiply)
-    tokens = scores.tokens.detach().masked_fill(~scores.inside[:, 1:, None], 0)
+    factors = blocks.Blocks(scores, None, _multiply)
+    tokens = scores.tokens.masked_fill(~scores.inside[:, 1:, None], 0)
     d_tokens = tokens.new_zeros(tokens.shape) if pairs else None
     size = max(1, WINDOW // max(1, batch * labels**2))
     for first in range(0, max(1, length - 1), size)[:: 1 if kernel is kernels.forward else -1]:
         given = tokens[:, first : first + size]
-        block = unary.new_empty(batch * given.shape[1], len(factors.pairs))
-        factors.scores(given.flatten(0, 1), block)
-        if legal is not None:
-            block = block.new_full((len(block), labels**2), NEVER).index_copy_(1, legal, block)
-        found = torch.zeros_like(block) if pairs else None
-        edges = block.view(*given.shape[:2], labels, labels)
-        window = Scores(unary, edges, None, None, scores.lengths, None)
-        _launch(kernel, window, first + (first > 0), first + size + 1, found, arguments)
+        shape = (*given.shape[:2], labels, labels)
+        found = unary.new_zeros(batch * shape[1], labels**2) if pairs else None
+        for own in each:
+            edges = own["alphas"].new_empty(shape)
+            if edges.dtype == unary.dtype:
+                factors.scores(given.flatten(0, 1), edges.view(-1, labels**2))
+            else:
+                _widen(scores, own["lengths"], first, edges)
+            window = first + (first > 0), first + size + 1
+            _launch(kernel, scores._replace(pairwise=edges), *window, own | {"d_pairwise": found})
         if d_tokens is not None and found is not None:
-            found = found if legal is None else found.index_select(1, legal)
             d_given = factors.back(given.flatten(0, 1), found)
             d_tokens[:, first : first + size] = d_given.view(given.shape)
     return (factors.pairs_gradient(), d_tokens, factors.d_readout) if pairs else (None, None, None)
 
 
-def _launch(
-    kernel: Any, scores: Scores, start: int, stop: int, d_pairwise: Any, arguments: dict[str, Any]
-) -> None:
+def _launch(kernel: Any, scores: Scores, start: int, stop: int, own: dict[str, Any]) -> None:
     """Runs a program a sentence, with whichever of the scores and sizes the kernel names."""
     batch, length, labels = scores.unary.shape
     assert scores.pairwise is not None
     token_stride = 0 if scores.pairwise.dim() == 2 else labels * labels
     tiles = tiling(labels)
     offered = {
-        **{n: v if v is None else v.detach().contiguous() for n, v in scores._asdict().items()},
+        **scores._asdict(),
         **tiles,
-        "d_pairwise": d_pairwise,
+        **own,
         "start": start,
         "stop": stop,
         "length": length,
@@ -118,10 +157,25 @@ def _launch(
         "token_stride": token_stride,
         "PENALTY": scores.penalty is not None,
     }
-    named = {name: offered[name] for name in kernel.arg_names if name in offered}
-    if batch:
-        with torch.cuda.device_of(scores.unary):
-            kernel[(batch,)](**arguments, **named, num_warps=tiles["num_warps"])
+    named = {name: offered[name] for name in kernel.arg_names}
+    _run(kernel, (batch,), scores.unary, **named, num_warps=tiles["num_warps"])
+
+
+def _run(kernel: Any, grid: tuple[int, ...], place: Tensor, *given: Any, **named: Any) -> None:
+    if all(grid):
+        with torch.cuda.device_of(place):
+            kernel[grid](*given, **named)
+
+
+def _widen(scores: Scores, lengths: Tensor, first: int, out: Tensor) -> None:
+    assert scores.tokens is not None
+    (batch, length, labels), rank = scores.unary.shape, scores.tokens.shape[2]
+    given = (scores.tokens, scores.pairwise, scores.readout, lengths, out)
+    sizes = (first, out.shape[1], length, labels**2, rank)
+    grid = (batch, -(-(labels**2) // WIDE_TILE))
+    _run(
+        kernels.widen, grid, out, *given, *sizes, LAYERED=scores.readout is not None, TILE=WIDE_TILE
+    )
 
 
 def _multiply(left: Tensor, right: Tensor, *, out: Tensor) -> Tensor:
@@ -129,10 +183,10 @@ def _multiply(left: Tensor, right: Tensor, *, out: Tensor) -> Tensor:
     if left.dtype != torch.float32:
         return torch.mm(left, right, out=out)
     (height, depth), width = left.shape, right.shape[1]
-    if tiles := -(-height // PRODUCT_TILE) * -(-width // PRODUCT_TILE):
-        with torch.cuda.device_of(left):
-            sizes = (height, width, depth, *left.stride(), *right.stride())
-            kernels.multiply[(tiles,)](left, right, out, *sizes, TILE=PRODUCT_TILE)
+    tiles = -(-height // PRODUCT_TILE) * -(-width // PRODUCT_TILE)
+    sizes = (height, width, depth, *left.stride(), *right.stride())
+    options = {"PRECISION": product_precision("hip" if torch.version.hip else "cuda")}
+    _run(kernels.multiply, (tiles,), left, left, right, out, *sizes, TILE=PRODUCT_TILE, **options)
     return out
 
 

@@ -5,6 +5,7 @@ factored: then `pairwise` holds those of the window alone, which `multiply` has 
 
 The recursions are those of cpu/steps.py, always in log space. A step reads its label pairs in
 tiles of ROWS previous labels × BLOCK next ones, so that 256 labels fit in registers.
+They compute in the type of `alphas`, which may be wider than that of the scores.
 
 A program's threads pass vectors to each other through global memory, so a barrier follows each
 such write. Offsets are int64. Shared scores have strides of 0. Loops are `while`, because the
@@ -49,7 +50,7 @@ def forward(
 ):  # fmt: skip
     """Sums totals[b] = (the log-partition or best score, log p(tags), the largest sum met)."""
     b = tl.program_id(0).to(tl.int64)
-    dtype = unary.dtype.element_ty
+    dtype = alphas.dtype.element_ty
     columns = tl.arange(0, BLOCK)
     real = columns < labels
     tokens = tl.load(lengths + b)
@@ -204,9 +205,9 @@ def trace_back(
 @triton.jit(do_not_specialize=["height", "width", "depth"])
 def multiply(
     left, right, out, height, width, depth, left_row, left_step, right_step, right_column,
-    TILE: tl.constexpr,
+    TILE: tl.constexpr, PRECISION: tl.constexpr,
 ):  # fmt: skip
-    """out = left @ right, a tile a program. Three TF32 products keep float32's digits."""
+    """out = left @ right, a tile a program."""
     across = tl.cdiv(width, TILE)
     rows = (tl.program_id(0) // across).to(tl.int64) * TILE + tl.arange(0, TILE)[:, None]
     columns = (tl.program_id(0) % across).to(tl.int64) * TILE + tl.arange(0, TILE)[None, :]
@@ -222,6 +223,39 @@ def multiply(
             (down < depth) & (columns < width),
             0.0,
         )
-        sums = tl.dot(a, b, sums, input_precision="tf32x3")
+        sums = tl.dot(a, b, sums, input_precision=PRECISION)
         first += 32
     tl.store(out + rows * width + columns, sums, (rows < height) & (columns < width))
+
+
+@triton.jit(do_not_specialize=["first", "edges", "length", "count", "rank"])
+def widen(
+    tokens, pairs, readout, lengths, out, first, edges, length, count, rank,
+    LAYERED: tl.constexpr, TILE: tl.constexpr,
+):  # fmt: skip
+    """A window of factored scores in float64, for the few sentences whose length here is not 0."""
+    b = tl.program_id(0).to(tl.int64)
+    at = tl.program_id(1).to(tl.int64) * TILE + tl.arange(0, TILE)
+    edge = tl.zeros([], tl.int64)
+    stop = tl.minimum(tl.load(lengths + b) - 1 - first, edges)
+    while edge < stop:
+        own = tokens + (b * (length - 1) + first + edge) * rank
+        sums = tl.zeros([TILE], tl.float64)
+        r = tl.zeros([], tl.int32)
+        while r < rank:
+            pair = tl.load(pairs + at * rank + r, mask=at < count, other=0.0)
+            pair, token = _wide(pair), _wide(tl.load(own + r))
+            if LAYERED:
+                tanh = 1.0 - 2.0 / (tl.exp(2.0 * (pair + token)) + 1.0)
+                sums += tanh * _wide(tl.load(readout + r))
+            else:
+                sums += pair * token
+            r += 1
+        tl.store(out + (b * edges + edge) * count + at, sums, mask=at < count)
+        edge += 1
+
+
+@triton.jit
+def _wide(values):
+    """Half types have no direct way to float64."""
+    return values.to(tl.float32).to(tl.float64)

@@ -94,7 +94,7 @@ def read_resumed(folder: str | Path) -> dict[str, Record]:
     except (OSError, ValueError, KeyError, SyntaxError) as error:
         raise InputError(f"The trials.csv in {folder} is not a study's: {error}") from error
     unscored = dict.fromkeys(IN_EVERY_RECORD | {"test"}) | {"dev_only": True}
-    records += [Record(unscored | row, []) for row in _rows(trials)]
+    records[:0] = [Record(unscored | row, []) for row in _rows(trials)]  # a chosen one is in both
     return {record.run["key"]: record for record in records}
 
 

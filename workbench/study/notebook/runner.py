@@ -69,7 +69,9 @@ def run_study(
         file = _profile_file(profile, study) if is_built_in or profile not in PROFILES else None
         values = _gather_settings(read_mapping(file) if file else {}, known[path])
         if profile == "confirm":  # a space would have the winners searched again
-            values |= {"tuned": _shipped_winners(study), "space": None, "out": None}
+            winners = _shipped_winners(study)
+            trials = read_mapping(winners)["tuned"][0]["trials"]
+            values |= {"tuned": winners, "trials": trials, "space": None, "out": None}
         usual = (QUICK if is_built_in else OWN) if profile == "quick" else OWN / Path(profile).stem
         values["out"] = values.get("out") or usual / study
         if profile != "quick" and given.get("corpora") not in (None, values.get("corpora")):

@@ -66,6 +66,7 @@ def write_grid_winners(search: Table, searched: Sequence[str], path: Path) -> No
 def one_at_a_time(runs: pd.DataFrame, searched: Sequence[str]) -> dict[str, pd.DataFrame]:
     """For each setting, the dev scores of the runs that vary it, averaged over the others."""
     cell = ["corpus", "task", "inputs", "fraction", "synthetic", "metric", "model", "seed"]
+    cell += ["constraints"] * ("constraints" not in searched)
     slices = {}
     for name in searched:
         part = along(runs, name, searched)

@@ -1,6 +1,6 @@
 """From a grid of settings to the config of each run."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
@@ -58,3 +58,14 @@ def _suits(given: Settings) -> Iterator[tuple[Given, bool]]:
 def completed(given: Settings) -> dict[str, Any]:
     given = {name: value for name, value in given.items() if value is not None}
     return DEFAULTS | recipe_settings(DEFAULTS | given) | given
+
+
+def constrained_twins(configs: Collection[RunConfig]) -> dict[RunConfig, RunConfig]:
+    """For each config with no constraints, the one among these that differs in decoding alone."""
+
+    def rest(config: RunConfig) -> str:
+        return config.model_dump_json(exclude={"constraints"})
+
+    constrained = {rest(config): config for config in configs if config.constraints == "decode"}
+    plain = (config for config in configs if constrained and config.constraints == "none")
+    return {config: constrained[rest(config)] for config in plain if rest(config) in constrained}

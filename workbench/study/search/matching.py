@@ -56,11 +56,14 @@ class _Counter:
 
 
 def matched(configs: Mapping[RunConfig, Chosen], planner: Planner) -> dict[RunConfig, Chosen]:
-    widths, widened = _widths(configs, planner), {}
-    for config, (names, trials) in configs.items():
-        if config in widths:
-            config, names = config.replace(hidden_size=widths[config]), (*names, "hidden_size")
-        widened[config] = Chosen(tuple(dict.fromkeys(names)), trials)
+    """A tuned run keeps the width at which it was searched."""
+    widths = _widths((chosen.start or config for config, chosen in configs.items()), planner)
+    widened = {}
+    for config, chosen in configs.items():
+        if width := widths.get(chosen.start or config):
+            config = config.replace(hidden_size=width)
+            chosen = chosen._replace(names=tuple(dict.fromkeys([*chosen.names, "hidden_size"])))
+        widened[config] = chosen
     return widened
 
 

@@ -1,15 +1,12 @@
 """What a search may try for a model: the ranges that its components declare, and the user's."""
 
 import math
+import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from optuna.distributions import (
-    BaseDistribution,
-    CategoricalDistribution,
-    FloatDistribution,
-    IntDistribution,
-)
+import numpy as np
+from scipy.stats import binom, qmc
 
 from workbench.components import option_names
 from workbench.errors import InputError, unknown_name
@@ -17,10 +14,28 @@ from workbench.runs.keys import PLACES
 from workbench.settings.config import DEFAULTS, RunConfig, recorded
 from workbench.settings.parts import OPTIONS, Parts
 
-Space = dict[str, BaseDistribution]
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    whole: bool
+
+    @property
+    def log(self) -> bool:
+        return self.low > 0 and self.high >= 5 * self.low
+
+    def at(self, share: float) -> float:
+        low, high = (self.low - 0.5, self.high + 0.5) if self.whole else self[:2]
+        value = low * (high / low) ** share if self.log else low + share * (high - low)
+        # Three digits read well, and come out the same on every machine.
+        rounded = round(value) if self.whole else float(f"{value:.3g}")
+        return min(max(rounded, self.low), self.high)
+
+
+Space = dict[str, Range | list[Any]]
 """By setting; a component's own option is named as in `potential_options.tables`."""
 
-EDGE = 0.05  # of a range, at each end
+PARTS = 3  # of a range: so many trials in a row try each part once
 _RATES, _RATE_SPAN = ("learning_rate", "bert_rate"), 3
 _NOT_SEARCHED = {*PLACES, *OPTIONS, "task", "fraction", "inputs", "seed", "potential", "encoder"}
 
@@ -70,14 +85,14 @@ def _space(config: RunConfig, held: Collection[str], given: Mapping[str, Any]) -
                 ranges |= dict.fromkeys(places, values)
     ranges = {place: values for place, values in ranges.items() if place not in held}
     ranges |= {place: given[name] for name in given for place in _places(config, name)}
-    return {place: _distribution(place, v) for place, v in ranges.items() if v is not None}
+    return {place: _range(place, v) for place, v in ranges.items() if v is not None}
 
 
-def _distribution(name: str, values: Any) -> BaseDistribution:
+def _range(name: str, values: Any) -> Range | list[Any]:
     if isinstance(values, dict) and values.keys() == {"low", "high"}:  # YAML has no tuples
         values = values["low"], values["high"]
     if isinstance(values, list | range) and len(values):
-        return CategoricalDistribution(list(values))
+        return list(values)
     numbers = isinstance(values, tuple) and all(type(value) in (int, float) for value in values)
     if not (numbers and len(values) == 2 and -math.inf < values[0] < values[1] < math.inf):
         raise InputError(
@@ -85,25 +100,43 @@ def _distribution(name: str, values: Any) -> BaseDistribution:
             f"not {values!r}. In YAML a range is {{low: 0.1, high: 0.5}}."
         )
     low, high = values
-    log = low > 0 and high >= 5 * low
     whole = type(low) is type(high) is int and type(DEFAULTS.get(name)) is not float
-    return IntDistribution(low, high, log) if whole else FloatDistribution(low, high, log)
+    return Range(low, high, True) if whole else Range(float(low), float(high), False)
 
 
-def at_edge(space: Space, values: Mapping[str, Any]) -> list[str]:
-    """The settings for which a better value may lie outside the range."""
-    return [name for name in values if not EDGE < _position(space[name], values[name]) < 1 - EDGE]
+def shares(name: str, seed: int, count: int) -> list[float]:
+    """Where in its range each trial puts a setting: Latin hypercubes, one after another.
+
+    It depends on the name and the seed alone, so all models that have the setting try the same.
+    """
+    engine = qmc.LatinHypercube(1, seed=np.random.default_rng([seed, zlib.crc32(name.encode())]))
+    return [float(share) for _ in range(0, count, PARTS) for [share] in engine.random(PARTS)][
+        :count
+    ]
 
 
-def _position(range_: Any, value: Any) -> float:
-    if isinstance(range_, CategoricalDistribution):
-        choices: Sequence[Any] = range_.choices
-        ordered = len(choices) > 2 and all(type(choice) in (int, float) for choice in choices)
-        return 0 if ordered and not min(choices) < value < max(choices) else 0.5
-    if not range_.low < value < range_.high:
-        return 0
-    scale: Any = math.log if range_.log else float
-    return (scale(value) - scale(range_.low)) / (scale(range_.high) - scale(range_.low))
+def points(space: Space, seed: int, trials: int) -> list[dict[str, Any]]:
+    """What each of a seed's trials changes. The first changes nothing."""
+    columns = {
+        name: [_value_at(own, share) for share in shares(name, seed, trials - 1)]
+        for name, own in space.items()
+    }
+    return [{}, *({name: columns[name][row] for name in space} for row in range(trials - 1))]
+
+
+def _value_at(values: Range | list[Any], share: float) -> Any:
+    return values.at(share) if isinstance(values, Range) else values[int(share * len(values))]
+
+
+def at_edge(space: Space, winners: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The ranges whose first or last part has more of the seeds' winners than luck would give."""
+    found = []
+    for name, own in space.items():
+        if isinstance(own, Range):
+            values = np.array([winner[name] for winner in winners if name in winner])
+            most = max((values < own.at(1 / PARTS)).sum(), (values > own.at(1 - 1 / PARTS)).sum())
+            found += [name] if binom.sf(most - 1, len(winners), 1 / PARTS) < 0.01 else []
+    return found
 
 
 def with_values(config: RunConfig, values: Mapping[str, Any]) -> RunConfig:

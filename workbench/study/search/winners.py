@@ -13,16 +13,18 @@ from workbench.potentials.base import OWN_SETTINGS
 from workbench.runs.keys import PLACES, run_key
 from workbench.settings.config import DEFAULTS, RunConfig, recorded
 from workbench.settings.machine import MACHINE_SETTINGS
-from workbench.settings.migration import RETIRED, without_retired
+from workbench.settings.migration import RETIRED, recipe_of_winners_1, without_retired
 from workbench.settings.parts import model_name
 from workbench.study.notebook.parameters import mapping, read_mapping
 from workbench.study.search.spaces import with_values
 from workbench.study.search.trials import Chosen, Search
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Winner = dict[str, Any]
+"""`each_seed` has what each seed's own search chose, and `settings` serves any other seed."""
 _NAMES = ("corpus", "task", "model", "inputs", "recipe", "encoder", "synthetic")
 _ALWAYS_TELLING = ("fraction", "layers", "criterion", "vectors", "bert")
+_OF_A_SEARCH = ("rest", "trials", "searched")
 _OF_THE_STUDY = (*PLACES, "seed", "potential")
 log = logging.getLogger("workbench")
 
@@ -33,22 +35,22 @@ def winners_of(searches: Mapping[RunConfig, Search], matched: bool) -> Iterator[
     # Configs that make the same run, as constraints do on POS tags, share a search. Each needs it.
     cells = {c.model_copy(update={"seed": 0}): search for c, search in searches.items()}
     for config, search in cells.items():
-        best, settings = search.best, recorded(config)
+        seed = max(search.by_seed, key=lambda seed: search.best(seed).dev)
+        best, settings = search.best(seed), recorded(config)
         telling = dict.fromkeys([*_ALWAYS_TELLING, *sorted(swept[_model(config)])])
         named = {*_NAMES, *search.space}
         held = config.model_fields_set - {*named, *telling, *_OF_THE_STUDY}
-        [row] = (row for row in search.rows() if row["best"])
         yield {name: best.run[name] for name in _NAMES} | {
             "corpus": _corpus(config),
             "at": {name: settings[name] for name in telling if name not in named},
             "held": {name: getattr(config, name) for name in DEFAULTS if name in held},
             "rest": _rest(config, search.space, matched),
-            "seed": search.config.seed,
             "trials": search.budget,
             "dev": round(best.dev, 2),
             "searched": list(search.space),
-            "at_edge": row["at_edge"].split(),
-            "settings": search.winning_values,
+            "at_edge": search.at_edge,
+            "settings": search.winning_values(seed),
+            "each_seed": {seed: search.winning_values(seed) for seed in search.by_seed},
         }
 
 
@@ -60,7 +62,14 @@ def _rest(config: RunConfig, searched: Iterable[str], matched: bool) -> str:
 
 
 def newest_winners(winners: Iterable[Winner]) -> list[Winner]:
-    return list({repr([w.get(name) for name in (*_NAMES, "at")]): w for w in winners}.values())
+    """More seeds of the same search add to those that it had."""
+    newest: dict[str, Winner] = {}
+    for winner in winners:
+        old = newest.get(cell := repr([winner.get(name) for name in (*_NAMES, "at")]), {})
+        if all(name in old and old[name] == winner.get(name) for name in _OF_A_SEARCH):
+            winner = winner | {"each_seed": old.get("each_seed", {}) | winner.get("each_seed", {})}
+        newest[cell] = winner
+    return list(newest.values())
 
 
 def _model(config: RunConfig) -> tuple[str, str | None, str]:
@@ -99,6 +108,7 @@ def read_winners(source: Any) -> list[Winner]:
         "settings": dict | None,
         "at": dict,
         "held": dict,
+        "each_seed": dict,
         "seed": int,
         "trials": int,
         "searched": list,
@@ -109,6 +119,10 @@ def read_winners(source: Any) -> list[Winner]:
             isinstance(winner, dict)
             and {"corpus", "task", "model", "settings"} <= winner.keys()
             and all(isinstance(winner[name], kinds[name]) for name in kinds.keys() & winner.keys())
+            and all(
+                str(s).isdecimal() and isinstance(own, dict)
+                for s, own in winner.get("each_seed", {}).items()
+            )
             and DEFAULTS.keys() >= without_retired(winner.get("at", {})).keys()
         ):
             raise InputError(
@@ -120,17 +134,19 @@ def read_winners(source: Any) -> list[Winner]:
 
 
 def _current(winner: Winner) -> Winner:
-    parts = {
-        name: without_retired(winner[name])
-        for name in ("at", "held", "settings")
-        if winner.get(name)
-    }
-    searched = (
-        {"searched": [name for name in winner["searched"] if name not in RETIRED]}
-        if "searched" in winner
-        else {}
-    )
-    return winner | parts | searched
+    named = ("at", "held", "settings")
+    parts: Winner = {name: without_retired(winner[name]) for name in named if winner.get(name)}
+    if "searched" in winner:
+        parts["searched"] = [name for name in winner["searched"] if name not in RETIRED]
+    if "each_seed" in winner:
+        parts["each_seed"] = {
+            int(s): without_retired(own) for s, own in winner["each_seed"].items()
+        }
+    if winner.get("format_version", 1) == 1 and "rest" in winner:
+        was = recipe_of_winners_1(winner.get("recipe"), bool(winner.get("at", {}).get("vectors")))
+        searched = parts.get("searched", [])
+        parts["held"] = {n: was[n] for n in was if n not in searched} | parts.get("held", {})
+    return winner | parts
 
 
 def with_winners(
@@ -155,18 +171,19 @@ def with_winners(
         config = config.replace(
             **{n: held[n] for n in held.keys() - config.model_fields_set - fixed}
         )
+        own = winner.get("each_seed", {}).get(config.seed)
+        settings = mapping("tuned", winner.get("settings") if own is None else own)
         values = {
-            name: value
-            for name, value in mapping("tuned", winner.get("settings")).items()
-            if (alike or name in OWN_SETTINGS) and name not in fixed
+            n: settings[n] for n in settings if (alike or n in OWN_SETTINGS) and n not in fixed
         }
-        exact &= winner.get("rest") == _rest(config, searched, matched) and fixed.isdisjoint(
-            searched
-        )
+        # Constraints that only decode change no training, so a search holds with or without them.
+        decodings = ("none", "decode") if config.constraints != "train" else ("train",)
+        decoded = (config.model_copy(update={"constraints": kind}) for kind in decodings)
+        rests = [_rest(one, searched, matched) for one in decoded]
+        exact &= winner.get("rest") in rests and fixed.isdisjoint(searched)
         names = tuple(name for name in dict.fromkeys([*searched, *values]) if name not in fixed)
-        found.append(
-            (with_values(config, values), Chosen(names, winner.get("trials", 0) if exact else 0))
-        )
+        chosen = Chosen(names, winner.get("trials", 0), own is not None, config)
+        found.append((with_values(config, values), chosen if exact else Chosen(names)))
     return found
 
 

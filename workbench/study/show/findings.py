@@ -1,25 +1,34 @@
-"""The tables of what a study found: verdicts, contrasts, a breakdown and a search's winners."""
+"""The tables of what a study found: verdicts, contrasts and a breakdown."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from workbench.runs.store import SETTING_COLUMNS
+from workbench.runs.store import UNCONSTRAINED
 from workbench.study.claims import Claim
-from workbench.study.show.names import named_trials
+from workbench.study.show.doubts import DECODINGS, control_doubts, qualified, run_doubts
 from workbench.study.show.table import Table
-from workbench.study.stats.contrasts import AVERAGE
-from workbench.study.stats.estimates import MOST_SEEDS
-from workbench.study.stats.qualifiers import caveats, control_gaps, synthetic_note
+from workbench.study.stats.contrasts import AVERAGE, Measured
+from workbench.study.stats.estimates import ALPHA, MOST_SEEDS
+from workbench.study.stats.published import published_effect
+from workbench.study.stats.qualifiers import CONTROL_FAILED, control_gaps, spoilers, synthetic_note
 from workbench.study.stats.selection import evidence, setting_text, with_datasets
-from workbench.study.stats.verdicts import SMALLER, contrast_rows, judge
+from workbench.study.stats.verdicts import SMALLER, contrast_rows, judge, measured
 from workbench.study.tables import name_datasets_once
+
+_USELESS_WIDTH = 100
+_HOLM = (
+    "By Holm's correction: a claim has several contrasts, or several corpora, and one of them may "
+    "pass by chance. So each needs more than its own 95% interval, which is not corrected."
+)
 
 
 def difference_text(row: pd.Series) -> str:
-    interval = f" [{row['low']:+.2f}, {row['high']:+.2f}]" if pd.notna(row["low"]) else ""
+    low, high = row["low"], row["high"]
+    interval = f" [{low:+.2f}, {high:+.2f}]" if pd.notna(low) else ""
+    if interval and low < 0 < high and high - low >= _USELESS_WIDTH:
+        interval = " [too few to tell]"
     return f"{row['difference']:+z.2f}{interval}"
 
 
@@ -32,8 +41,9 @@ def _verdict(verdict: str, seeds_needed: float) -> str:
     return f"{verdict}: needs {count} seeds"
 
 
-def qualified(verdict: str, qualifiers: str) -> str:
-    return f"{verdict} ({qualifiers})" if qualifiers else verdict
+def _held_back(data: pd.DataFrame) -> pd.Series:
+    """The rows that would be settled but for Holm's correction."""
+    return (data["p"].astype(float) < ALPHA) & data["verdict"].isin(["not resolved", SMALLER])
 
 
 def _sizes(data: pd.DataFrame) -> pd.DataFrame:
@@ -43,25 +53,40 @@ def _sizes(data: pd.DataFrame) -> pd.DataFrame:
         "difference [95% interval]": [
             "" if pd.isna(row["difference"]) else difference_text(row) for _, row in data.iterrows()
         ],
-        "one run wins": ["" if pd.isna(chance) else f"{chance:.0f}%" for chance in data["chance"]],
+        "first is ahead in": [
+            "" if pd.isna(chance) else f"{round(chance * seeds / 100, 1):g} of {seeds:.0f} seeds"
+            for chance, seeds in zip(data["chance"], data["seeds"], strict=True)
+        ],
     }
+    if data["constraints"].replace("", None).nunique() > 1:
+        columns = {"constraints": list(data["constraints"].map(setting_text))} | columns
     return pd.DataFrame({name: own for name, own in columns.items() if any(own)}, data.index)
 
 
-def _notes(runs: pd.DataFrame, data: pd.DataFrame, claims: Sequence[Claim]) -> list[str]:
-    if all(c.value != "test" for claim in claims for c in claim.contrasts):
-        return synthetic_note(runs)
-    covered = data["covers_sentences"].dropna()
-    if covered.empty:
-        return caveats(runs)
-    over = "seeds and test sentences" if covered.all() else "seeds alone"
-    over = over if covered.nunique() < 2 else "seeds, and in some rows test sentences"
-    return [f"Intervals cover {over}.", *caveats(runs)]
+def _method(data: pd.DataFrame) -> list[str]:
+    """How the rows were decoded, what their intervals cover, and why one may not settle a row."""
+    kinds = {word for own in data["constraints"].dropna() for word in own.split()} - {"and"}
+    notes = [*DECODINGS.get(" and ".join(sorted(kinds)), [])]
+    if len(covered := data["covers_sentences"].dropna()):
+        over = "seeds and test sentences" if covered.all() else "seeds alone"
+        over = over if covered.nunique() < 2 else "seeds, and in some rows test sentences"
+        notes.append(f"Intervals cover {over}.")
+    return notes + [_HOLM] * bool(_held_back(data).any())
+
+
+def _verdict_texts(data: pd.DataFrame, doubts: pd.Series, needed: pd.Series) -> list[str]:
+    verdicts = data["verdict"].mask(
+        _held_back(data) & (data["verdict"] != SMALLER), "not resolved, by Holm's correction"
+    )
+    return list(map(qualified, map(_verdict, verdicts, needed), doubts))
 
 
 def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
-    """For each claim that the runs can test, every contrast on the average and on each dataset."""
-    tables = []
+    """For each claim that the runs can test, every contrast on the average and on each dataset.
+
+    A doubt that all of a claim's rows share stands beside its verdict, and is not repeated here.
+    """
+    tables, said = [], set[str]()
     for claim in claims:
         data = contrast_rows(runs, claim)
         if data.empty:
@@ -73,20 +98,39 @@ def contrast_tables(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[Table]:
         shown = data[data["scope"] != AVERAGE] if data["scope"].nunique() == 2 else data
         text = shown[["scope", "contrast", "claimed"]].rename(columns={"scope": "dataset"})
         text = text.join(_sizes(shown))
-        text["t-test"] = shown["test"] + ", " + shown["seeds"].astype(str) + " seeds"
         text["Holm p"] = [f"{p:.2g}" if pd.notna(p) else "" for p in shown["p_holm"]]
-        text["verdict"] = list(map(qualified, shown["verdict"], shown["qualifiers"]))
+        doubts = _not_shared(shown["qualifiers"])
+        text["verdict"] = _verdict_texts(shown, doubts, shown["p"] * math.nan)
+        notes = _method(shown)
+        if doubts.str.contains(CONTROL_FAILED).any():
+            notes += control_doubts(_spoilers(runs, [claim], None))
+        notes = [note for note in notes if note not in said or note.startswith("With")]
+        said.update(notes)
         tables.append(
-            name_datasets_once(Table(claim.text, text, data, _notes(runs, data, [claim])))
+            name_datasets_once(Table(claim.text, text, data, notes + synthetic_note(data)))
         )
     return tables
+
+
+def _not_shared(qualifiers: pd.Series) -> pd.Series:
+    rows = [own.split(", ") for own in qualifiers]
+    shared = set.intersection(*map(set, rows))
+    return pd.Series(
+        [", ".join(n for n in own if n not in shared) for own in rows], qualifiers.index
+    )
+
+
+def _spoilers(runs: pd.DataFrame, claims: Sequence[Claim], most: int | None) -> Iterator[Measured]:
+    for contrast, one, controls in (m for claim in claims for m in measured(runs, claim, most)):
+        if contrast.value == "test":
+            yield from spoilers(one, controls, published_effect(contrast, one.runs))
 
 
 def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     """Each claim's verdict on the average over datasets, beside the contrast that decides it."""
     synthetic = bool(runs["synthetic"].all())
-    numbers = ["contrast", "claimed", "published", "difference", "low", "high", "chance"]
-    numbers += ["seeds", "covers_sentences", "p_holm"]
+    numbers = ["contrast", "constraints", "claimed", "published", "difference", "low", "high"]
+    numbers += ["chance", "seeds", "covers_sentences", "p", "p_holm"]
     lines = []
     for claim in claims:
         rows = contrast_rows(runs, claim, most=1)
@@ -109,31 +153,51 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     data = pd.DataFrame(
         lines, columns=["claim", "verdict", "qualifiers", "seeds_needed", "synthetic", *numbers]
     )
-    said = map(_verdict, data["verdict"], data["seeds_needed"])
-    text = data[["claim"]].assign(verdict=list(map(qualified, said, data["qualifiers"])))
-    text["deciding contrast"] = data["contrast"].map(setting_text)
-    datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()
-    notes = [f"From the runs on {'; '.join(datasets)}.", *_notes(evidence(runs), data, claims)]
-    for name in (name for name in ("constraints", "training_revision") if name in runs):
-        if values := " and ".join(sorted(runs[name].map(setting_text).unique())):
-            notes[0] += f" {name.replace('_', ' ').capitalize()}: {values}."
-    verdicts = set(data["verdict"])
-    if data["published"].notna().any():
+    shown = data[data["verdict"] != "not tested"]
+    text = shown[["claim"]].assign(
+        verdict=_verdict_texts(shown, shown["qualifiers"], shown["seeds_needed"])
+    )
+    text["deciding contrast"] = shown["contrast"].map(setting_text)
+    tested = [claims[index] for index in shown.index]
+    notes = [*_about(runs), *_method(shown), *_doubts(runs, tested, shown)]
+    if shown["published"].notna().any():
         notes.append(
             "Published: the paper's own effect, averaged over its corpora for these tasks."
         )
-    if SMALLER in verdicts:
+    if SMALLER in set(shown["verdict"]):
         notes.append("Smaller than published: there may be a gain, but not one of that size.")
-    if data["covers_sentences"].any() and not control_gaps(runs):
+    if shown["covers_sentences"].any() and not control_gaps(runs):
         notes.append("No control was run: add two-bilinear, which ought to tie with vanilla.")
-    if "not resolved" in verdicts:
+    if shown["seeds_needed"].notna().any():
         notes.append(
             "The seeds needed are a guess: they take the difference and spread seen as true."
         )
-    if "not tested" in verdicts:
-        notes.append("Not tested: this study lacks runs that the claim needs.")
+    if untested := len(data) - len(shown):
+        notes.append(f"Not tested, for want of their runs: {untested} of the {len(data)} claims.")
     title = "Verdicts on synthetic data" if synthetic else "Verdicts"
-    return Table(title, text.join(_sizes(data)), data, notes)
+    return Table(title, text.join(_sizes(shown)), data, notes)
+
+
+def _about(runs: pd.DataFrame) -> list[str]:
+    datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()
+    said = f"From the runs on {'; '.join(datasets)}."
+    if revisions := sorted({*runs.get("training_revision", pd.Series()).map(setting_text)}):
+        said += f" Training revision: {' and '.join(revisions)}."
+    return [said, *synthetic_note(evidence(runs))]
+
+
+def _doubts(runs: pd.DataFrame, claims: Sequence[Claim], verdicts: pd.DataFrame) -> list[str]:
+    """Those that stand beside some verdict, counted over the runs that the claims rest on."""
+    names = {name for own in verdicts["qualifiers"] for name in own.split(", ")} - {""}
+    if not names:
+        return []
+    used = pd.concat(one.runs for claim in claims for _, one, _ in measured(runs, claim, 1))
+    if "key" in used:  # a run counts once, however it is decoded and named
+        used = used[~used["key"].str.removesuffix(UNCONSTRAINED).duplicated()]
+    else:
+        used = used.drop_duplicates(["dataset", "model", "seed"])
+    failed = _spoilers(runs, claims, 1) if CONTROL_FAILED in names else ()
+    return [*run_doubts(used, names), *control_doubts(failed)]
 
 
 def breakdown_table(data: pd.DataFrame) -> Table:
@@ -145,35 +209,6 @@ def breakdown_table(data: pd.DataFrame) -> Table:
     text["difference [95% interval]"] = data.apply(difference_text, axis="columns")
     over = "seeds and test sentences" if data["seeds"].min() > 1 else "test sentences alone"
     said = f"F1 within each part. Intervals cover {over}, and allow for no choice among the rows."
-    doubts = "; ".join(filter(None, data["qualifiers"].map(setting_text).unique()))
-    notes = [said, *[f"Qualified: {doubts}."] * bool(doubts), *synthetic_note(data)]
+    decoded = {note for kind in data.get("constraints", ()) for note in DECODINGS.get(kind, [])}
+    notes = [said, *sorted(decoded), *synthetic_note(data)]
     return name_datasets_once(Table(f"{first} - {second}, by part", text, data, notes))
-
-
-def winner_table(trials: pd.DataFrame) -> Table:
-    """Each model's best trial, beside its first, which had the settings as given."""
-    named = named_trials(trials)
-    cells = named.groupby(["dataset", "model"], sort=False)["dev"]
-    data = named[["dataset", "synthetic", "model", "dev", "at_edge"]].assign(
-        trials=cells.transform("size"),
-        as_given=cells.transform(lambda dev: dev.iloc[0]),
-        settings=[_chosen_text(row) for row in trials.to_dict("records")],
-    )[trials["best"].astype(bool)]
-    text = data[["dataset", "model", "trials"]].map(setting_text)
-    text["dev as given"] = data["as_given"].map("{:.2f}".format)
-    text["best dev"] = data["dev"].map("{:.2f}".format)
-    text["settings"] = data["settings"]
-    text["at an edge"] = data["at_edge"].map(setting_text).str.replace(" ", ", ")
-    notes = ["The best of many trials is too hopeful: the test scores come from fresh seeds."]
-    if text["at an edge"].any():
-        notes.append("At an edge: a better value may lie outside the range. Widen it with `space`.")
-    return name_datasets_once(Table("Tuned settings", text, data, [*notes, *synthetic_note(data)]))
-
-
-def _chosen_text(row: Mapping[Any, Any]) -> str:
-    if not row["trial"]:
-        return "as given"
-    values = {}
-    for options, _, name in (name.rpartition(".") for name in row["chosen_settings"].split()):
-        values[name] = row[options][name] if options else row[SETTING_COLUMNS[name]]
-    return ", ".join(f"{name}={setting_text(value)}" for name, value in values.items())

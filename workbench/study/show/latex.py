@@ -18,8 +18,8 @@ _SIGNS = {
     **{"[": "{[}", "*": "{*}"},
 }
 _KEY = (
-    r"Bold: the highest mean. $\dagger$: below it at $p < 0.05$, by t-tests over seeds with "
-    "Holm's correction over all pairs."
+    r"Bold: the highest mean. $\dagger$: below it at $p < 0.05$, by the test of the verdicts, "
+    "paired by seed, with Holm's correction over all pairs."
 )
 _FITTED = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 

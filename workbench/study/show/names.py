@@ -28,7 +28,7 @@ def with_variants(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.Dat
     """
     runs = with_datasets(runs).assign(**runs.filter(["dataset"]))
     texts = runs.filter(["dataset", "model", *TELLING]).astype(object).map(setting_text)
-    texts = texts.replace({"vectors": {"": "none"}, "tuned": {"False": ""}})
+    texts = texts.replace({"vectors": {"": "none"}, "tuned": {"False": ""}, "trials": {"0": ""}})
     usual = {name: _commonest(column) for name, column in texts.items()}
     if "vectors" in texts:  # a corpus's only vectors go with its language, and make no variant
         are_varied = texts.groupby("dataset")["vectors"].transform("nunique") > 1

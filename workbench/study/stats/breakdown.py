@@ -19,7 +19,7 @@ from workbench.study.stats.contrasts import shared_arms
 from workbench.study.stats.counts import draw_seed
 from workbench.study.stats.estimates import ALPHA, estimate, f1_of, resampled_scores
 from workbench.study.stats.qualifiers import shortcomings
-from workbench.study.stats.selection import setting_text
+from workbench.study.stats.selection import decoding, setting_text
 from workbench.tagging.scoring import judged
 
 RunRow = Mapping[Any, Any]
@@ -84,11 +84,9 @@ def breakdown(
     lines = []
     for dataset, members in used.groupby("dataset", sort=False):
         sides = [arm[arm["dataset"] == dataset].sort_values("seed") for arm in arms]
-        if paired := bool((members["fraction"] < 1).any()):
-            shared = set(sides[0]["seed"]) & set(sides[1]["seed"])
-            if not shared:
-                raise InputError("On part of a corpus, the two sides need a seed in common.")
-            sides = [side[side["seed"].isin(shared)] for side in sides]
+        if not (shared := set(sides[0]["seed"]) & set(sides[1]["seed"])):
+            raise InputError("The two sides need a seed in common.")
+        sides = [side[side["seed"].isin(shared)] for side in sides]
         corpus = corpus_of(sides[0].iloc[0].to_dict())
         counts = [
             [
@@ -103,16 +101,15 @@ def breakdown(
             "dataset": dataset,
             "synthetic": corpus.synthetic,
             "qualifiers": ", ".join(shortcomings(members)),
+            "constraints": decoding(members),
             "first": ", ".join(map(setting_text, first.values())),
             "second": ", ".join(map(setting_text, second.values())),
         }
-        lines += [about | line for line in _compared(counts, paired, draw_seed(corpus.fingerprint))]
+        lines += [about | line for line in _compared(counts, draw_seed(corpus.fingerprint))]
     return pd.DataFrame(lines)
 
 
-def _compared(
-    counts: list[list[dict[Slice, np.ndarray]]], paired: bool, seed: int
-) -> Iterator[dict[str, Any]]:
+def _compared(counts: list[list[dict[Slice, np.ndarray]]], seed: int) -> Iterator[dict[str, Any]]:
     gold = {part: own[:, 2].sum() for part, own in counts[0][0].items() if own[:, 2].any()}
     labels = sorted((part for part in gold if part[0] == "label"), key=lambda part: -gold[part])
     names = [*_SPAN_LENGTHS.values(), *_SENTENCE_LENGTHS.values(), "seen", "unseen", ""]
@@ -121,7 +118,7 @@ def _compared(
         sides = [np.stack([run[part] for run in side], axis=1) for side in counts]
         scores = [f1_of(side.sum(axis=0)) for side in sides]
         draws = [resampled_scores(side, seed) for side in sides]
-        found = estimate(scores, [1, -1], paired=paired, resampled=draws)
+        found = estimate(scores, [1, -1], resampled=draws)
         interval = found.interval
         if found.seeds == 1:
             leads = draws[0].mean(axis=0) - draws[1].mean(axis=0)

@@ -43,7 +43,9 @@ def compare(runs: pd.DataFrame, first: Selection, second: Selection) -> Comparis
         numbers = (found.value, *found.interval, found.p_value(), found.seeds)
         rows[one.scope] = (*numbers, one.chance, doubts)
     if AVERAGE not in rows:
-        raise InputError("The two sides must differ, and have test scores on the same data.")
+        raise InputError(
+            "The two sides must differ, and have test scores on the same data and seeds."
+        )
     average, names = rows.pop(AVERAGE), [one.name for one in fields(Comparison)[:-1]]
     return Comparison(*average, pd.DataFrame.from_dict(rows, "index", columns=names))
 

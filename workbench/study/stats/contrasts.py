@@ -1,7 +1,9 @@
 """The value of a contrast in a table of runs, with its uncertainty."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ import pandas as pd
 from workbench.runs.keys import PLACES
 from workbench.study.claims import Contrast, Selection
 from workbench.study.stats.counts import resampled_runs
-from workbench.study.stats.estimates import Estimate, chance_of_winning, estimate
+from workbench.study.stats.estimates import ALPHA, BELOW, BEST, Estimate, estimate, holm
 from workbench.study.stats.selection import (
     by_seed,
     evidence,
@@ -24,24 +26,33 @@ from workbench.study.stats.selection import (
 AVERAGE = "average"
 
 
+class Sample(NamedTuple):
+    """One model's score for each seed, and the same on resampled test sets if those are known."""
+
+    scores: pd.Series
+    resampled: dict[int, np.ndarray] | None
+
+
 class Measured(NamedTuple):
     """A contrast on one dataset or averaged over several, and its value for each seed."""
 
     scope: str
     estimate: Estimate
-    paired: bool
     per_seed: pd.Series
-    chance: float
-    """Of 100 runs of the first side, how many beat one of the second. NaN unless there are two."""
     covers_sentences: bool
     runs: pd.DataFrame
+
+    @property
+    def chance(self) -> float:
+        """Of 100 seeds, in how many it is over 0. A tie counts half."""
+        return float(50 * (np.sign(self.per_seed) + 1).mean())
 
 
 def measure(runs: pd.DataFrame, contrast: Contrast) -> Iterator[Measured]:
     """Measure a contrast on the average over datasets, then on each task's, then on each dataset.
 
-    Scores are averaged within a seed first, so the seed is always the unit of the test. On a
-    subset the seed chooses the data, and runs are paired by it; on whole corpora they are not.
+    Scores are averaged within a seed first, and runs are paired by it: a seed gives all models the
+    same sentences in the same order, and the same trials.
     """
     selections = [selection for _, selection in contrast.terms]
     if runs.empty or any(
@@ -51,30 +62,59 @@ def measure(runs: pd.DataFrame, contrast: Contrast) -> Iterator[Measured]:
     arms, used = shared_arms(runs, selections, contrast.value)
     if used.empty:
         return
-    scores = [by_seed(arm, contrast.value) for arm in arms]
     draws = resampled_runs(used, runs.attrs) if contrast.value == "test" else {}
-    keys = [by_seed(arm, "key") for arm in arms] if draws else []
     weights = [weight for weight, _ in contrast.terms]
     for scope, members in _scopes(used):
         datasets = list(members["dataset"].unique())
-        samples = [seed_means(arm, datasets) for arm in scores]
-        shared = pd.concat(samples, axis="columns", join="inner")
-        if paired := bool((members["fraction"] < 1).any()):
-            samples = [sample[shared.index] for sample in samples]
-        if not all(map(len, samples)):
-            continue
-        resampled = None
-        if draws and draws.keys() >= set(members["key"]):
-            grids = (own.loc[s.index, datasets] for own, s in zip(keys, samples, strict=True))
-            resampled = [
-                np.mean([[draws[key] for key in seed] for seed in grid.to_numpy()], axis=1)
-                for grid in grids
-            ]
-        arrays = [sample.to_numpy() for sample in samples]
-        found = estimate(arrays, weights, paired=paired, resampled=resampled)
-        chance = chance_of_winning(*arrays, paired=paired) if weights == [1, -1] else np.nan
-        per_seed = shared.mul(weights).sum(axis="columns")
-        yield Measured(scope, found, paired, per_seed, chance, resampled is not None, members)
+        samples = [sample_of(arm, datasets, draws, contrast.value) for arm in arms]
+        if found := _combined(samples, weights, contrast.value in ("dev", "test")):
+            yield Measured(scope, *found, members)
+
+
+def sample_of(
+    runs: pd.DataFrame,
+    datasets: Sequence[str],
+    draws: Mapping[str, np.ndarray],
+    value: str = "test",
+) -> Sample:
+    """The mean over `datasets`. `draws` is as `resampled_runs` gives it."""
+    scores = seed_means(by_seed(runs, value), datasets)
+    if not draws:
+        return Sample(scores, None)
+    keys = by_seed(runs, "key").reindex(scores.index, columns=list(datasets))
+    if not draws.keys() >= {*keys.to_numpy().flat}:
+        return Sample(scores, None)
+    means = (np.mean([draws[key] for key in seed], axis=0) for seed in keys.to_numpy())
+    return Sample(scores, dict(zip(scores.index, means, strict=True)))
+
+
+def _combined(
+    samples: Sequence[Sample], weights: Sequence[float], of_scores: bool = True
+) -> tuple[Estimate, pd.Series, bool] | None:
+    """Over the seeds that all have, if any: a `Measured`'s estimate, seeds and cover."""
+    shared = pd.concat([sample.scores for sample in samples], axis="columns", join="inner")
+    if shared.empty:
+        return None
+    known = [[own[seed] for seed in shared.index] for _, own in samples if own]
+    resampled = known if len(known) == len(samples) else None
+    found = estimate(list(shared.to_numpy().T), weights, resampled=resampled, of_scores=of_scores)
+    return found, shared.mul(list(weights)).sum(axis="columns"), resampled is not None
+
+
+def standings(samples: Sequence[Sample]) -> list[str]:
+    """BEST for the highest mean, BELOW where the verdicts' test says so, and else "".
+
+    The best is known only afterwards, so Holm's family is every pair.
+    """
+    means = [sample.scores.mean() if len(sample.scores) else -math.inf for sample in samples]
+    pairs = list(combinations((i for i, mean in enumerate(means) if mean > -math.inf), 2))
+    gaps = (_combined([samples[index] for index in pair], [1, -1]) for pair in pairs)
+    p_values = [gap[0].p_value() if gap else math.nan for gap in gaps]
+    marks, top = [""] * len(samples), means.index(max(means))
+    for pair, p in zip(pairs, holm(p_values), strict=True):
+        for index in pair if top in pair else ():
+            marks[index] = BEST if means[index] == means[top] else BELOW if p < ALPHA else ""
+    return marks
 
 
 def shared_arms(

@@ -15,8 +15,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import InputError
-from workbench.runs.store import Store
+from workbench.runs.store import UNCONSTRAINED, Store
 from workbench.study.stats.estimates import resampled_scores
+from workbench.study.stats.selection import unconstrained
 
 FILE = "counts.json.gz"
 _Source = tuple[Path, int]  # a file, and when it was written
@@ -26,13 +27,15 @@ def resampled_runs(runs: pd.DataFrame, attrs: Mapping[Any, Any]) -> dict[str, np
     """By key, the scores on resampled test sets of those runs whose counts are at hand."""
     if not attrs.get("counts"):
         return {}
+    runs = runs.dropna(subset="test")
     data = dict(zip(runs["key"], runs["data"], strict=True))
     return {key: _resampled(source, key, data[key]) for key, source in _sources(data, attrs)}
 
 
 def packed_counts(runs: pd.DataFrame) -> bytes | None:
     """The content of `FILE`: by key, a list each of correct, predicted and gold."""
-    found = {key: _counts(at, key).T.tolist() for key, at in _sources(runs["key"], runs.attrs)}
+    both = pd.concat([runs, unconstrained(runs)]).dropna(subset="test")["key"].unique()
+    found = {key: _counts(at, key).T.tolist() for key, at in _sources(both, runs.attrs)}
     text = json.dumps(found, separators=(",", ":"))
     return gzip.compress(text.encode(), mtime=0) if found else None
 
@@ -45,7 +48,8 @@ def draw_seed(data: str) -> int:
 def _sources(keys: Iterable[str], attrs: Mapping[Any, Any]) -> Iterator[tuple[str, _Source]]:
     for key in keys:
         for place in map(Path, attrs.get("counts", ())):
-            file = place if place.name == FILE else place / key / "predictions.json"
+            own = place / key.removesuffix(UNCONSTRAINED) / "predictions.json"
+            file = place if place.name == FILE else own
             if file.is_file():
                 source = file, file.stat().st_mtime_ns
                 if file.name != FILE or key in _exported(source):

@@ -1,10 +1,9 @@
 """Tests on plain arrays: weighted sums of means across seeds, and bootstraps over sentences."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,12 +27,14 @@ class Estimate(NamedTuple):
     seeds: int
     floor: float = 0.0
     """The part of the squared error that is the test sentences', which no seeds reduce."""
+    bounds: tuple[float, float] = -math.inf, math.inf
+    """What the value could be at all."""
 
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% t interval."""
         half = float(stats.t.isf(ALPHA / 2, self.freedom)) * self.error
-        return self.value - half, self.value + half
+        return max(self.value - half, self.bounds[0]), min(self.value + half, self.bounds[1])
 
     def p_value(self, null: float = 0.0) -> float:
         """Two-sided, against the hypothesis that the true value is `null`."""
@@ -53,44 +54,41 @@ def estimate(
     samples: Sequence[ArrayLike],
     weights: Sequence[float],
     *,
-    paired: bool,
     resampled: Sequence[ArrayLike] | None = None,
+    of_scores: bool = True,
 ) -> Estimate:
-    """Estimate sum_k weights[k] * mean(samples[k]), each sample holding one score a seed.
+    """Estimate sum_k weights[k] * mean(samples[k]), each sample holding one score for each seed.
 
-    Paired samples are combined seed by seed. Independent ones get Welch and Satterthwaite's
-    degrees of freedom, so weights (1, -1) give the paired t-test and Welch's t-test.
+    They are combined seed by seed, so weights (1, -1) give the paired t-test.
     With each sample's `resampled` scores [seeds, draws], the error covers test sentences too.
     """
-    arms = _weighted(samples, weights, paired)
-    value = float(sum(arm.mean() for arm in arms))
-    sizes = np.array([len(arm) for arm in arms])
-    seeds = int(sizes.min())
+    by_seed = _combined(samples, weights)
+    value, seeds = float(by_seed.mean()), len(by_seed)
     if seeds < 2:
         return Estimate(value, math.nan, math.nan, seeds)
-    variances = np.array([arm.var(ddof=1) for arm in arms]) / sizes
-    floor = 0.0 if resampled is None else _sentence_variance(_weighted(resampled, weights, paired))
+    variance = by_seed.var(ddof=1) / seeds
+    floor = 0.0 if resampled is None else _sentence_variance(_combined(resampled, weights))
     # Scores move in steps, so seeds can tie by chance: no spread is not certainty.
-    if (total := variances.sum() + floor) < 1e-20:
+    if (total := variance + floor) < 1e-20:
         return Estimate(value, math.nan, math.nan, seeds)
-    freedom = total**2 / ((variances**2 / (sizes - 1)).sum() + floor**2 / _FLOOR_FREEDOM)
-    return Estimate(value, math.sqrt(total), float(freedom), seeds, floor)
+    freedom = total**2 / (variance**2 / (seeds - 1) + floor**2 / _FLOOR_FREEDOM)  # Satterthwaite
+    found = Estimate(value, math.sqrt(total), float(freedom), seeds, floor)
+    least, most = (100.0 * sum(pick(weight, 0) for weight in weights) for pick in (min, max))
+    return found._replace(bounds=(least, most)) if of_scores else found
 
 
-def _weighted(samples: Sequence[ArrayLike], weights: Sequence[float], paired: bool) -> list[Any]:
-    arms = [w * np.asarray(s, dtype=float) for s, w in zip(samples, weights, strict=True)]
-    return [np.sum(arms, axis=0)] if paired else arms
+def _combined(samples: Sequence[ArrayLike], weights: Sequence[float]) -> np.ndarray:
+    return np.tensordot(weights, np.asarray(samples, dtype=float), axes=1)
 
 
-def _sentence_variance(arms: Sequence[np.ndarray]) -> float:
+def _sentence_variance(resampled: np.ndarray) -> float:
     """What the choice of sentences adds in a two-way bootstrap (Sellam et al. 2022).
 
     Each run's own luck on a sentence is in the spread over seeds already, and is left out.
     """
-    centred = [arm - arm.mean(axis=1, keepdims=True) for arm in arms]
-    whole = np.sum([arm.mean(axis=0) for arm in centred], axis=0).var()
-    luck = sum(arm.var(axis=0, ddof=1).mean() / len(arm) for arm in centred)
-    return max(0.0, float(whole - luck))
+    centred = resampled - resampled.mean(axis=1, keepdims=True)
+    luck = centred.var(axis=0, ddof=1).mean() / len(centred)
+    return max(0.0, float(centred.mean(axis=0).var() - luck))
 
 
 @lru_cache(maxsize=4)
@@ -113,12 +111,6 @@ def f1_of(totals: np.ndarray) -> np.ndarray:
     return 200 * totals[..., 0] / np.maximum(totals[..., 1] + totals[..., 2], 1)
 
 
-def chance_of_winning(first: ArrayLike, second: ArrayLike, *, paired: bool) -> float:
-    """How often, in 100, a run of `first` beats one of `second`. A tie counts half."""
-    leads = np.subtract(first, second) if paired else np.subtract.outer(first, second)
-    return float(50 * (np.sign(leads) + 1).mean())
-
-
 def expected_best(scores: ArrayLike) -> np.ndarray:
     """The mean of the best of 1, 2, ... n draws from these n scores (Dodge et al. 2019)."""
     ordered = np.sort(np.asarray(scores, dtype=float))
@@ -133,25 +125,6 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     adjusted = np.empty_like(raw)
     adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
     return np.minimum(adjusted, 1.0)
-
-
-def standings(samples: Sequence[Mapping[int, float]], *, paired: bool) -> list[str]:
-    """BEST for the highest mean, BELOW where a test says so, else "". Each maps seeds to scores.
-
-    The best is known only afterwards, so Holm's family is every pair.
-    """
-    means = [np.mean([*sample.values()]) if sample else -math.inf for sample in samples]
-    scored = [index for index, mean in enumerate(means) if mean > -math.inf]
-    pairs, p_values = list(combinations(scored, 2)), []
-    for two in ([samples[index] for index in pair] for pair in pairs):
-        shared = sorted(two[0].keys() & two[1].keys())
-        arms = [[one[seed] for seed in (shared if paired else one)] for one in two]
-        p_values.append(estimate(arms, [1, -1], paired=paired).p_value() if arms[0] else math.nan)
-    marks, top = [""] * len(samples), means.index(max(means))
-    for pair, p in zip(pairs, holm(p_values), strict=True):
-        for index in pair if top in pair else ():
-            marks[index] = BEST if means[index] == means[top] else BELOW if p < ALPHA else ""
-    return marks
 
 
 class Bootstrap(NamedTuple):

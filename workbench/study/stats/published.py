@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from workbench.data.sentence import POS_TASKS
 from workbench.data.vectors import paper_vectors
 from workbench.encoders.registry import ENCODERS
 from workbench.settings.config import RunConfig
 from workbench.study.claims import Contrast
+from workbench.study.stats.selection import decoding
 
 CREDIT = {"potential-functions": "Hu et al. (2020)", "edge-features": "Ma and Sun (2016)"}
 RECIPE = {"potential-functions": "potentials-paper", "edge-features": "edges-paper"}
@@ -66,12 +68,15 @@ def published_score(runs: pd.DataFrame) -> Published | None:
 def published_effect(contrast: Contrast, runs: pd.DataFrame) -> float:
     """The contrast in the papers' averages over languages; NaN if they do not report it.
 
-    Each dataset takes the papers' figure for its task and inputs, or else the nearest there are.
+    Each dataset takes the figure for its task, and for its inputs if there is one. The papers'
+    models have no constraints, so a contrast of constrained ones has no figure.
     """
     contrast = contrast.size if isinstance(contrast.size, Contrast) else contrast
     if contrast.size is not None or contrast.value != "test":
         return contrast.size if isinstance(contrast.size, int | float) else math.nan
-    if any(selection.keys() - {"model", "encoder", "layers"} for _, selection in contrast.terms):
+    if "with" in decoding(runs).split() or any(
+        selection.keys() - {"model", "encoder", "layers"} for _, selection in contrast.terms
+    ):
         return math.nan
     terms = [weight * _averages(**selection) for weight, selection in contrast.terms]
     effects = pd.concat(terms, axis="columns").dropna().sum(axis="columns")
@@ -80,8 +85,10 @@ def published_effect(contrast: Contrast, runs: pd.DataFrame) -> float:
     sizes = []
     datasets = zip(*(runs[name] for name in ("corpus", "task", "fraction", "inputs")), strict=True)
     for _, task, _, inputs in dict.fromkeys(datasets):
-        nearness = [2 * (theirs == task) + (own == inputs) for theirs, own in effects.index]
-        sizes.append(effects[[near == max(nearness) for near in nearness]].mean())
+        ran = effects.index.get_level_values("task")
+        alike = POS_TASKS if task in POS_TASKS and task not in ran else [task]
+        of_task = effects[ran.isin(alike)].droplevel("task")
+        sizes.append(of_task.get(inputs, of_task.mean()))
     return float(sum(sizes) / len(sizes))
 
 
@@ -121,6 +128,8 @@ def _differences(run: Mapping[Any, Any], paper: str) -> list[str]:
         theirs = paper_vectors(run["language"]) if first else "senna"
         if ours != theirs and run["task"] != "segmentation":
             found.append(f"{ours} vectors, not {theirs}")
+    if run.get("constraints") in ("decode", "train"):
+        found.append("our spans are constrained")
     if run["recipe"] != RECIPE[paper]:
         found.append(f"the {run['recipe']} recipe")
     hidden = RunConfig(recipe=RECIPE[paper], task=run["task"]).hidden_size

@@ -1,4 +1,4 @@
-"""What a referee would hold against a result: no tuning, no convergence, or a failed control."""
+"""What a referee would hold against a result: its tuning, its training, or a failed control."""
 
 import math
 from collections.abc import Sequence
@@ -14,24 +14,26 @@ CONTROLS = [["two-bilinear", "vanilla"]]
 """Pairs that ought to tie. A table of runs may name others in `attrs["controls"]`."""
 
 _CELL = ("model", "corpus", "task", "fraction", "inputs", "recipe", "encoder", "layers")
-UNTUNED, UNEQUAL, CONTROL_FAILED = "untuned", "unequally tuned", "control failed"
+UNTUNED, UNEQUAL, ONE_SEARCH = "untuned", "unequally tuned", "one search"
+UNCONVERGED, UNLEARNED, CONTROL_FAILED = "unconverged", "failed to learn", "control failed"
 
 
-def shortcomings(runs: pd.DataFrame) -> dict[str, list[str]]:
-    """For each qualifier that holds of some models here, those models."""
-    flags = runs.reindex(columns=["tuned", "converged", "learned", "trials"]).astype(float)
+def shortcomings(runs: pd.DataFrame) -> dict[str, pd.Series]:
+    """For each qualifier that holds here, whether it holds of each run."""
+    names = ["tuned", "own_search", "converged", "learned", "trials"]
+    flags = runs.reindex(columns=names).astype(float)
     cells = runs.groupby([name for name in _CELL if name in runs], dropna=False).ngroup()
     converged = flags["converged"].groupby(cells.to_numpy()).transform("mean")
     budgets = flags["trials"].where(flags["tuned"] == 1)
     marked = {
         UNTUNED: flags["tuned"] == 0,
         UNEQUAL: budgets < budgets.max(),
+        ONE_SEARCH: (flags["tuned"] == 1) & (flags["own_search"] != 1),
         # One run's flag is a noisy sign, so it takes half of a model's runs on a dataset.
-        "unconverged": converged <= 0.5,
-        "failed to learn": flags["learned"] == 0,
+        UNCONVERGED: (converged <= 0.5) & (flags["converged"] == 0),
+        UNLEARNED: flags["learned"] == 0,
     }
-    found = {name: list(runs["model"][mark.to_numpy()].unique()) for name, mark in marked.items()}
-    return {name: models for name, models in found.items() if models}
+    return {name: mark for name, mark in marked.items() if mark.any()}
 
 
 def control_gaps(runs: pd.DataFrame, **at: Any) -> list[Measured]:
@@ -49,22 +51,29 @@ def own_controls(runs: pd.DataFrame, contrast: Contrast) -> list[Measured]:
     return control_gaps(runs, **at) if at else []
 
 
-def _failed(control: Measured) -> bool:
-    low, high = control.estimate.interval
+def differs(one: Measured) -> bool:
+    low, high = one.estimate.interval
     return low > 0 or high < 0
+
+
+def spoilers(
+    one: Measured, controls: Sequence[Measured], published: float = math.nan
+) -> list[Measured]:
+    """The controls on a contrast's data that fail by enough to undo the effect seen or claimed."""
+    least = min(map(abs, one.estimate.interval)) if differs(one) else abs(one.estimate.value)
+    effect = min(least, abs(published))  # NaN is never the less
+    return [
+        control
+        for control in controls
+        if control.scope == one.scope or (AVERAGE not in one.scope and _data(control) <= _data(one))
+        if differs(control) and abs(control.estimate.value) >= effect
+    ]
 
 
 def qualifiers(
     one: Measured, controls: Sequence[Measured], published: float = math.nan
 ) -> list[str]:
-    """Those of a measured contrast. A control counts if it fails by the effect seen or claimed."""
-    effect = min(abs(one.estimate.value), abs(published))  # NaN is never the less
-    spoilt = any(
-        _failed(control) and abs(control.estimate.value) >= effect
-        for control in controls
-        if control.scope == one.scope or (AVERAGE not in one.scope and _data(control) <= _data(one))
-    )
-    return [*shortcomings(one.runs), *[CONTROL_FAILED] * spoilt]
+    return [*shortcomings(one.runs), *[CONTROL_FAILED] * bool(spoilers(one, controls, published))]
 
 
 def _data(one: Measured) -> set[tuple[str, str]]:
@@ -73,20 +82,3 @@ def _data(one: Measured) -> set[tuple[str, str]]:
 
 def synthetic_note(runs: pd.DataFrame) -> list[str]:
     return [SYNTHETIC] if runs["synthetic"].any() else []
-
-
-def caveats(runs: pd.DataFrame) -> list[str]:
-    """The notes that go under every table and figure of these runs' scores."""
-    notes, everyone = synthetic_note(runs), runs["model"].nunique()
-    for name, models in shortcomings(runs).items():
-        named = "all models" if len(models) == everyone > 1 else ", ".join(models)
-        notes.append(f"{name.capitalize()}: {named}.")
-    controls = control_gaps(runs)
-    for one in filter(_failed, controls):
-        several = len({control.scope for control in controls}) > 2
-        if several or one.scope != AVERAGE:
-            pair, where = " - ".join(one.runs["model"].unique()), f" ({one.scope})" * several
-            notes.append(
-                f"Control failed: {pair} should be 0, and is {one.estimate.value:+.2f}{where}."
-            )
-    return notes

@@ -9,14 +9,14 @@ import pandas as pd
 
 from workbench.errors import InputError
 from workbench.runs.keys import PLACES, SOURCE
-from workbench.runs.store import SETTING_COLUMNS
+from workbench.runs.store import SETTING_COLUMNS, without_constraints
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.settings.parts import OPTIONS
 
 SYNTHETIC = "Synthetic data: these results show the machinery and are no evidence."
 # What decides others comes first. The corpus and how it is read are in a dataset's name.
 TELLING = dict.fromkeys(
-    ["tuned", "recipe", "encoder", "optimizer", "vectors"]
+    ["tuned", "trials", "recipe", "encoder", "optimizer", "vectors"]
     + [
         name
         for name in SETTING_COLUMNS.values()
@@ -111,3 +111,28 @@ def seed_means(scores: pd.DataFrame, datasets: Sequence[str]) -> pd.Series:
 def evidence(runs: pd.DataFrame) -> pd.DataFrame:
     """The runs that an average may take in: synthetic ones only when there are no others."""
     return runs if runs["synthetic"].all() else runs[~runs["synthetic"]]
+
+
+def unconstrained(runs: pd.DataFrame) -> pd.DataFrame:
+    """The same runs as the papers score them: free to emit ill-formed spans.
+
+    Runs that were exported with no such scores stay as they are.
+    """
+    if "dev_unconstrained" not in runs or runs.empty:
+        return runs
+    rows = (
+        without_constraints(run)
+        if run["constraints"] == "decode" and pd.notna(run["dev_unconstrained"])
+        else run
+        for run in runs.to_dict("records")
+    )
+    plain = pd.DataFrame(rows, runs.index)
+    plain.attrs = runs.attrs
+    return plain[~plain.duplicated(["key", "model"])]
+
+
+def decoding(runs: pd.DataFrame) -> str:
+    """Whether the runs on spans were constrained to well-formed ones. Empty if there are none."""
+    on_spans = runs[runs["metric"] == "f1"]
+    kinds = on_spans.get("decoded", on_spans.get("constraints", pd.Series())).dropna().unique()
+    return " and ".join(sorted({"without" if kind == "none" else "with" for kind in kinds}))

@@ -12,6 +12,7 @@ from workbench.study.stats.contrasts import AVERAGE, Measured, measure
 from workbench.study.stats.estimates import ALPHA, holm
 from workbench.study.stats.published import published_effect
 from workbench.study.stats.qualifiers import control_gaps, own_controls, qualifiers
+from workbench.study.stats.selection import decoding
 
 SMALLER = "smaller than published"
 
@@ -21,16 +22,24 @@ def contrast_rows(runs: pd.DataFrame, claim: Claim, *, most: int | None = None) 
 
     Holm's two families are the overall averages, and the rest.
     """
-    shared, tested = control_gaps(runs), runs if claim.runs is None else claim.runs
-    found = []
-    for contrast in claim.contrasts:
-        controls = shared + own_controls(runs, contrast)
-        found += [(contrast, one, controls) for one in islice(measure(tested, contrast), most)]
+    found = list(measured(runs, claim, most))
     return pd.DataFrame(
         {"claim": claim.text} | row
         for overall in (True, False)
         for row in _tested([p for p in found if (p[1].scope == AVERAGE) == overall])
     )
+
+
+def measured(
+    runs: pd.DataFrame, claim: Claim, most: int | None = None
+) -> Iterator[tuple[Contrast, Measured, list[Measured]]]:
+    """Each of a claim's contrasts in its first `most` scopes, with the controls that bear on it."""
+    tested = runs if claim.runs is None else claim.runs
+    runs = tested if (shared := control_gaps(tested)) else runs
+    shared = shared or control_gaps(runs)
+    for contrast in claim.contrasts:
+        controls = shared + own_controls(runs, contrast)
+        yield from ((contrast, one, controls) for one in islice(measure(tested, contrast), most))
 
 
 def _tested(
@@ -63,8 +72,8 @@ def _tested(
             "scope": one.scope,
             "difference": result.value,
             **dict(zip(["low", "high"], result.interval, strict=True)),
-            "chance": one.chance,
-            "test": "paired" if one.paired else "Welch",
+            "chance": one.chance if [w for w, _ in contrast.terms] == [1, -1] else math.nan,
+            "constraints": decoding(one.runs),
             "seeds": result.seeds,
             "covers_sentences": one.covers_sentences,
             "p": p,
