@@ -2,7 +2,8 @@
 
     python -m benchmarks.planted
 
-On a tenth of CoNLL-2000 chunking, with 15 epochs of the `fast` recipe, 6 trials and 5 seeds.
+On a tenth of CoNLL-2000 chunking, with 15 epochs and 5 seeds. The first trial leaves each start
+as it is, which the recipe would not.
 """
 
 import torch
@@ -21,8 +22,8 @@ class Planted(Vanilla):
 
 
 if __name__ == "__main__":
-    config = RunConfig(**TENTHS["chunking-tenth"], epochs=15, constraints="none")
+    config = RunConfig(**TENTHS["chunking-tenth"], epochs=15, start_spread=0)
     study = Study(config, potential=["vanilla", "planted"], seed=range(1, 6))
-    for stage in (study, study.tune(6, progress=False)):
-        stage.run(progress=False)
+    for stage in (study, study.tune(space={"start_spread": (0.05, 1.0)}, jobs=None)):
+        stage.run(jobs=None)
         print(stage.compare({"potential": "planted"}, {"potential": "vanilla"}))

@@ -1,4 +1,4 @@
-"""The trials on dev that chose the recipes `fast` and `fair`. It adds to figures/recipe/trials.csv.
+"""The trials on dev that chose the recipe `fast`. It adds to figures/recipe/trials.csv.
 
     python -m benchmarks.recipe [STAGE]...
 
@@ -38,7 +38,7 @@ FOR_RANDOM_VECTORS = {
     **{"table_rate": 5.0, "input_dropout": 0.0, "averaging": 0.0},
     **{"dropout": 0.5, "word_dropout": 2.0},
 }
-"""What `fast` has without pretrained vectors, and `fair` always."""
+"""What the recipe has without pretrained vectors."""
 TENTHS: dict[str, Settings] = {
     "es-tenth": {"corpus": "conll2002-es", "fraction": 0.1},
     "chunking-tenth": {
@@ -63,6 +63,8 @@ CORPORA["chunking-tenth-glove"] = {
     "task": "chunking",
     "fraction": 0.1,
 } | GLOVE
+UNSCALED = {"start_spread": 0.0, "transition_rate": 1}
+"""What a trial has unless it says otherwise."""
 SMALL = {"hidden_size": 200, "rank": 64, "epochs": 20}
 LEVELS = {
     "potential": ("vanilla", "d-quadrilinear"),
@@ -119,9 +121,8 @@ def vectors() -> Iterator[tuple[str, Settings]]:
 
 
 def merging() -> Iterator[tuple[str, Settings]]:
-    """Whether one recipe can serve as both: the studies' start, with the settings for vectors."""
-    starts = [{"start_spread": 0.0, "transition_rate": 1}]
-    starts += [{"start_spread": 0.3, "transition_rate": 10}]
+    """The scaled start and the settings for vectors, together and each without the other."""
+    starts = [UNSCALED, {"start_spread": 0.3, "transition_rate": 10}]
     corpora = [*SMALL_CORPORA, "ewt-1000-glove", "wnut-half-glove", "chunking-tenth-glove"]
     for seed, corpus, potential in product((5, 6), corpora, LEVELS["potential"]):
         ungentle = [starts[1] | FOR_RANDOM_VECTORS] * corpus.endswith("glove")
@@ -156,7 +157,7 @@ class LastEpochTrainer(Trainer):
 def trial(stage: str, name: str, settings: str) -> Settings:
     torch.set_num_threads(1)
     logging.disable(logging.WARNING)
-    config = RunConfig(**CORPORA[name] | json.loads(settings))
+    config = RunConfig(**UNSCALED | CORPORA[name] | json.loads(settings))
     corpus = replace(corpus_for(config), test=())
     config, started = resolve(config, corpus), process_time()
     run = LastEpochTrainer(config, corpus, torch.device("cpu"))
@@ -178,6 +179,13 @@ def summaries(trials: pd.DataFrame) -> Iterator[pd.DataFrame]:
         rates = ["potential_rate", "transition_rate"]
         starts = stages["starting"].reindex(columns=["dev", "potential", "start_spread", *rates])
         yield starts.fillna(1).pivot_table("dev", ["start_spread", *rates], "potential").round(2)
+    if "merging" in stages:
+        merging = stages["merging"].fillna({"table_rate": 1})
+        dev = merging.pivot_table(
+            "dev", ["corpus", "potential", "seed"], ["start_spread", "table_rate"]
+        )
+        gains = {"start": dev[0.3, 1] - dev[0, 1], "vectors' settings": dev[0.3, 1] - dev[0.3, 5]}
+        yield pd.DataFrame(gains).agg(["mean", "sem", "count"]).round(2)
 
 
 if __name__ == "__main__":
@@ -190,7 +198,7 @@ if __name__ == "__main__":
         if (name, json.dumps(settings)) not in known
     ]
     TABLE.parent.mkdir(parents=True, exist_ok=True)
-    for row in get_reusable_executor().map(trial, *zip(*wanted, strict=True)):
+    for row in get_reusable_executor().map(trial, *zip(*wanted, strict=True)) if wanted else ():
         done.append(row)
         pd.DataFrame(done).to_csv(TABLE, index=False)
         print(*row.values(), flush=True)

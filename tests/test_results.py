@@ -26,6 +26,7 @@ def test_a_run_table_has_the_settings_of_its_profile(path):
     profile = yaml.safe_load(path.read_text(encoding="utf-8"))
     runs = pd.read_csv(ROOT / profile["out"] / "runs.csv")
     wanted = profile.get("settings", {}) | {name: profile[name] for name in ("inputs", "recipe")}
+    runs = runs.assign(start_spread=runs.get("start_spread", 0.0))  # the first release had none
     assert runs[list(wanted)].drop_duplicates().to_dict("records") == [wanted]
     assert set(runs["corpus"] + ":" + runs["task"]) == {profile["corpora"]}
     assert set(runs["seed"]) == set(range(1, profile["seeds"] + 1))

@@ -154,7 +154,7 @@ def test_every_kind_of_import_is_followed(config, edit, line, use):
 
 
 def test_a_name_that_is_given_another_class_is_retrained_and_the_plan_says_why(config, monkeypatch):
-    Study(config).run()
+    Study(config := config.replace(transition_rate=1)).run()
     monkeypatch.setitem(POTENTIALS, "vanilla", POTENTIALS["softmax"])
     assert Study(config).plan()[["status", "note"]].to_numpy().tolist() == [["to do", STALE]]
 
@@ -179,7 +179,7 @@ def test_a_record_of_a_release_opens_and_the_plan_says_why_it_is_trained_again(c
     shutil.copytree(Path(__file__).parent / "released", "runs")
     [record] = Store("runs").records()
     assert (record.run["code_hash"], len(record.curve)) == (None, 2)
-    plan = Study(config, seed=[1, 2]).plan()
+    plan = Study(config, seed=[1, 2], start_spread=0, transition_rate=1).plan()
     assert list(plan["status"]) == ["to do"] * 2
     assert list(plan["note"] == STALE) == [True, False]
 

@@ -81,6 +81,8 @@ def test_a_control_is_not_hidden_by_runs_at_other_settings():
     runs = together(*(study(1, control).assign(encoder=name) for name, control in encoders.items()))
     claims = [Claim(name, [gap("d-quadrilinear", "vanilla", encoder=name)]) for name in encoders]
     assert list(verdict_table(runs, claims).data["qualifiers"]) == ["", "control failed"]
+    wider = Claim("", [wider_gap("d-quadrilinear", "vanilla", "encoder", *encoders)])
+    assert verdict_table(runs, [wider]).data["qualifiers"].item() == "control failed"
     sides = ({"model": name, "encoder": "transformer"} for name in ("d-quadrilinear", "vanilla"))
     assert compare(runs, *sides).qualifiers == ("control failed",)
 

@@ -25,7 +25,7 @@ from workbench.runs import executor, forecast, job
 from workbench.runs.store import Store
 from workbench.study.notebook.command import TOLD, DryRun, Told
 from workbench.study.notebook.run_files import write_exports
-from workbench.study.search.spaces import Range, at_edge, points, spaces
+from workbench.study.search.spaces import Bounds, at_edge, points, spaces
 from workbench.study.show.names import named_trials
 from workbench.study.show.table import write_csv
 from workbench.study.stats.estimates import estimate
@@ -70,7 +70,7 @@ def test_models_share_a_seeds_values_and_seeds_do_not(config):
 
 
 def test_a_seeds_points_are_spread_out_and_the_same_on_every_machine():
-    space = {"dropout": Range(0.0, 0.6, False), "rank": Range(1, 3, True), "kind": [*"abc"]}
+    space = {"dropout": Bounds(0.0, 0.6, False), "rank": Bounds(1, 3, True), "kind": [*"abc"]}
     for seed in range(20):
         first, *others = points(space, seed, 4)
         assert first == {}
@@ -87,7 +87,7 @@ def test_twins_are_seldom_separated_on_made_up_scores(shared):
     random, seeds = np.random.default_rng(0), range(2000)
 
     def chosen_scores(name):
-        tried = [points({name: Range(0, 1, False)}, seed, 4) for seed in seeds]
+        tried = [points({name: Bounds(0, 1, False)}, seed, 4) for seed in seeds]
         rates = np.array([[point.get(name, 0.0) for point in own] for own in tried])
         truth = 80 - 20 * (rates - 0.6) ** 2 + random.normal(0, 0.2, rates.shape)
         dev, test = truth + random.normal(0, 0.1, (2, *rates.shape))
@@ -192,7 +192,7 @@ def test_a_users_potential_declares_its_space_and_space_overrides_it(config):
     study = tuned(config, space={"rank": (5, 6), "dropout": None}, potential=models)
     mine, theirs = (study.trials.query(f"model == '{m}' and trial > 0") for m in models)
     assert all(own["gain"] in (2, 3) and own["shift"] == 5 for own in mine["potential_options"])
-    assert set(mine["start_spread"]) == {0}
+    assert set(mine["start_spread"]) == {config.start_spread}
     assert set(theirs["rank"]) <= {5, 6}
     assert study.trials["dropout"].nunique() == 1
     study.save_settings("won.yaml")
@@ -303,7 +303,11 @@ def test_an_option_that_two_components_share_is_searched_in_each(config):
 
 
 def test_a_range_is_flagged_when_the_winners_crowd_at_one_end():
-    space = {"rate": Range(0.001, 0.1, False), "dropout": Range(0, 0.6, False), "kind": ["a", "b"]}
+    space = {
+        "rate": Bounds(0.001, 0.1, False),
+        "dropout": Bounds(0, 0.6, False),
+        "kind": ["a", "b"],
+    }
     winners = [{"rate": 0.002, "dropout": seed % 2 * 0.6, "kind": "a"} for seed in range(6)]
     assert at_edge(space, winners) == ["rate"]
     assert at_edge(space, winners[:3]) == at_edge(space, [*winners, {}, {}, {}]) == []
@@ -321,7 +325,7 @@ def test_a_badly_scaled_start_is_worse_only_until_it_is_tuned(config):
     demo = load_corpus("demo")
     register_corpus("part", demo.train[:200], demo.dev[:60], demo.test[:200])
     config = config.replace(
-        corpus="part", epochs=6, learning_rate=0.03, hidden_size=24, word_size=16
+        corpus="part", start_spread=0, epochs=6, learning_rate=0.03, hidden_size=24, word_size=16
     )
     study = Study(config, potential=["vanilla", "planted"], seed=range(1, 5))
     sides = {"potential": "planted"}, {"potential": "vanilla"}
@@ -329,7 +333,7 @@ def test_a_badly_scaled_start_is_worse_only_until_it_is_tuned(config):
     before = study.compare(*sides)
     assert before.high < 0
     assert "untuned" in before.qualifiers
-    study = study.tune(4, progress=False)
+    study = study.tune(4, space={"start_spread": (0.05, 1.0)}, progress=False)
     study.run(progress=False)
     after = study.compare(*sides)
     assert after.high > 0

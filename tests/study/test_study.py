@@ -50,7 +50,7 @@ def test_weights_are_kept_on_request(config):
 
 
 def test_a_run_that_diverges_is_reported_and_the_rest_go_on(config, caplog):
-    study = Study(config.replace(optimizer="sgd", clip=1e38), learning_rate=[1e38, 0.1])
+    study = Study(config.replace(optimizer="sgd", clip=1e38), learning_rate=[3e37, 0.1])
     runs = study.run()
     assert "diverged" in runs["error"][0]
     assert "diverged" in caplog.text

@@ -33,7 +33,8 @@ SIZES = {"word_size": 6, "char_hidden_size": 4, "feature_size": 3, "hidden_size"
 def config(case, folder):
     demo = load_corpus("demo", task="np-chunking")
     register_corpus("released", demo.train[:48], demo.dev[:8], demo.test[:8])
-    settings = {"corpus": "released", "epochs": 1, "device": "cpu", **SIZES} | CASES[case]
+    settings = {"corpus": "released", "epochs": 1, "device": "cpu", **SIZES}
+    settings |= {"start_spread": 0, "transition_rate": 1} | CASES[case]
     if "vectors" in settings:
         words = sorted({word for sentence in demo.train[:9] for word in sentence.words})
         rows = (f"{word} {len(word)} {index % 5} -1\n" for index, word in enumerate(words))

@@ -37,7 +37,8 @@ def test_pretrained_vectors_change_the_default_recipe_alone():
     assert config.replace(encoder="transformer").dropout == 0.33
     for schedule in ("plateau", "until-flat"):
         assert config.replace(schedule=schedule).averaging == 0
-    for recipe in ("fair", "potentials-paper", "edges-paper"):
+    assert dict(config.replace(recipe="fair")) == dict(config) | {"recipe": "fair"}
+    for recipe in ("potentials-paper", "edges-paper"):
         assert config.replace(recipe=recipe) == RunConfig(recipe=recipe).model_copy(
             update={"vectors": "glove.6B.50d"}
         )

@@ -111,7 +111,7 @@ def test_averaging_scores_the_mean_of_the_last_epochs_and_leaves_training_alone(
         for share in (0, 0.6)
     )
     seen, weights = [], []
-    averaged.dev_score = lambda: seen.append(averaged.model.weights()) or len(seen)
+    averaged.dev_score = lambda **_: seen.append(averaged.model.weights()) or len(seen)
     for _ in range(5):
         assert plain.epoch(str)["loss"] == averaged.epoch(str)["loss"]
         weights.append(plain.model.weights())

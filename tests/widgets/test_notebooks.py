@@ -15,6 +15,7 @@ PARAMETERS = {
         "out",
         "seeds",
         "trials",
+        "ranked_by",
         "ranking_sentences",
         "store",
         "jobs",

@@ -58,9 +58,9 @@ class PartSettings(BaseModel):
     edge_embedding: EdgeEmbedding = "concat"
     edge_encoder: EdgeEncoder = "bilstm"
     potential_options: dict[str, JsonValue] = {}
-    start_spread: NonNegativeFloat = 0.0
+    start_spread: NonNegativeFloat = 0.3
     potential_rate: PositiveFloat = 1.0
-    transition_rate: PositiveFloat = 1.0
+    transition_rate: PositiveFloat = 10.0
 
 
 class RunConfig(PartSettings, DataSettings):
@@ -83,7 +83,7 @@ class RunConfig(PartSettings, DataSettings):
     table_rate: PositiveFloat = 5.0
     momentum: Share = 0.0
     schedule: Literal["linear", "plateau", "inverse", "constant", "until-flat"] = "linear"
-    patience: PositiveInt = 10
+    patience: PositiveInt = 5
     rate_decay: NonNegativeFloat = 0.035
     epochs: PositiveInt | None = None
     batch_size: PositiveInt = 16

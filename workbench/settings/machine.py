@@ -63,7 +63,7 @@ def true_float32(device: torch.device) -> Iterator[None]:
             cudnn: Any = torch.backends.cudnn
             # From torch 2.9 the old switch cannot be read once the new ones have been set.
             switches: list[Any] = [(cudnn, "allow_tf32", False)]
-            if hasattr(getattr(cudnn, "rnn", None), "fp32_precision"):
+            if torch.__version__ >= "2.9":
                 switches = [(own, "fp32_precision", "ieee") for own in (cudnn.rnn, cudnn.conv)]
             for owner, name, value in switches:
                 stack.callback(setattr, owner, name, getattr(owner, name))

@@ -53,4 +53,4 @@ def recipe_of_winners_1(recipe: Any, with_vectors: bool) -> dict[str, Any]:
     if recipe == "fair" and with_vectors:
         rates = {"table_rate": 5.0, "averaging": 0.0}
         return rates | {"dropout": 0.5, "input_dropout": 0.0, "word_dropout": 2.0}
-    return {}
+    return {"start_spread": 0.0, "transition_rate": 1.0, "patience": 10} if recipe == "fast" else {}

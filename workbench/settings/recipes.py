@@ -12,6 +12,9 @@ _AS_IN_BOTH_PAPERS: dict[str, Any] = {
     "char_encoder": "lstm",
     "char_hidden_size": 50,
     "bert_projection": 0,
+    "start_spread": 0.0,
+    "transition_rate": 1.0,
+    "patience": 10,
     "batch_size": 32,
     "margin_warm_up": 0.0,
     "word_dropout": 0.0,
@@ -20,10 +23,10 @@ _AS_IN_BOTH_PAPERS: dict[str, Any] = {
 
 RECIPES: dict[str, dict[str, Any]] = {
     "fast": {},
-    "fair": {"start_spread": 0.3, "transition_rate": 10.0, "patience": 5},
+    "fair": {},  # the same, under the name that studies give it
     "fine-tune": {
         **{"inputs": "bert", "bert_rate": "auto", "encoder": "none", "potential": "vanilla"},
-        **{"learning_rate": 0.002, "transition_rate": 10.0, "start_spread": 0.1},
+        **{"learning_rate": 0.002, "start_spread": 0.1, "patience": 10},
         **{"dropout": 0.1, "weight_decay": 0.01, "precision": "auto"},
     },
     # Hu et al. (2020), Table 5; what the paper leaves out follows its authors' code.

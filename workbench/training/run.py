@@ -30,7 +30,7 @@ from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.trainer import Trainer
 
-TRAINING_REVISION = 3
+TRAINING_REVISION = 2
 """Part of every run's key. Raise it when a change outside the components alters a run's result."""
 
 CHECKPOINT = ".checkpoint-"

@@ -7,6 +7,7 @@ constraints: none
 seeds: 3
 vectors: glove.6B.100d
 settings:
+  start_spread: 0.0
   hidden_size: 300
   epochs: 24
   batch_size: 32

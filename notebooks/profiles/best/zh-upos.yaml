@@ -6,6 +6,7 @@ recipe: fast
 constraints: none
 seeds: 3
 settings:
+  start_spread: 0.0
   language: zh
   bert_pooling: mean
   hidden_size: 300

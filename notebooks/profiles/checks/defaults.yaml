@@ -1,4 +1,4 @@
-# What `workbench train` gives on CoNLL-2000 chunking with GloVe and these inputs, and no other option.
+# What `workbench train` gives on CoNLL-2000 chunking with GloVe and these inputs, and an unscaled start.
 corpora: conll2000:chunking
 inputs: word+char+features
 potentials: d-quadrilinear
@@ -6,4 +6,5 @@ recipe: fast
 constraints: decode
 seeds: 3
 vectors: glove.6B.100d
+settings: {start_spread: 0.0}
 out: figures/checks/defaults

@@ -15,7 +15,7 @@ from workbench.settings.config import DEFAULTS, RunConfig, recorded
 from workbench.settings.parts import OPTIONS, Parts
 
 
-class Range(NamedTuple):
+class Bounds(NamedTuple):
     low: float
     high: float
     whole: bool
@@ -32,7 +32,7 @@ class Range(NamedTuple):
         return min(max(rounded, self.low), self.high)
 
 
-Space = dict[str, Range | list[Any]]
+Space = dict[str, Bounds | list[Any]]
 """By setting; a component's own option is named as in `potential_options.tables`."""
 
 PARTS = 3  # of a range: so many trials in a row try each part once
@@ -88,7 +88,7 @@ def _space(config: RunConfig, held: Collection[str], given: Mapping[str, Any]) -
     return {place: _range(place, v) for place, v in ranges.items() if v is not None}
 
 
-def _range(name: str, values: Any) -> Range | list[Any]:
+def _range(name: str, values: Any) -> Bounds | list[Any]:
     if isinstance(values, dict) and values.keys() == {"low", "high"}:  # YAML has no tuples
         values = values["low"], values["high"]
     if isinstance(values, list | range) and len(values):
@@ -101,7 +101,7 @@ def _range(name: str, values: Any) -> Range | list[Any]:
         )
     low, high = values
     whole = type(low) is type(high) is int and type(DEFAULTS.get(name)) is not float
-    return Range(low, high, True) if whole else Range(float(low), float(high), False)
+    return Bounds(low, high, True) if whole else Bounds(float(low), float(high), False)
 
 
 def shares(name: str, seed: int, count: int) -> list[float]:
@@ -124,15 +124,15 @@ def points(space: Space, seed: int, trials: int) -> list[dict[str, Any]]:
     return [{}, *({name: columns[name][row] for name in space} for row in range(trials - 1))]
 
 
-def _value_at(values: Range | list[Any], share: float) -> Any:
-    return values.at(share) if isinstance(values, Range) else values[int(share * len(values))]
+def _value_at(values: Bounds | list[Any], share: float) -> Any:
+    return values.at(share) if isinstance(values, Bounds) else values[int(share * len(values))]
 
 
 def at_edge(space: Space, winners: Sequence[Mapping[str, Any]]) -> list[str]:
     """The ranges whose first or last part has more of the seeds' winners than luck would give."""
     found = []
     for name, own in space.items():
-        if isinstance(own, Range):
+        if isinstance(own, Bounds):
             values = np.array([winner[name] for winner in winners if name in winner])
             most = max((values < own.at(1 / PARTS)).sum(), (values > own.at(1 - 1 / PARTS)).sum())
             found += [name] if binom.sf(most - 1, len(winners), 1 / PARTS) < 0.01 else []

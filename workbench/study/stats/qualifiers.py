@@ -45,10 +45,17 @@ def control_gaps(runs: pd.DataFrame, **at: Any) -> list[Measured]:
 
 
 def own_controls(runs: pd.DataFrame, contrast: Contrast) -> list[Measured]:
-    """Those at the settings that its sides share: an average over other settings can hide a gap."""
-    first, *others = (selection.items() for _, selection in contrast.terms)
-    at = {n: v for n, v in first if n != "model" and all((n, v) in other for other in others)}
-    return control_gaps(runs, **at) if at else []
+    """Those at the settings of each of its gaps: an average over other settings can hide one."""
+    sides = [selection for _, selection in contrast.terms]
+    ats = (
+        {
+            name: value
+            for name, value in first.items()
+            if name != "model" and (name, value) in second.items()
+        }
+        for first, second in zip(sides[::2], sides[1::2], strict=False)
+    )
+    return [one for at in ats if at for one in control_gaps(runs, **at)]
 
 
 def differs(one: Measured) -> bool:
