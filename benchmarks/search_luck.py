@@ -86,11 +86,14 @@ class Pool:
         drawn = self.random.permuted(others, axis=1)[:, :trials]
         return np.where(np.arange(trials) == 0, 0, drawn) if recipe else drawn
 
-    def runs(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Seeds, and for each which twin stands for the first model. So neither is the better."""
-        return self.random.integers(self.dev.shape[1], size=count), self.random.integers(
-            2, size=count
-        )
+    def runs(self, seeds: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each study's seeds, none twice until all are used; and which twin stands first in each.
+
+        So neither model is the better.
+        """
+        order = self.random.permuted(np.tile(np.arange(self.dev.shape[1]), (STUDIES, 1)), axis=1)
+        drawn = order[:, np.arange(seeds) % order.shape[1]].ravel()
+        return drawn, self.random.integers(2, size=len(drawn))
 
     def best(self, tried: np.ndarray, seeds: np.ndarray, twins: np.ndarray) -> np.ndarray:
         winners = self.dev[tried, seeds[:, None], twins[:, None]].argmax(axis=1)
@@ -107,7 +110,7 @@ class Pool:
     ) -> np.ndarray:
         """[studies, seeds] leads of one twin. The first trial of a `planted` one always fails."""
         count = STUDIES * seeds
-        (seed, twin), tried = self.runs(count), self.tried(count, trials, recipe)
+        (seed, twin), tried = self.runs(seeds), self.tried(count, trials, recipe)
         other = tried if shared else self.tried(count, trials, recipe)
         first = self.test[self.best(tried[:, int(planted) :], seed, twin), seed, twin]
         second = self.test[self.best(other, seed, 1 - twin), seed, 1 - twin]
@@ -115,12 +118,12 @@ class Pool:
 
     def one_search(self, seeds: int, trials: int, *, recipe: bool = True) -> np.ndarray:
         """The same, where each model is searched once and its winner is trained on every seed."""
-        own, side = self.runs(STUDIES)
+        own, side = self.runs(1)
         first, second = (
             self.best(self.tried(STUDIES, trials, recipe), own, twin).repeat(seeds)
             for twin in (side, 1 - side)
         )
-        seed, twin = self.runs(STUDIES * seeds)
+        seed, twin = self.runs(seeds)
         leads = self.test[first, seed, twin] - self.test[second, seed, 1 - twin]
         return leads.reshape(STUDIES, seeds)
 

@@ -204,7 +204,7 @@ class Tagger:
         tokens = self._tokens_with_blanks(text)
         return with_blanks(tagged, tokens, self.scheme) if tokens else tagged
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def _answers(self, requests: list[Request], n_best: int) -> list[Tagged]:
         if n_best not in range(MAX_N_BEST + 1):
             raise InputError(f"n_best must be from 0 to {MAX_N_BEST}, got {n_best!r}.")
