@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from workbench.data.sentence import Sentence as Sentence
     from workbench.encoders.base import Encoder as Encoder
     from workbench.encoders.check import check_encoder as check_encoder
+    from workbench.encoders.own import WordFeatures as WordFeatures
     from workbench.encoders.registry import register_encoder as register_encoder
+    from workbench.encoders.registry import register_input as register_input
     from workbench.errors import InputError as InputError
     from workbench.potentials.base import Potential as Potential
     from workbench.potentials.check import check_potential as check_potential
@@ -30,12 +32,15 @@ if TYPE_CHECKING:
     from workbench.settings.config import RunConfig as RunConfig
     from workbench.study.study import Study as Study
     from workbench.tagging.tagger import Tagger as Tagger
+    from workbench.training.criteria import Criterion as Criterion
+    from workbench.training.criteria import register_criterion as register_criterion
     from workbench.training.run import train as train
 
 _HOMES = {
     "CRF": "potentials.drop_in",
     "CRFHead": "potentials.head",
     "Corpus": "data.corpus",
+    "Criterion": "training.criteria",
     "Encoder": "encoders.base",
     "Factored": "crf.edges",
     "InputError": "errors",
@@ -45,13 +50,16 @@ _HOMES = {
     "Sentence": "data.sentence",
     "Study": "study.study",
     "Tagger": "tagging.tagger",
+    "WordFeatures": "encoders.own",
     "check_encoder": "encoders.check",
     "check_potential": "potentials.check",
     "export_onnx": "potentials.export",
     "load_corpus": "data.corpus",
     "read_sentences": "data.readers",
     "register_corpus": "data.corpus",
+    "register_criterion": "training.criteria",
     "register_encoder": "encoders.registry",
+    "register_input": "encoders.registry",
     "register_potential": "potentials.registry",
     "train": "training.run",
     "word_mask": "potentials.words",

@@ -1,4 +1,4 @@
-"""What inputs, encoders and potentials have in common: a class, its options, and a name."""
+"""What inputs, encoders, potentials and criteria share: a class, its options, and a name."""
 
 import inspect
 import sys

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from tests.crf.cases import KINDS, close, draw, same_with_gradients
+from tests.crf.cases import FACTORS, KINDS, close, dense, draw, same_with_gradients
 from workbench import Factored, LinearChain
 from workbench.crf.cpu import sweep
 
@@ -78,9 +78,17 @@ def test_a_gradient_is_right_or_raises(target, kind):
     chain = target.chain(unary, pairwise)
     (slope,) = torch.autograd.grad(chain.log_partition().sum(), unary, create_graph=True)
     close(slope, chain.marginals())
-    for value in (slope, chain.marginals(), chain.pair_marginals()):
-        with pytest.raises(RuntimeError, match='backend="torch"'):
-            (value.square().sum().cpu() + unary.sum()).backward()
+    with pytest.raises(RuntimeError, match='backend="torch"'):
+        (slope.square().sum().cpu() + unary.sum()).backward()
+
+
+@pytest.mark.parametrize("kind", [*KINDS, *FACTORS])
+def test_the_marginals_have_a_gradient(target, kind):
+    unary, pairwise, _ = draw(kind, 2, 3, 2)
+    ours = target.chain(unary, pairwise, [3, 2])
+    theirs = LinearChain(unary.double(), dense(pairwise), [3, 2], backend="torch")
+    same_with_gradients(ours.marginals(), theirs.marginals(), (unary, pairwise))
+    same_with_gradients(ours.pair_marginals(), theirs.pair_marginals(), (unary, pairwise))
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -12,7 +12,7 @@ from workbench.encoders.batches import EncodedSentences
 from workbench.encoders.characters import WORD_CLUES, CharCNN, CharInput, CharLSTM
 from workbench.encoders.dropout import Dropout, VectorDropout
 from workbench.encoders.features import FeatureInput
-from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, UNKNOWN, Lexicon, count_strings
+from workbench.encoders.lexicon import COLUMNS, FIRST_ID, OUTSIDE, UNKNOWN, Lexicon, count_strings
 from workbench.encoders.registry import ENCODERS
 
 LENGTHS = torch.tensor([5, 1, 3])
@@ -97,7 +97,7 @@ def test_label_attention_follows_its_equation():
 def encoded(columns, *texts):
     words = [text.split() for text in texts]
     sentences = [Sentence(each, each, [word.upper() for word in each]) for each in words]
-    vocabularies = {column: count_strings(column, sentences * 2) for column in columns}
+    vocabularies = {column: count_strings(COLUMNS[column], sentences * 2) for column in columns}
     lexicon = Lexicon(vocabularies, [], torch.empty(0, 2), 0)
     collators = [CharInput.collator(lexicon, sentences)] if "char" in columns else []
     return lexicon, EncodedSentences(sentences, lexicon, collators).batch(

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from unittest.mock import patch
@@ -17,14 +18,16 @@ from tests.test_cli import run
 from workbench import RunConfig, load_corpus, train
 from workbench.annotation import folds
 from workbench.data.corpora.sources import REGISTERED
-from workbench.encoders.registry import ENCODERS
+from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.potentials.registry import POTENTIALS
 from workbench.training import resolve
+from workbench.training.criteria import CRITERIA
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 OBSTACLES = {
     r"SLURMCluster": "needs a Slurm cluster",
+    r"tensorboard": "needs TensorBoard",
     r"(?m)^(pip|make) ": "installs packages",
     r"wnut17|--profile (?!.*--dry-run)": "downloads a corpus",
 }
@@ -84,7 +87,9 @@ def test_a_pages_commands_run_and_then_its_python(page, own_files, tmp_path, mon
     for line in filter(None, commands.splitlines()):
         run_line(line)
     Path("example.py").write_text(script, "utf-8")
-    with patch.dict(POTENTIALS), patch.dict(ENCODERS), patch.dict(REGISTERED):
+    with ExitStack() as stack:
+        for known in (POTENTIALS, ENCODERS, INPUTS, CRITERIA, REGISTERED):
+            stack.enter_context(patch.dict(known))
         runpy.run_path("example.py", run_name="__main__")
 
 

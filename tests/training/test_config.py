@@ -68,7 +68,7 @@ def test_the_second_papers_width_follows_the_task():
         ({"epochs": 0}, "epochs=0"),
         ({"fraction": 10}, "fraction=10"),
         ({"learning_rate": float("nan")}, "learning_rate=nan"),
-        ({"criterion": "hinge"}, "'likelihood' or 'margin'"),
+        ({"scheme": "iob1"}, "'bioes' or 'iob2'"),
         ({"encoder": "lan", "potential": "vanilla"}, "implies softmax"),
         ({"encoder": "lan", "layers": 1}, "layers=2"),
         ({"potential": "edge-1", "encoder": "transformer"}, "no node encoder"),

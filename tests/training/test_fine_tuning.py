@@ -133,8 +133,8 @@ def test_a_killed_run_goes_on_to_the_same_weights_and_a_study_keeps_none(config,
 
     monkeypatch.setattr(Trainer, "epoch", dying)
     with pytest.raises(KeyboardInterrupt):
-        run.train_resumably(config, Path("out"), None, False)
-    resumed = run.train_resumably(config, Path("out"), None, False)
+        run.train(config, progress=False, _checkpoints=Path("out"))
+    resumed = run.train(config, progress=False, _checkpoints=Path("out"))
     assert calls == [0, 1, 1]
     torch.testing.assert_close(
         *(r.tagger._model.weights() for r in (whole, resumed)), atol=0, rtol=0
@@ -161,9 +161,9 @@ def test_a_checkpoint_is_not_taken_up_once_its_start_has_changed(config, start, 
             train(config, progress=False).tagger.save(start, overwrite=True)
 
     renew(1)
-    run.train_resumably(config, Path("out"), start, False)  # it leaves its checkpoint
+    run.train(config, start=start, _checkpoints=Path("out"))  # it leaves its checkpoint
     renew(2)
-    again, fresh = (run.train_resumably(config, out, start, False) for out in (Path("out"), None))
+    again, fresh = (run.train(config, start=start, _checkpoints=out) for out in (Path("out"), None))
     torch.testing.assert_close(*(r.tagger._model.weights() for r in (again, fresh)), atol=0, rtol=0)
 
 

@@ -30,12 +30,22 @@ def train(
         list[Path] | None, Option("--train", help="A labelled file. Give it again for more.")
     ] = None,
     dev: Annotated[Path | None, Option(help="Default: a fixed tenth of train.")] = None,
-    test: Annotated[Path | None, Option(help="Scored once, at the end.")] = None,
+    test: Annotated[Path | None, Option(help="A file or a corpus, scored once at the end.")] = None,
     split: Annotated[bool, Option("--split", help="Hold out a tenth for test too.")] = False,
     potential: Annotated[str | None, Option(help="Such as vanilla or d-quadrilinear.")] = None,
     encoder: Annotated[str | None, Option(help="Such as bilstm, transformer or lan.")] = None,
     inputs: Annotated[str | None, Option(help="Such as word+char, or bert.")] = None,
     vectors: Annotated[str | None, Option(help="Pretrained word vectors: a name or file.")] = None,
+    dictionary: Annotated[
+        Path | None, Option(help="A name a line, perhaps with a tab and its type.")
+    ] = None,
+    teacher: Annotated[
+        Path | None, Option(metavar="TAGGER", help="Labels --text. Default: a first tagger.")
+    ] = None,
+    text: Annotated[
+        list[Path] | None,
+        Option(help="Raw text to learn from too: a file or folder. Give it again for more."),
+    ] = None,
     fine_tune: Annotated[
         str | None, Option(metavar="MODEL", help="Train a Hugging Face model, by name or folder.")
     ] = None,
@@ -59,8 +69,9 @@ def train(
     """Train a tagger and save it."""
     if (corpus is None) == (train_file is None):
         raise InputError("Give either --corpus NAME or --train FILE.")
-    if start and start.resolve() == out.resolve():
-        raise InputError("--from leaves its tagger as it is. Choose another --out.")
+    for flag, folder in {"--from": start, "--teacher": teacher}.items():
+        if folder and folder.resolve() == out.resolve():
+            raise InputError(f"{flag} leaves its tagger as it is. Choose another --out.")
     from workbench.tagging import saving
     from workbench.tagging.evaluation import trained_on_text
     from workbench.training import run
@@ -71,11 +82,13 @@ def train(
     config = config_from(locals() | reading | flags, changes)
     saving.require_room(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
-    tagger, metrics, history, tested = run.train_resumably(config, out, start, forget=forget)
+    tagger, metrics, history, tested = run.train(
+        config, start=start, forget=forget, teacher=teacher, text=text or (), _checkpoints=out
+    )
     with saving.locked(out):
         tagger.save(out, overwrite=overwrite)
-        text = json.dumps(metrics | {"history": history}, indent=2) + "\n"
-        saving.beside(out).write_text(saving.METRICS, text)
+        record = json.dumps(metrics | {"history": history}, indent=2) + "\n"
+        saving.beside(out).write_text(saving.METRICS, record)
         for checkpoint in out.glob(run.CHECKPOINT + "[0-9a-f]" * 12):
             checkpoint.unlink()
     splits = [

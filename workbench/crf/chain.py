@@ -91,6 +91,11 @@ class LinearChain:
         penalty = self._scores.penalty
         return pairs if pairs is None or penalty is None else pairs + penalty
 
+    @property
+    def mask(self) -> Tensor:
+        """[batch, length]: true at the tokens of the sequence."""
+        return self._scores.inside[:, : self.unary.shape[1]] if self._mask is None else self._mask
+
     def log_partition(self) -> Tensor:
         """[batch]: log sum_y exp score(y). It is 0 for an empty row and -inf with no path."""
         return self._cast(self._likelihood(None))
@@ -188,10 +193,10 @@ class LinearChain:
         legal = torch.ones_like(unary, dtype=torch.bool)
         if allowed is not None:
             legal &= checks.flags("allowed", allowed, "batch, length, labels", unary.shape, unary)
-        seen = self._kept.long().cumsum(1)
+        seen = self.mask.long().cumsum(1)
         for name, ends, at in (("first", first, 1), ("last", last, self._scores.lengths[:, None])):
             if ends is not None:
-                elsewhere = (seen != at) | ~self._kept
+                elsewhere = (seen != at) | ~self.mask
                 legal &= checks.flags(name, ends, "labels", [labels], unary) | elsewhere[:, :, None]
 
         chain = object.__new__(type(self))  # torch.compile cannot follow `copy`.
@@ -210,11 +215,6 @@ class LinearChain:
                 chain._pairwise = penalty if scores.pairwise is None else scores.pairwise + penalty
                 chain._scores = scores._replace(pairwise=chain._pairwise)
         return chain
-
-    @property
-    def _kept(self) -> Tensor:
-        """The mask, made from `lengths` only if needed: a small batch feels each operation."""
-        return self._scores.inside[:, : self.unary.shape[1]] if self._mask is None else self._mask
 
     @property
     def _engine(self) -> Backend:
@@ -257,7 +257,7 @@ class LinearChain:
         return torch.zeros_like(legal, dtype=self._dtype).masked_fill_(~legal, NEVER)
 
     def _path(self, tags: Tensor) -> tuple[Tensor, Tensor | None]:
-        path, wrong = checks.tags(tags, self.unary, lambda: self._kept)
+        path, wrong = checks.tags(tags, self.unary, lambda: self.mask)
         return self._close(path), wrong
 
     def _close(self, tokens: Tensor) -> Tensor:

@@ -8,7 +8,9 @@ from torch import Tensor
 
 from workbench.crf import torch_backend
 from workbench.crf.edges import product
+from workbench.crf.recompute import recomputed
 from workbench.crf.scores import Messages, Scores
+from workbench.crf.tracing import transformed
 
 # A float32 sum of this size is rounded by 1e-5. Where a step meets a larger one, as with huge
 # scores or a path that falls far behind and may yet win, the batch is redone in float64.
@@ -73,9 +75,14 @@ class Fused:
         return Messages(marginals, torch.as_tensor(state.alphas), torch.as_tensor(state.incomings))
 
     def marginals(self, scores: Scores) -> Tensor:
-        return _Final.apply("marginals", [self.messages(scores).marginals], *scores[:4])
+        return _with_torchs_gradient(
+            lambda own: self.messages(own).marginals, torch_backend.marginals, scores
+        )
 
     def pair_marginals(self, scores: Scores) -> Tensor:
+        return _with_torchs_gradient(self._pair_marginals, torch_backend.pair_marginals, scores)
+
+    def _pair_marginals(self, scores: Scores) -> Any:
         batch, length, labels = scores.unary.shape
         assert scores.pairwise is not None
         with torch.no_grad():
@@ -84,8 +91,7 @@ class Fused:
                 each = product(each, scores.tokens, scores.readout).to(scores.unary.dtype)
             each = each.expand(batch, length - 1, labels, labels).contiguous()
         exact, found = self.exact(scores._replace(pairwise=each, tokens=None, readout=None), None)
-        pairs = self.backward(exact, found.state, torch.ones_like(found.totals), pairs=True)[1]
-        return _Final.apply("marginals", [pairs], *scores[:4])
+        return self.backward(exact, found.state, torch.ones_like(found.totals), pairs=True)[1]
 
     def viterbi(self, scores: Scores) -> tuple[Tensor, Tensor]:
         scores, found = self.exact(scores, None, maximise=True)
@@ -108,10 +114,18 @@ def differentiable(
     return _Once.apply([value], (back, exact is not scores), *scores)
 
 
-def refuse(what: str) -> NoReturn:
+def _with_torchs_gradient(fast: Any, plain: Any, scores: Scores) -> Tensor:
+    """fast(scores). No kernel gives its gradient, so one that is asked for is plain(scores)'s."""
+
+    def value(*fields: Any) -> tuple[Tensor]:
+        return ((plain if transformed() else fast)(Scores(*fields)).to(scores.unary.dtype),)
+
+    return recomputed(value, *scores)[0]
+
+
+def refuse() -> NoReturn:
     raise RuntimeError(
-        f"the compiled back ends cannot differentiate {what}: "
-        'build the LinearChain with backend="torch"'
+        'the compiled back ends cannot differentiate a gradient: give backend="torch"'
     )
 
 
@@ -134,7 +148,7 @@ class _Once(torch.autograd.Function):
         gradients = back(_in_float64(scores) if wide else scores, weights, pairs)
         if torch.is_grad_enabled():  # create_graph=True
             gradients = [
-                None if value is None else _Final.apply("a gradient", [value], weights, *scores)
+                None if value is None else _Final.apply([value], weights, *scores)
                 for value in gradients
             ]
         return None, None, *gradients, None, None
@@ -144,10 +158,9 @@ class _Final(torch.autograd.Function):
     """Ties a value to its sources, so that differentiating it raises and is not silently zero."""
 
     @staticmethod
-    def forward(context: Any, name: str, value: list[Tensor], *sources: Tensor) -> Tensor:
-        context.what = name
+    def forward(context: Any, value: list[Tensor], *sources: Tensor) -> Tensor:
         return value[0]  # In a list, so that autograd sees a new tensor and not a view of an input.
 
     @staticmethod
     def backward(context: Any, *_: Tensor) -> None:
-        refuse(context.what)
+        refuse()

@@ -141,6 +141,6 @@ gradients = _differentiable(
         _empty_gradients,
     ),
     lambda ctx, inputs, output: None,
-    lambda *_: refuse("a gradient"),
+    lambda *_: refuse(),
 )
 """Of weights @ likelihood, to unary and, if `pairs`, to the next three. Absent ones are empty."""

@@ -50,6 +50,8 @@ class Corpus:
     licence: str | None = None
     credit: str | None = None
     split_digits: bool = field(default=False, kw_only=True)
+    taught: tuple[Sentence, ...] = field(default=(), kw_only=True, repr=False)
+    """Sentences that a tagger labelled, to train on as well."""
 
     @cached_property
     def partial(self) -> bool:
@@ -59,7 +61,7 @@ class Corpus:
     @cached_property
     def fingerprint(self) -> str:
         """The SHA-256 of the splits' content, whatever files it came from."""
-        splits = (self.train, self.dev, self.test)
+        splits = (self.train, self.dev, self.test, *[self.taught] * bool(self.taught))
         content: list[object] = [
             [(s.words, s.labels, s.pos, *unreachable_spans(s)) for s in split] for split in splits
         ]
@@ -121,9 +123,19 @@ def read_corpus(
 ) -> Corpus:
     """`holdout` is for a user's data. The catalogue's corpora are always split alike."""
     plan = find_corpus(name, reading)
-    given = {part: file for part, file in others.items() if file is not None}
+    given = {part: _source(own, part, plan) for part, own in others.items() if own is not None}
     kept = {key: source for key, source in plan.sources.items() if key.split()[0] not in given}
     return _build(replace(plan, sources={**kept, **given}, split=split or plan.split), holdout)
+
+
+def _source(given: str | Path, part: str, plan: Plan) -> Source:
+    """A file; or, by its name, another corpus's split of this kind."""
+    if Path(given).expanduser().is_file() or str(given) not in ("demo", *CATALOGUE, *REGISTERED):
+        return given
+    other = read_corpus(str(given), Reading(task=plan.reading.task), {}, split=False)
+    if not (sentences := getattr(other, part)):
+        raise InputError(f"{given} has no {part} split. Name a file.")
+    return sentences
 
 
 def _build(plan: Plan, holdout: Holdout = spread_tenths) -> Corpus:
@@ -191,13 +203,13 @@ def cutting_for(corpus: Corpus, known: Cutting) -> Cutting:
 
 
 def all_sentences(corpus: Corpus) -> tuple[Sentence, ...]:
-    return (*corpus.train, *corpus.dev, *corpus.test)
+    return (*corpus.train, *corpus.dev, *corpus.test, *corpus.taught)
 
 
 def composed(corpus: Corpus) -> Corpus:
     """The corpus with its words in NFC; the very same object if they all are."""
     train, dev, test = (tuple(map(normalised, s)) for s in (corpus.train, corpus.dev, corpus.test))
-    same = (*train, *dev, *test) == all_sentences(corpus)
+    same = (*train, *dev, *test, *corpus.taught) == all_sentences(corpus)
     return corpus if same else replace(corpus, train=train, dev=dev, test=test)
 
 

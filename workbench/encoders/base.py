@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from torch import Tensor, nn
 
-from workbench.components import Component, Settings
+from workbench.components import Component, Settings, option_names
 
 if TYPE_CHECKING:  # the edge potentials need this file, and CRFHead needs no readers
     from workbench.data.corpus import Corpus
@@ -26,6 +26,10 @@ class Input(Component):
 
     by_word = False
     """Whether a word's vector is the same wherever it stands, so that tagging makes it once."""
+
+    @classmethod
+    def built(cls, name: str, lexicon: Lexicon, settings: Settings) -> Input:
+        return cls(lexicon, **{option: settings[option] for option in option_names(cls)})
 
     def stacked_tables(self) -> dict[str, Sequence[str]]:
         """Those of its weights that hold the rows of several columns, with those in order."""

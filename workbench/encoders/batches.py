@@ -11,7 +11,7 @@ from torch import Tensor
 
 from workbench.crf.placement import sent
 from workbench.data.sentence import Sentence
-from workbench.encoders.lexicon import COLUMNS, OUTSIDE, Lexicon
+from workbench.encoders.lexicon import OUTSIDE, Lexicon
 
 PASS_SIZE = 1024
 """Padded pieces in one pass. For their gradient, a base-sized model keeps up to 1.5 MB of each."""
@@ -50,7 +50,7 @@ class EncodedSentences:
         distinct = [Sentence(tuple(numbers), ("",) * len(numbers))]
         self.columns: dict[str, np.ndarray] = {}
         for name in lexicon.vocabularies:
-            if (column := COLUMNS[name]).one_a_token:
+            if (column := lexicon.column(name)).one_a_token:
                 strings = chain.from_iterable(
                     map(column.strings, distinct if column.by_word else sentences)
                 )

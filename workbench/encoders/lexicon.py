@@ -1,8 +1,8 @@
 """The strings that a tagger knows, and the numbers that it gives them."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import groupby, pairwise
 from typing import NamedTuple, Self
@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor
 
+from workbench.data.dictionary import Dictionary
 from workbench.data.hashing import salted
 from workbench.data.sentence import Sentence
 from workbench.data.text import Form
@@ -58,9 +59,9 @@ COLUMNS = {
 }
 
 
-def count_strings(column: str, sentences: Iterable[Sentence]) -> list[str]:
+def count_strings(column: Column, sentences: Iterable[Sentence]) -> list[str]:
     """A column's vocabulary, most frequent first."""
-    strings, least, *_ = COLUMNS[column]
+    strings, least, *_ = column
     counts = Counter(string for sentence in sentences for string in strings(sentence))
     return [string for string, count in counts.most_common() if count >= least]
 
@@ -79,11 +80,17 @@ class Lexicon:
     """With one, as in a saved tagger, it holds each string's `entry` and not the string."""
     form: Form = "NFC"
     """How its strings spell accents."""
+    dictionary: Dictionary | None = None
+    own_columns: Mapping[str, Column] = field(default_factory=dict)
+    """Those of the inputs that bring their own."""
     # Only while it trains:
     bert_features: WordVectors | None = None
     """Those of the whole corpus."""
     word_starts: tuple[Tensor, Tensor] | None = None
     """The ids of the trained words that have a pretrained vector, and those vectors."""
+
+    def column(self, name: str) -> Column:
+        return self.own_columns.get(name) or COLUMNS[name]
 
     def kept(self) -> Self:
         """What a tagger keeps."""

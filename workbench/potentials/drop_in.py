@@ -6,9 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from workbench.crf import checks
+from workbench.crf.backends import BACKENDS
 from workbench.crf.chain import LinearChain
 from workbench.crf.tracing import eager
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown_name
 from workbench.potentials import start
 from workbench.potentials.layer import (
     LabelNames,
@@ -30,15 +31,25 @@ class CRF(nn.Module):
     Args:
         labels: the tags' names, as for `CRFHead`. If they are span tags, `decode` and `chain`
             allow only well-formed sequences. The likelihood is not constrained.
+        backend: as for `LinearChain`.
     """
 
+    backend = "auto"  # for a layer that was pickled without one
+
     def __init__(
-        self, num_tags: int, batch_first: bool = False, *, labels: LabelNames | None = None
+        self,
+        num_tags: int,
+        batch_first: bool = False,
+        *,
+        labels: LabelNames | None = None,
+        backend: str = "auto",
     ) -> None:
         super().__init__()
         if num_tags < 1:
             raise InputError(f"num_tags must be 1 or more, got {num_tags!r}.")
-        self.num_tags, self.batch_first = num_tags, batch_first
+        if backend not in BACKENDS:
+            raise unknown_name("backend", backend, BACKENDS)
+        self.num_tags, self.batch_first, self.backend = num_tags, batch_first, backend
         # A loader that skips `reset_parameters` finds zeros, and never empty memory.
         self.start_transitions = start.parameter(partial(torch.zeros, num_tags))
         self.end_transitions = start.parameter(partial(torch.zeros, num_tags))
@@ -94,7 +105,7 @@ class CRF(nn.Module):
         unary = unary.to(checks.potentials(unary, self.transitions))  # bfloat16 would round the sum
         unary = unary + at_token(self.start_transitions, kept, 1)
         unary = unary + at_token(self.end_transitions, kept, kept.sum(1, keepdim=True))
-        return LinearChain(unary, self.transitions, mask=kept), kept
+        return LinearChain(unary, self.transitions, mask=kept, backend=self.backend), kept
 
     def _turned(self, values: Tensor) -> Tensor:
         return values if self.batch_first else values.transpose(0, 1)

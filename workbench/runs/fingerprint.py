@@ -15,6 +15,7 @@ from workbench.components import Settings
 from workbench.runs import built_in
 from workbench.runs.keys import digest
 from workbench.settings.parts import Parts
+from workbench.training.criteria import trained_parts
 
 
 class Code(NamedTuple):
@@ -29,7 +30,7 @@ def code_of(settings: Settings) -> Code:
 
     That takes its compiled code, as a class from a notebook has no source file.
     """
-    parts, hashes, names = Parts.of(settings), [], list(built_in.EVERY_RUN_USES)
+    parts, hashes, names = trained_parts(settings), [], list(built_in.EVERY_RUN_USES)
     for kind in parts.classes():
         seen: dict[int, Any] = {}
         description = list(_describe(kind, kind.__module__, seen))

@@ -23,6 +23,7 @@ from workbench.settings.config import RunConfig
 from workbench.settings.machine import hardware
 from workbench.tagging.scoring import sentence_counts
 from workbench.tagging.tagger import Tagger
+from workbench.training.criteria import CRITERIA
 from workbench.training.run import TRAINING_REVISION, fit
 from workbench.training.trainer import Diverged
 
@@ -89,6 +90,7 @@ def execute(job: Job, corpus: Corpus, tick: Callable[[], None] | None = None) ->
         with ONE_AT_A_TIME, FileLock(job.folder / "lock", timeout=-1 if job.wait else 0):
             require_running(job.code.definitions)
             job.code.parts.register(dict(job.config))
+            CRITERIA[job.config.criterion] = CRITERIA.find(job.code.parts.criterion)
             if not job.record():
                 _train(job, corpus, tick)
     except Timeout:

@@ -12,7 +12,7 @@ from workbench.training.run import TRAINING_REVISION
 
 SOURCE = tuple(name for name in DataSettings.model_fields if name not in ("task", "fraction"))
 # These say where things are, not what they are: content hashes stand for them in the key.
-PLACES = (*SOURCE, "vectors", "bert", *MACHINE_SETTINGS)
+PLACES = (*SOURCE, "vectors", "bert", "dictionary", *MACHINE_SETTINGS)
 
 
 def digest(value: Any) -> str:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from workbench.data.corpora.downloads import MissingData
 from workbench.data.corpora.sources import availability
 from workbench.data.corpus import Corpus, all_sentences
+from workbench.data.dictionary import dictionary_fingerprint
 from workbench.data.vectors import vectors_availability, vectors_fingerprint
 from workbench.encoders.bert import paper_bert
 from workbench.encoders.pretrained import Pretrained, is_at_hand
@@ -18,14 +19,15 @@ from workbench.runs.fingerprint import Code, code_of
 from workbench.runs.keys import SOURCE, deciding, digest, run_key
 from workbench.runs.store import SETTING_COLUMNS, UNCONSTRAINED, Record, Store
 from workbench.settings.config import RunConfig, recorded
-from workbench.settings.parts import Parts, model_name
+from workbench.settings.parts import model_name
+from workbench.training.criteria import trained_parts
 from workbench.training.resolve import corpus_for, resolve
 from workbench.training.run import TRAINING_REVISION
 
 STALE = "Some stored runs are trained again: their code or their pretrained model has changed."
 _FILES = ("corpus", "dev_file", "test_file")
 CHOSEN = ("tuned", "trials", "own_search", "chosen_settings")
-_STUDYS_OWN = (*SOURCE, "vectors", "bert", "catalogued", "model", *CHOSEN)
+_STUDYS_OWN = (*SOURCE, "vectors", "bert", "dictionary", "catalogued", "model", *CHOSEN)
 
 
 class Planned(NamedTuple):
@@ -78,13 +80,14 @@ class Planner:
             resolved = self._once(unseeded, lambda: resolve(unseeded, corpus))
             config = resolved.model_copy(update={"seed": config.seed})
             settings = recorded(config)
-            parts = (config.encoder, config.potential, *Parts.of(dict(config)).classes())
+            parts = (config.encoder, config.potential, *trained_parts(dict(config)).classes())
             code = self._once(parts, lambda: code_of(dict(config)))
             row = _columns(settings) | {"corpus": corpus.name + self._suffixes.get(source, "")}
             contents = {
                 "data": corpus.fingerprint,
                 "vectors_hash": self._hash(self._vectors, config.vectors),
                 "bert_hash": self._hash(self._bert, config.bert),
+                "dictionary_hash": self._hash(dictionary_fingerprint, config.dictionary),
                 "code_hash": code.hash,
             }
         except (MissingData, NeedsDownload) as obstacle:
@@ -118,8 +121,9 @@ class Planner:
         return self._once((function, name), lambda: function(name)) if name else None
 
     def _corpus(self, config: RunConfig) -> Corpus:
-        if not self.download and availability(config.corpus, config.task) == "download":
-            raise NeedsDownload(config.corpus)
+        for name in () if self.download else filter(None, (getattr(config, n) for n in _FILES)):
+            if availability(name, config.task) == "download":
+                raise NeedsDownload(name)
         return corpus_for(config)
 
     def _vectors(self, name: str) -> str:
@@ -157,7 +161,7 @@ def _what_is_trained(run: Mapping[str, Any]) -> frozenset[Any]:
     values = (
         (name, digest(v) if isinstance(v, dict) else v) for name, v in settings.items() if v != {}
     )
-    return frozenset([*values, run["data"], run.get("vectors_hash")])
+    return frozenset([*values, run["data"], run.get("vectors_hash"), run.get("dictionary_hash")])
 
 
 def _trained_by(run: Mapping[str, Any]) -> tuple[Any, ...]:
@@ -201,6 +205,6 @@ def _opens(corpus: Corpus) -> str:
 
 def _anchored(config: RunConfig) -> RunConfig:
     """Make paths absolute, for a worker that was started in another folder."""
-    paths = {name: getattr(config, name) for name in ("vectors", "bert")}
+    paths = {name: getattr(config, name) for name in ("vectors", "bert", "dictionary")}
     found = {name: str(Path(p).absolute()) for name, p in paths.items() if p and Path(p).exists()}
     return config.model_copy(update=found)

@@ -35,6 +35,7 @@ class PartSettings(BaseModel):
     inputs: str = "word+char"
     vectors: NameOrPath | None = None
     bert: NameOrPath | None = None
+    dictionary: NameOrPath | None = None
     word_size: PositiveInt = 100
     char_encoder: Literal["cnn", "lstm"] = "cnn"
     char_size: PositiveInt = 25
@@ -72,7 +73,8 @@ class RunConfig(PartSettings, DataSettings):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     recipe: str = "fast"
-    criterion: Literal["likelihood", "margin"] = "likelihood"
+    criterion: str = "likelihood"
+    criterion_options: dict[str, JsonValue] = {}
     margin_warm_up: Share = 0.2
     unlabelled: Literal["outside", "unknown"] = "outside"
     span_share: Annotated[float, Field(gt=0, lt=1)] | None = None
@@ -131,7 +133,9 @@ class RunConfig(PartSettings, DataSettings):
         kinds = {kind.strip() for kind in inputs.split("+")}
         for kind in kinds - INPUTS.keys():
             raise InputError(f"{unknown_name('input', kind, INPUTS)} Join them with '+'.")
-        return "+".join(kind for kind in INPUTS if kind in kinds)
+        # A user's own go by name, as another process may register them in another order.
+        order = [*INPUTS.built_in, *sorted(kinds - {*INPUTS.built_in})]
+        return "+".join(kind for kind in order if kind in kinds)
 
     def _refuse_meaningless(self) -> None:
         if self.potential in ENCODERS.keys() - POTENTIALS.keys():
@@ -165,7 +169,7 @@ def recorded(config: RunConfig) -> dict[str, Any]:
         "rate_decay": config.schedule == "inverse",
     }
     settings |= dict.fromkeys([*ignored, *(name for name in applies if not applies[name])])
-    for name in ("corpus", "dev_file", "test_file", "vectors", "bert"):
+    for name in ("corpus", "dev_file", "test_file", "vectors", "bert", "dictionary"):
         if settings[name] and (name != "bert" or Path(settings[name]).is_dir()):
             settings[name] = AND.join(Path(p).absolute().name for p in settings[name].split(AND))
     return settings

@@ -29,6 +29,8 @@ ADDED: dict[str, Any] = {
     "unlabelled": "outside",
     "span_share": None,
     "kept_epoch": "best",
+    "criterion_options": {},
+    "dictionary": None,
 }
 """Settings that the first release lacked, each with the value that gives its behaviour."""
 

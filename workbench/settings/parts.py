@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from workbench.components import Component, Settings, option_names
 from workbench.encoders.base import Encoder, Input
+from workbench.encoders.dictionary import DictionaryInput
 from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.potentials.base import Potential
 from workbench.potentials.registry import POTENTIALS
@@ -22,26 +23,33 @@ SWITCHES = {
 }
 """What each of these settings is for. A size that a tagger lacks is ignored, but these are not."""
 
-OPTIONS = {"encoder_options": "encoder", "potential_options": "potential"}
+OPTIONS = {f"{role}_options": role for role in ("encoder", "potential", "criterion")}
 
 
 class Parts(NamedTuple):
     inputs: dict[str, type[Input]]
     encoder: type[Encoder] | None
     potential: type[Potential]
+    criterion: type[Component] | None = None
+    """Only training knows it: a tagger opens without."""
 
     @classmethod
     def of(cls, settings: Settings) -> "Parts":
         potential = POTENTIALS[settings["potential"]]
         inputs = {name: INPUTS[name].variant(settings) for name in settings["inputs"].split("+")}
+        inputs |= {"dictionary": DictionaryInput} if settings.get("dictionary") else {}
         encoder = ENCODERS[settings["encoder"]] if potential.needs_encoder else None
         return cls(inputs, encoder, potential)
 
     def classes(self) -> list[type[Component]]:
-        return [*self.inputs.values(), *filter(None, [self.encoder]), self.potential]
+        others = [self.encoder, self.potential, self.criterion]
+        return [*self.inputs.values(), *filter(None, others)]
 
     def register(self, settings: Settings) -> None:
-        """Make them known under these settings' names, in a process that they were sent to."""
+        """Make a tagger's known under these settings' names, in a process they were sent to."""
+        INPUTS.update(
+            {n: self.inputs[n] for n in {*settings["inputs"].split("+")} - {*INPUTS.built_in}}
+        )
         POTENTIALS[settings["potential"]] = self.potential
         if self.encoder:
             ENCODERS[settings["encoder"]] = self.encoder
@@ -63,7 +71,7 @@ class Parts(NamedTuple):
 
     def refusals(self, settings: Settings, defaults: Settings) -> Iterator[str]:
         """Why these parts cannot be built as the settings say."""
-        encoder, potential = (f"{role}={settings[role]!r}" for role in OPTIONS.values())
+        encoder, potential = (f"{role}={settings[role]!r}" for role in ("encoder", "potential"))
         if ENCODERS[settings["encoder"]].gives_logits and settings["potential"] != "softmax":
             yield f"{encoder} gives logits itself, so it implies softmax and not {potential}."
         if self.encoder and (why := self.encoder.refusal(encoder_settings(settings))):
@@ -73,6 +81,8 @@ class Parts(NamedTuple):
                 lacks = f"{potential} on inputs={settings['inputs']!r} has no {SWITCHES[name]}"
                 yield f"{name}={settings[name]!r} would do nothing: {lacks}."
         for options, role in OPTIONS.items():
+            if role == "criterion" and not self.criterion:
+                continue
             taken = self.options_taken(options)
             for name in sorted(settings[options].keys() - set(taken)):
                 known = ", ".join(taken) or "none"

@@ -46,7 +46,7 @@ def export(model: TaggingModel, out: Path, *, overwrite: bool = False) -> None:
     needs = model.potential.needs if model.potential else ()
     if not (bert and config.bert_rate):
         raise InputError("Only a tagger trained with --fine-tune can be exported.")
-    if config.inputs != "bert" or any(NEEDS[need].column for need in needs):
+    if list(model.inputs) != ["bert"] or any(NEEDS[need].column for need in needs):
         raise InputError(
             f"This tagger ({config.potential} on {config.inputs}) also looks words up in tables "
             "of its own, which an export cannot. Train one on inputs=bert, with no edge model."

@@ -10,6 +10,7 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer
 
 from workbench.data.cutting import Cutting
+from workbench.data.dictionary import MOST_PIECES
 from workbench.data.text import Form
 from workbench.encoders.lexicon import Lexicon
 from workbench.encoders.pretrained import file_digests, folder_digest
@@ -32,6 +33,14 @@ class SavedBert(BaseModel):
     """Whether its tokeniser is used with no check or repair, as in format 1."""
 
 
+class SavedDictionary(BaseModel):
+    """Its keys and their kinds are among the weights."""
+
+    salt: str
+    types: tuple[str, ...]
+    longest: Annotated[int, Field(ge=1, le=MOST_PIECES)]
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -52,6 +61,7 @@ class Manifest(BaseModel):
     pretrained_words: list[str]
     sentences: dict[str, frozenset[str]] | None
     types: dict[str, int]
+    dictionary: SavedDictionary | None = None
 
     @property
     def weights_file(self) -> str:

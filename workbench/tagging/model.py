@@ -12,6 +12,7 @@ from workbench.crf.chain import LinearChain
 from workbench.data.batching import length_batches
 from workbench.data.sentence import Sentence
 from workbench.encoders.batches import Batch, EncodedSentences
+from workbench.encoders.dictionary import COLUMN
 from workbench.encoders.dropout import Dropout, VectorDropout
 from workbench.encoders.lexicon import UNKNOWN, Lexicon
 from workbench.potentials.base import NEEDS
@@ -27,21 +28,26 @@ _BATCH_SIZE = 64
 class TaggingModel(nn.Module):
     """A batch in, its chain out."""
 
+    hints: Tensor
+    """With a dictionary, what each kind of match adds to each label's score. 0 in training."""
+
     def __init__(self, config: RunConfig, lexicon: Lexicon, tagset: TagSet) -> None:
         super().__init__()
         self.config, self.lexicon, self.tagset = config, lexicon, tagset
-        inputs, encoder, potential = Parts.of(dict(config))
+        inputs, encoder, potential, _ = Parts.of(dict(config))
         labels = len(tagset.chain_labels)
 
         def build(kind: type[Component], *sizes: Any, own: dict[str, Any], **known: Any) -> Any:
             offered = config.model_dump(include=offered_settings(kind))
             return kind(*sizes, **options_for(kind, offered | known) | own)
 
-        built = {name: build(kind, lexicon, own={}) for name, kind in inputs.items()}
+        built = {name: kind.built(name, lexicon, dict(config)) for name, kind in inputs.items()}
         self.inputs = nn.ModuleDict(built)
         size = sum(module.size for module in built.values())
         self.dropout = Dropout(config.dropout)
         self.input_dropout = VectorDropout(config.input_dropout)
+        if lexicon.dictionary:
+            self.register_buffer("hints", torch.zeros(lexicon.rows(COLUMN), labels))
         self.encoder = self.potential = None
         if encoder:
             self.encoder = build(encoder, size, own=config.encoder_options, num_labels=labels)
@@ -63,16 +69,18 @@ class TaggingModel(nn.Module):
         return embeddings, embeddings if self.encoder is None else self.encoder(embeddings, lengths)
 
     def chain(self, batch: Batch, embeddings: Tensor, states: Tensor) -> LinearChain:
-        lengths = batch["lengths"]
-        if self.potential is None:
-            return LinearChain(states, None, lengths, backend=self.config.backend)
-        if states is not embeddings:
-            states = self.dropout(states)
-        extras = {
-            need: self._trained_ids(batch, column) if (column := NEEDS[need].column) else embeddings
-            for need in self.potential.needs
-        }
-        unary, pairwise = self.potential(states, lengths, **extras)
+        lengths, unary, pairwise = batch["lengths"], states, None
+        if self.potential is not None:
+            extras = {
+                need: self._trained_ids(batch, column)
+                if (column := NEEDS[need].column)
+                else embeddings
+                for need in self.potential.needs
+            }
+            states = states if states is embeddings else self.dropout(states)
+            unary, pairwise = self.potential(states, lengths, **extras)
+        if self.lexicon.dictionary:
+            unary = unary + self.hints[batch[COLUMN]]
         return LinearChain(unary, pairwise, lengths, backend=self.config.backend)
 
     def encode(self, sentences: Sequence[Sentence]) -> EncodedSentences:

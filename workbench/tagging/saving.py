@@ -14,10 +14,12 @@ from filelock import FileLock
 from safetensors.torch import load, save
 from torch import Tensor
 
+from workbench.data.dictionary import Dictionary
 from workbench.encoders.bert import Bert
 from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.own import with_own_columns
 from workbench.encoders.pretrained import Unloadable, file_digests, folder_digest
-from workbench.encoders.registry import ENCODERS
+from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.errors import InputError
 from workbench.files import (
     PARTIAL,
@@ -32,7 +34,15 @@ from workbench.outputs import Outputs
 from workbench.potentials.registry import POTENTIALS
 from workbench.settings.config import RunConfig, recorded
 from workbench.settings.machine import MACHINE_SETTINGS, choose_backend, choose_device
-from workbench.tagging.manifest import MANIFEST, Manifest, SavedBert, damaged, read_manifest
+from workbench.settings.parts import Parts
+from workbench.tagging.manifest import (
+    MANIFEST,
+    Manifest,
+    SavedBert,
+    SavedDictionary,
+    damaged,
+    read_manifest,
+)
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.origin import Origin
 from workbench.tagging.tagset import TagSet
@@ -40,6 +50,7 @@ from workbench.tagging.tagset import TagSet
 METRICS = "metrics.json"
 _LEDGER = ".tagger-files"
 _IN_BERT_FOLDER = ("inputs.bert.model.",)
+_ARRAYS = ("keys", "kinds")  # of a dictionary
 _PART = re.compile(r"weights-[0-9a-f]{12}\.safetensors|bert-[0-9a-f]{12}")
 
 
@@ -87,6 +98,8 @@ def write(folder: Path, model: TaggingModel, origin: Origin, overwrite: bool) ->
     lexicon, tagset = model.lexicon.hashed(origin.salt), model.tagset
     settings = recorded(model.config)
     vectors = {"pretrained_vectors": lexicon.pretrained_vectors}
+    if names := lexicon.dictionary:
+        vectors |= {f"dictionary_{part}": torch.tensor(getattr(names, part)) for part in _ARRAYS}
     weights = save(model.weights(but=_IN_BERT_FOLDER) | vectors)
     with locked(folder):
         require_room(folder, overwrite)  # another save may have come first
@@ -99,6 +112,7 @@ def write(folder: Path, model: TaggingModel, origin: Origin, overwrite: bool) ->
             bert=lexicon.bert and _write_bert(folder, lexicon.bert, bool(model.config.bert_rate)),
             weights_sha256=hashlib.sha256(weights).hexdigest(),
             form=lexicon.form,
+            dictionary=names and SavedDictionary.model_validate(names, from_attributes=True),
             vocabularies=lexicon.vocabularies,
             pretrained_words=lexicon.pretrained_words,
         )
@@ -133,8 +147,8 @@ def read(folder: Path, device: str, backend: str) -> Saved:
     saved, intact, tensors = _read(folder)
     choose_backend(backend, chosen, len(saved.chain_labels))
     own = []
-    for known in (ENCODERS, POTENTIALS):
-        name = saved.settings[known.kind]
+    inputs = ((INPUTS, name) for name in str(saved.settings["inputs"]).split("+"))
+    for known, name in (*inputs, *((k, saved.settings[k.kind]) for k in (ENCODERS, POTENTIALS))):
         if name and str(name) not in known:
             raise InputError(
                 f"The tagger in {folder} uses the {known.kind} {name!r}, which is not registered. "
@@ -150,9 +164,14 @@ def read(folder: Path, device: str, backend: str) -> Saved:
             version = saved.bert.model_dump(include={"revision", "as_found"})
             bert = Bert(str(source), chosen, config.bert_pooling, **version)
         words, vectors = saved.pretrained_words, tensors.pop("pretrained_vectors")
+        names = None
+        if saved.dictionary:
+            arrays = {part: tensors.pop(f"dictionary_{part}").numpy() for part in _ARRAYS}
+            names = Dictionary(**dict(saved.dictionary) | arrays)
         lexicon = Lexicon(
-            saved.vocabularies, words, vectors, saved.bert_size, bert, saved.salt, saved.form
+            saved.vocabularies, words, vectors, saved.bert_size, bert, saved.salt, saved.form, names
         )
+        lexicon = with_own_columns(lexicon, Parts.of(dict(config)).inputs)
         tagset = TagSet(saved.chain_labels, saved.chain_scheme, saved.scheme)
         with torch.random.fork_rng([]):
             model = TaggingModel(config, lexicon, tagset)

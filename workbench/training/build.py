@@ -1,14 +1,19 @@
 """A new model for a corpus: its lexicon, its labels and its starting weights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from workbench.data.corpus import Corpus
+from workbench.data.dictionary import read_dictionary
 from workbench.data.sentence import Sentence
+from workbench.encoders.batches import EncodedSentences
+from workbench.encoders.dictionary import COLUMN, match_types, places
 from workbench.encoders.lexicon import Lexicon, count_strings
+from workbench.encoders.own import column_name, with_own_columns
 from workbench.encoders.registry import INPUTS
 from workbench.potentials.base import NEEDS
 from workbench.settings.config import RunConfig
@@ -22,6 +27,15 @@ class Start(NamedTuple):
     model: TaggingModel
     forgettable: dict[str, torch.Tensor]
     """For each column that word dropout hides, which of its ids."""
+
+    def chances_of_hiding(self, train: EncodedSentences) -> dict[str, torch.Tensor]:
+        """An unknown row learns from strings like those it will meet: rare, with no vector."""
+        strength, device = self.model.config.word_dropout, next(self.model.parameters()).device
+        chances = {}
+        for column, hidden in self.forgettable.items() if strength else ():
+            counts = torch.from_numpy(np.bincount(train.columns[column], minlength=len(hidden)))
+            chances[column] = (strength / (strength + counts) * hidden).to(device)
+        return chances
 
 
 def seed_epoch(seed: int, epoch: int) -> np.random.Generator:
@@ -44,17 +58,38 @@ def new_model(
     parts = Parts.of(settings)
     needed = [column for need in parts.potential.needs if (column := NEEDS[need].column)]
     # Ids that a potential needs are made as the input of their name makes them.
-    kinds = [parts.inputs.get(n, INPUTS[n]) for n in INPUTS if n in (*parts.inputs, *needed)]
+    inputs = {n: INPUTS[n] for n in needed if n in INPUTS.built_in} | parts.inputs
+    kinds = [inputs[name] for name in dict.fromkeys([*INPUTS.built_in, *inputs]) if name in inputs]
     if old:
         seed_epoch(config.seed, 0)
         model = grown_model(old, config, corpus, sentences)
     else:
-        columns = dict.fromkeys([*(c for kind in kinds for c in kind.columns(corpus)), *needed])
-        vocabularies = {column: count_strings(column, sentences) for column in columns}
-        lexicon = Lexicon(vocabularies, [], torch.empty(0, config.word_size))
+        dictionary = read_dictionary(config.dictionary) if config.dictionary else None
+        lexicon = Lexicon({}, [], torch.empty(0, config.word_size), dictionary=dictionary)
+        lexicon = with_own_columns(lexicon, parts.inputs)
+        columns = [
+            *(c for kind in kinds for c in kind.columns(corpus)),
+            *needed,
+            *lexicon.own_columns,
+        ]
+        vocabularies = {
+            c: count_strings(lexicon.column(c), sentences) for c in dict.fromkeys(columns)
+        }
+        if dictionary:  # a type that training never matched gets hints too
+            vocabularies[COLUMN] = [
+                "O",
+                *(mark for kind in match_types(dictionary) for mark in places(kind)),
+            ]
+        lexicon = replace(lexicon, vocabularies=vocabularies)
         for kind in kinds:
             lexicon = kind.prepared(lexicon, settings, corpus, progress)
         seed_epoch(config.seed, 0)
         model = TaggingModel(config, lexicon, TagSet.learn(sentences, corpus.scheme, config.scheme))
     hidden = {c: ids for kind in kinds for c, ids in kind.forgettable(model.lexicon).items()}
+    own = (
+        column_name(n)
+        for n, kind in parts.inputs.items()
+        if "word_dropout" in kind.settings_read(settings)
+    )
+    hidden |= {c: model.lexicon.trained_ids(c) for c in own if c in model.lexicon.own_columns}
     return Start(model.to(device), hidden)

@@ -10,7 +10,7 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
-from torch import Tensor
+from torch import Tensor, nn
 
 from workbench.files import atomic_path
 from workbench.tagging.model import TaggingModel
@@ -20,10 +20,13 @@ from workbench.training.optimising import Optimiser, warm_up_epochs
 @dataclass
 class TrainingState:
     model: TaggingModel
-    optimiser: Optimiser
+    criterion: nn.Module
     history: list[dict[str, Any]] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     average: dict[str, Tensor] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.optimiser = Optimiser(nn.ModuleList([self.model, self.criterion]), self.model.config)
 
     @property
     def dev_scores(self) -> list[float]:
@@ -61,6 +64,7 @@ class TrainingState:
     def save(self, path: Path) -> None:
         parts = {
             "model": {name: w.cpu() for name, w in self.model.state_dict().items()},
+            "criterion": self.criterion.state_dict(),
             "optimiser": self.optimiser.state(),
             "best": self.best_weights,
             "average": self.average,
@@ -85,5 +89,6 @@ class TrainingState:
         except (FileNotFoundError, SafetensorError, KeyError, TypeError, ValueError):
             return
         self.model.load_state_dict(parts["model"])
+        self.criterion.load_state_dict(parts["criterion"])
         self.optimiser.restore(parts["optimiser"])
         self.history, self.best_weights, self.average = history, parts["best"], parts["average"]

@@ -34,6 +34,8 @@ def grown_model(
     }
     sizes, before = (len(old.tagset.chain_labels), len(labels)), old.state_dict()
     for name, weight in model.state_dict().items():
+        if name == "hints":  # they are counted anew
+            continue
         known = before[name].to(weight.device)
         if known.shape == weight.shape:
             weight.copy_(known)
@@ -67,7 +69,7 @@ def _places(size: int, grown: int, labels: int, more: int) -> Tensor:
 def _grown(old: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
     vocabularies, promoted = {}, {}
     for column, known in old.vocabularies.items():
-        strings, added = count_strings(column, sentences), dict[str, None]()
+        strings, added = count_strings(old.column(column), sentences), dict[str, None]()
         for string, index in zip(strings, old.ids(column, strings), strict=True):
             if index >= old.rows(column):
                 word = old.pretrained_words[index - old.rows(column)]

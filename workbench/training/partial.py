@@ -15,6 +15,7 @@ from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
 from workbench.tagging.tagset import TagSet
+from workbench.training.criteria import Criterion
 
 _COMPLETE_DEV = 1.25  # times train's share of marked words, over which dev counts as complete
 _MARGIN = 0.1  # of the share, within which the guard does not push
@@ -36,14 +37,13 @@ def likely_span_share(corpus: Corpus) -> float:
     return float(f"{share:.3g}")
 
 
-class PartialLoss:
-    """`rows` has, for each word, its row of `allowed` [rows, labels]."""
+class PartialLikelihood(Criterion):
+    """Its tags are `rows`: for each word, its row of `allowed` [rows, labels]."""
 
     def __init__(
         self, config: RunConfig, corpus: Corpus, sentences: Sequence[Sentence], tagset: TagSet
     ) -> None:
-        if config.criterion == "margin":
-            raise InputError("criterion='margin' needs every label, and some here are unknown.")
+        super().__init__()
         self.tagset, self.share = tagset, config.span_share or 0.0
         patterns: dict[bytes, int] = {}
         self.rows = [
@@ -66,8 +66,7 @@ class PartialLoss:
         labels = convert(sentence.labels, "bioes")  # so that a marked span keeps its ends
         return self.tagset.allowed([UNKNOWN_LABEL if x == "O" else x for x in labels], "bioes")
 
-    def __call__(self, chain: LinearChain, rows: Tensor, lengths: Tensor) -> Tensor:
-        """[batch]"""
+    def forward(self, chain: LinearChain, rows: Tensor) -> Tensor:
         allowed = resident(self.allowed, rows.device)[rows]
         legal = self.tagset.constrain(chain)
         if not self.share:
@@ -76,7 +75,7 @@ class PartialLoss:
         is_open = (allowed & (resident(self.in_span, rows.device) == 0)).any(dim=-1, keepdim=True)
         cost = self.unmarked * is_open * resident(self.opens, rows.device)
         agreeing = shifted(legal.constrain(allowed=allowed), cost).log_partition()
-        return chain.log_partition() - agreeing + self._guard(legal, lengths)
+        return chain.log_partition() - agreeing + self._guard(legal, chain.mask.sum(dim=1))
 
     def _guard(self, chain: LinearChain, lengths: Tensor) -> Tensor:
         """Holds the expected share of words in spans near `share` (Effland and Collins 2021).

@@ -9,9 +9,10 @@ from workbench.data.cutting import AS_THE_LANGUAGE, Cutting
 from workbench.data.reading.options import Reading, Remembered
 from workbench.errors import InputError
 from workbench.potentials.base import PAPER_SCALE
-from workbench.settings.config import RunConfig
-from workbench.settings.parts import Parts, encoder_settings
+from workbench.settings.config import DEFAULTS, RunConfig
+from workbench.settings.parts import encoder_settings
 from workbench.settings.recipes import default_epochs
+from workbench.training.criteria import trained_parts
 from workbench.training.partial import likely_span_share
 
 USUAL_OVERLAP = 0.2  # of a split's tokens: news repeats itself, and Spanish NER's dev has 0.11
@@ -55,8 +56,10 @@ def _warn_of_leaks(corpus: Corpus) -> None:
 def resolve(config: RunConfig, corpus: Corpus) -> RunConfig:
     """Fill in every setting that waits for the corpus or the encoder."""
     settings = dict(config)
-    parts = Parts.of(settings)
-    tokens = config.fraction * sum(len(sentence.words) for sentence in corpus.train)
+    parts = trained_parts(settings)
+    for reason in parts.refusals(settings, DEFAULTS):
+        raise InputError(reason)
+    tokens = config.fraction * sum(map(len, corpus.train)) + sum(map(len, corpus.taught))
     changes: dict[str, Any] = dict.fromkeys(parts.idle_switches(settings))
     for kind in parts.inputs.values():
         changes |= kind.resolved(settings, corpus)

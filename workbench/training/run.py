@@ -1,7 +1,7 @@
 """One run, from top to bottom: resolve the settings, load the data, build, fit and score."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from workbench.data.corpus import Corpus, all_sentences, subset
+from workbench.data.dictionary import dictionary_fingerprint
 from workbench.data.vectors import vectors_fingerprint
 from workbench.encoders.pretrained import Pretrained
 from workbench.errors import InputError
@@ -20,6 +21,7 @@ from workbench.progress import progress_bar
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_backend, choose_device
 from workbench.tagging import saving
+from workbench.tagging.inputs import files_among
 from workbench.tagging.manifest import MANIFEST
 from workbench.tagging.origin import Origin, origin_of
 from workbench.tagging.scoring import Score, score
@@ -28,11 +30,14 @@ from workbench.training.checks import baseline_score, converged, ill_formed_span
 from workbench.training.continuing import continued, require_its_types
 from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
+from workbench.training.teaching import with_taught
 from workbench.training.trainer import Trainer
+from workbench.training.trust import choose_hints, warn_of_own_labels
 
 TRAINING_REVISION = 2
 """Part of every run's key. Raise it when a change outside the components alters a run's result."""
 
+Place = str | PathLike[str]
 CHECKPOINT = ".checkpoint-"
 log = logging.getLogger("workbench")
 
@@ -51,41 +56,49 @@ def train(
     config: RunConfig,
     *,
     progress: bool = True,
-    start: str | PathLike[str] | None = None,
+    start: Place | None = None,
     forget: bool = False,
+    teacher: Tagger | Place | None = None,
+    text: Place | Sequence[Place] = (),
+    on_epoch: Callable[[dict[str, Any]], object] | None = None,
+    _checkpoints: Path | None = None,
 ) -> TrainResult:
     """Train one tagger, keep its best epoch on dev, and score that once on test.
 
     With `start`, the folder of a saved tagger, it goes on from that, which stays as it is. The data
     must then have all of that tagger's types, unless it may `forget` them.
+    It also learns from the files or folders of `text`, as `teacher` labels them, or else as a first
+    tagger of its own does. `on_epoch` is called with each row of `history`.
     """
     if not isinstance(config, RunConfig):
         raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
-    return train_resumably(config, None, start, progress, forget)
-
-
-def train_resumably(
-    config: RunConfig,
-    folder: Path | None,
-    start: str | PathLike[str] | None,
-    progress: bool = True,
-    forget: bool = False,
-) -> TrainResult:
-    """`train`. Fine-tuning keeps its last epoch in `folder`, and the same call goes on from it."""
+    files = files_among([Path(f) for f in ([text] if isinstance(text, str | PathLike) else text)])
+    if teacher and not files:
+        raise InputError("A teacher needs something to label. Give --text too.")
+    if teacher and not isinstance(teacher, Tagger):
+        teacher = Tagger.load(teacher, device=config.device)
+    elif files and not teacher:
+        teacher = train(config, progress=progress, start=start, forget=forget).tagger
     old = None if start is None else saving.read(Path(start), config.device, config.backend)
     config, corpus = continued(config, old) if old else (config, corpus_for(config))
     if old and not forget:
         require_its_types(old, subset(corpus.train, config.fraction, config.seed))
+    if isinstance(teacher, Tagger):
+        corpus = with_taught(corpus, teacher, files, progress)
     config = resolve(config, corpus)
     if config.span_share and progress:
         log.info(f"Taking {config.span_share:.1%} of the words to be in spans: see span_share.")
     checkpoint = None
-    if folder and config.bert_rate:
-        checkpoint = folder / f"{CHECKPOINT}{_identity(config, corpus, start)}"
-    result = fit(config, corpus, progress=progress, checkpoint=checkpoint, old=old)
+    if _checkpoints and config.bert_rate:  # the same call goes on from its last epoch there
+        checkpoint = _checkpoints / f"{CHECKPOINT}{_identity(config, corpus, start)}"
+    result = fit(
+        config, corpus, progress=progress, checkpoint=checkpoint, on_epoch=on_epoch, old=old
+    )
     if old and corpus.test:
         earned = _score_without(old.origin, corpus, result.predictions)[1]
         result.metrics.update(zip(("test", "precision", "recall"), earned or (), strict=True))
+    if (names := result.tagger._model.lexicon.dictionary) and corpus.scheme:
+        warn_of_own_labels(names, corpus)
     trained_on, others = _score_without(result.tagger._origin, corpus, result.predictions)
     result.metrics.update(test_trained_on=trained_on, test_of_others=others and others.value)
     if result.tagger._origin.cutting.missed:
@@ -101,11 +114,12 @@ def train_resumably(
     return result
 
 
-def _identity(config: RunConfig, corpus: Corpus, start: str | PathLike[str] | None) -> str:
+def _identity(config: RunConfig, corpus: Corpus, start: Place | None) -> str:
     """Of all that a run starts from, by content: a path may hold something else by now."""
     if start is None:
         vectors = config.vectors and vectors_fingerprint(config.vectors)
-        weights = [Pretrained(str(config.bert)).fingerprint(), vectors]
+        names = config.dictionary and dictionary_fingerprint(config.dictionary)
+        weights = [Pretrained(str(config.bert)).fingerprint(), vectors, names]
     else:
         weights = [file_digest(Path(start, MANIFEST))]
     documents = [sentence.opens_document for sentence in all_sentences(corpus)]
@@ -129,7 +143,7 @@ def fit(
     *,
     progress: bool = True,
     checkpoint: Path | None = None,
-    on_epoch: Callable[[dict[str, float]], None] | None = None,
+    on_epoch: Callable[[dict[str, Any]], object] | None = None,
     decode_twice: bool = False,
     old: saving.Saved | None = None,
     scores_only: bool = False,
@@ -161,7 +175,7 @@ def fit(
                 if checkpoint:
                     trainer.state.save(checkpoint)
                 if on_epoch:
-                    on_epoch(row)
+                    on_epoch(dict(row))
         origin = Origin(corpus.language, corpus.synthetic)
         if not scores_only:
             origin = origin_of(corpus, trainer.sentences, config.seed, old.origin if old else None)
@@ -173,6 +187,9 @@ def scored(trainer: Trainer, backend: str, origin: Origin, twice: bool) -> Train
     model, corpus, history = trainer.model, trainer.corpus, trainer.state.history
     best = trainer.state.kept()
     model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
+    dev = best["dev"]
+    if model.lexicon.dictionary and corpus.scheme:
+        dev = choose_hints(model, trainer.sentences, trainer.dev_score)
     encoded, started = model.encode(trainer.in_context(corpus.test)), perf_counter()
     paths = trainer.decode(encoded)
     tag_seconds, on_test = perf_counter() - started, _on_test(trainer, paths)
@@ -184,12 +201,12 @@ def scored(trainer: Trainer, backend: str, origin: Origin, twice: bool) -> Train
     baseline = baseline_score(trainer.sentences, corpus)
     metrics = {
         "metric": "f1" if corpus.scheme else "accuracy",
-        "dev": best["dev"],
+        "dev": dev,
         **on_test,
         "synthetic": corpus.synthetic,
         "best_epoch": best["epoch"],
         "baseline": baseline,
-        "learned": best["dev"] >= baseline and best["dev"] > 0,
+        "learned": dev >= baseline and dev > 0,
         "converged": converged(history),
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
         "train_sentences": len(trainer.train.lengths),

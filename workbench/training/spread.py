@@ -7,19 +7,25 @@ import torch
 from torch import Tensor, nn
 
 from workbench.crf.chain import LinearChain
-from workbench.encoders.batches import Batch
+from workbench.data.batching import length_batches
+from workbench.encoders.batches import EncodedSentences
 from workbench.tagging.model import TaggingModel
 
+_SAMPLE = 16  # sentences, on which the starting scores are measured
 _ROUNDS = 4  # one is exact for a multilinear form; a tanh takes more
 _NO_EFFECT = 0.01
 
 
 @torch.no_grad()
-def match_spread(model: TaggingModel, batch: Batch, spread: float) -> None:
+def match_spread(model: TaggingModel, sentences: EncodedSentences, spread: float) -> None:
     """Scale the weights that read words until the scores vary by `spread` from word to word.
 
     Those that score labels alone, such as transitions, are only ever shrunk to it.
     """
+    sample = length_batches(sentences.sizes[:_SAMPLE], _SAMPLE, len(model.tagset.chain_labels))
+    batch = sentences.batch(
+        sentences.passes(max(sample, key=len))[-1], next(model.parameters()).device
+    )
     if model.potential is None or batch["lengths"].max() < 3:
         return
     weights = [w for w in model.potential.own_weights() if w.requires_grad]

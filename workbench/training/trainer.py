@@ -24,11 +24,10 @@ from workbench.tagging.model import TaggingModel
 from workbench.tagging.scoring import score
 from workbench.training.build import new_model, seed_epoch
 from workbench.training.checkpoint import TrainingState
-from workbench.training.optimising import Optimiser, is_scored, learning_rate, warm_up_epochs
-from workbench.training.partial import PartialLoss
+from workbench.training.criteria import CRITERIA, mean_loss
+from workbench.training.optimising import is_scored, learning_rate
 from workbench.training.spread import match_spread
-
-_SAMPLE = 16  # sentences, on which the starting scores are measured
+from workbench.training.trust import mark_fairly
 
 
 class Diverged(InputError):
@@ -46,30 +45,21 @@ class Trainer:
     ) -> None:
         self.config, self.corpus, self.device = config, composed(corpus), device
         self.precision = choose_precision(config.precision, device)
-        in_context = self.in_context(self.corpus.train)
-        self.sentences = sentences = subset(in_context, config.fraction, config.seed)
-        self.model, forgettable = new_model(config, self.corpus, sentences, device, progress, old)
-        self.tagset = self.model.tagset
-        self.state = TrainingState(self.model, Optimiser(self.model, config))
+        chosen = subset(self.in_context(self.corpus.train), config.fraction, config.seed)
+        self.sentences = sentences = (*chosen, *self.in_context(self.corpus.taught))
+        start = new_model(config, self.corpus, sentences, device, progress, old)
+        self.model, self.tagset = start.model, start.model.tagset
+        kind = CRITERIA[config.criterion]
+        self.criterion, tags = kind.for_run(config, corpus, sentences, self.tagset)
+        self.state = TrainingState(self.model, self.criterion.to(device))
         self.train = self.model.encode(sentences)
+        self.train.add_column("tags", tags)
         self.dev = self.model.encode(self.in_context(self.corpus.dev))
-        self.partial = None
-        if corpus.partial or config.unlabelled == "unknown":
-            self.partial = PartialLoss(config, corpus, sentences, self.tagset)
-        tags = (index for s in sentences for index in self.tagset.encode(s.labels))
-        self.train.add_column("tags", self.partial.rows if self.partial else list(tags))
+        for encoded, split in ((self.train, sentences), (self.dev, self.corpus.dev)):
+            mark_fairly(self.model, encoded, split, sentences)
+        self.forgetting = start.chances_of_hiding(self.train)
         if config.start_spread and not old:
-            sample = length_batches(
-                self.train.sizes[:_SAMPLE], _SAMPLE, len(self.tagset.chain_labels)
-            )
-            indexes = self.train.passes(max(sample, key=len))[-1]
-            match_spread(self.model, self.train.batch(indexes, device), config.start_spread)
-        # The unknown rows learn from strings like those they will meet: rare, with no vector.
-        self.forgetting = {}
-        for column, hidden in forgettable.items() if config.word_dropout else ():
-            counts = np.bincount(self.train.columns[column], minlength=len(hidden))
-            chances = config.word_dropout / (config.word_dropout + torch.from_numpy(counts))
-            self.forgetting[column] = (chances * hidden).to(device)
+            match_spread(self.model, self.train, config.start_spread)
 
     def in_context(self, split: Sequence[Sentence]) -> list[Sentence]:
         return list(with_context(split, self.config.context))
@@ -81,7 +71,7 @@ class Trainer:
     def epoch(self, report: Callable[[float], object]) -> dict[str, Any]:
         started, config, done = perf_counter(), self.config, len(self.state.history)
         batches = self.batches(seed_epoch(config.seed, done + 1))
-        dev_scores, total = self.state.dev_scores, 0.0
+        dev_scores, total, self.criterion.epoch = self.state.dev_scores, 0.0, done
         for step, indexes in enumerate(batches):
             epochs_done = done + (step + 0.5) / len(batches)
             rate = learning_rate(config, epochs_done, dev_scores)
@@ -125,11 +115,7 @@ class Trainer:
             chain, tags = self.model.train()(batch), batch["tags"]
         if self.config.constraints == "train":
             chain = self.tagset.constrain(chain)
-        if self.partial:
-            return self.partial(chain, tags, batch["lengths"]).mean()
-        warm = len(self.state.history) >= warm_up_epochs(self.config)
-        by_margin = self.config.criterion == "margin" and warm
-        return (chain.hinge_loss(tags) if by_margin else -chain.log_prob(tags)).mean()
+        return mean_loss(self.criterion, chain, tags)
 
     def dev_score(self, constrained: bool = True) -> float:
         labels = self.labels(self.decode(self.dev, constrained))

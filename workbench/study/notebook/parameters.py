@@ -14,7 +14,7 @@ from workbench.data.corpora.catalogue import CATALOGUE
 from workbench.errors import InputError
 
 NOTEBOOKS = "notebooks"
-_FILE_SETTINGS = ("corpus", "dev_file", "test_file", "vectors")
+_FILE_SETTINGS = ("corpus", "dev_file", "test_file", "vectors", "dictionary")
 
 
 def assigned_names(source: str) -> list[str]:

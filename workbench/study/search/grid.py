@@ -7,8 +7,9 @@ from typing import Any
 from workbench.components import Settings
 from workbench.errors import InputError
 from workbench.settings.config import DEFAULTS, RunConfig
-from workbench.settings.parts import OPTIONS, Parts
+from workbench.settings.parts import OPTIONS
 from workbench.settings.recipes import recipe_settings
+from workbench.training.criteria import trained_parts
 
 Given = tuple[str, str | None]  # a setting, and the option if it holds options
 
@@ -46,7 +47,7 @@ def suited_configs(grid: Iterable[Settings]) -> list[RunConfig]:
 def _suits(given: Settings) -> Iterator[tuple[Given, bool]]:
     settings = completed(given)
     named = RunConfig(inputs=settings["inputs"], potential=settings["potential"])
-    parts = Parts.of(settings | {"inputs": named.inputs})
+    parts = trained_parts(settings | {"inputs": named.inputs})
     idle = parts.idle_switches(settings)
     for name, value in given.items():
         if name in OPTIONS and isinstance(value, dict):

@@ -12,7 +12,8 @@ from workbench.components import option_names
 from workbench.errors import InputError, unknown_name
 from workbench.runs.keys import PLACES
 from workbench.settings.config import DEFAULTS, RunConfig, recorded
-from workbench.settings.parts import OPTIONS, Parts
+from workbench.settings.parts import OPTIONS
+from workbench.training.criteria import trained_parts
 
 
 class Bounds(NamedTuple):
@@ -59,7 +60,7 @@ def spaces(
 
 def _places(config: RunConfig, name: str) -> list[str]:
     """What a name stands for in this run: a setting, or its components' options, or nothing."""
-    parts, (options, _, option) = Parts.of(dict(config)), name.rpartition(".")
+    parts, (options, _, option) = trained_parts(dict(config)), name.rpartition(".")
     if name in parts.settings_read(dict(config)):
         return [name] * (name not in _NOT_SEARCHED)
     owners = [o for o in OPTIONS if options in ("", o) and option in parts.options_taken(o)]
@@ -74,7 +75,7 @@ def _space(config: RunConfig, held: Collection[str], given: Mapping[str, Any]) -
         if isinstance(rate := getattr(config, name), float) and rate
     }
     ranges["dropout"] = (0.0, 0.3) if config.bert_rate else (0.15, 0.65)
-    parts = Parts.of(dict(config))
+    parts = trained_parts(dict(config))
     for kind in parts.classes():
         own = {o for o, role in OPTIONS.items() if getattr(parts, role) is kind}
         for base in reversed(kind.__mro__):

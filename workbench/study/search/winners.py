@@ -23,7 +23,7 @@ FORMAT_VERSION = 2
 Winner = dict[str, Any]
 """`each_seed` has what each seed's own search chose, and `settings` serves any other seed."""
 _NAMES = ("corpus", "task", "model", "inputs", "recipe", "encoder", "synthetic")
-_ALWAYS_TELLING = ("fraction", "layers", "criterion", "vectors", "bert")
+_ALWAYS_TELLING = ("fraction", "layers", "criterion", "vectors", "bert", "dictionary")
 _OF_A_SEARCH = ("rest", "trials", "searched")
 _OF_THE_STUDY = (*PLACES, "seed", "potential")
 log = logging.getLogger("workbench")

@@ -22,7 +22,7 @@ TELLING = dict.fromkeys(
         for name in SETTING_COLUMNS.values()
         if name not in (*SOURCE, *MACHINE_SETTINGS, "seed")
     ]
-    + ["vectors_hash", "bert_hash", "code_hash"]
+    + ["vectors_hash", "bert_hash", "dictionary_hash", "code_hash"]
 )
 
 

@@ -1,0 +1,49 @@
+"""The dictionary input: each word's place in the longest name that matches, and its type."""
+
+from collections.abc import Container, Sequence
+
+from workbench.components import Settings
+from workbench.data.dictionary import Dictionary
+from workbench.data.schemes import SpanRange, from_spans
+from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.own import WordFeatures, column_name
+
+COLUMN = column_name("dictionary")
+LOWER = " in lower case"
+"""After its type, it marks a match with no capital, which is far less often a name: us, may."""
+
+
+def matches(
+    dictionary: Dictionary, words: Sequence[str], but: Container[tuple[int, int]] = ()
+) -> list[SpanRange]:
+    return [
+        SpanRange(start, end, kind + LOWER * "".join(words[start:end]).islower())
+        for start, end, kind in dictionary.matches(words, but)
+    ]
+
+
+def match_types(dictionary: Dictionary) -> list[str]:
+    return [kind + case for kind in dictionary.types for case in ("", LOWER)]
+
+
+def places(kind: str) -> list[str]:
+    """The marks of a match's first, inner, last and only word."""
+    return [f"{letter}-{kind}" if kind else letter for letter in "BIES"]
+
+
+class DictionaryInput(WordFeatures):
+    def __init__(self, dictionary: Dictionary) -> None:
+        super().__init__()
+        self.dictionary = dictionary
+
+    @classmethod
+    def reading(cls, lexicon: Lexicon) -> WordFeatures:
+        assert lexicon.dictionary is not None
+        return cls(lexicon.dictionary)
+
+    def features(self, words: Sequence[str]) -> list[str]:
+        return from_spans(matches(self.dictionary, words), len(words), "bioes")
+
+    @classmethod
+    def settings_read(cls, settings: Settings) -> set[str]:
+        return {"dictionary", "feature_size"}
