@@ -69,6 +69,17 @@ C = TypeVar("C", bound=Component)
 T = TypeVar("T", bound=type)
 
 
+def constructed(kind: type[C], options: Settings) -> C:
+    """A user's class, built from keywords alone."""
+    try:
+        inspect.signature(kind).bind(**options)
+    except TypeError as error:
+        raise InputError(f"Cannot build {kind.__name__}: {error}. Give it a default.") from None
+    if not hasattr(made := kind(**options), "_modules"):
+        raise InputError(f"{kind.__name__}.__init__ must first call super().__init__().")
+    return made
+
+
 class Registry(dict[str, type[C]]):
     """One kind of component by name. `built_in` gives each as "file:Class", beside `base`."""
 

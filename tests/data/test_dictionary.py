@@ -45,7 +45,7 @@ def test_it_agrees_with_trying_every_name(tmp_path_factory, names, text):
 
 
 def test_a_file_as_people_save_it_is_the_same_dictionary(write):
-    lines = NAMES.replace("\t", " \t").splitlines()
+    lines = NAMES.replace("\t", " \t").replace("Café", '"Café"').splitlines()
     untidy = codecs.BOM_UTF8 + "\t\r\n\r\n".join([*reversed(lines), lines[0]]).encode()
     prints = (dictionary_fingerprint(write(n, c)) for n, c in {"a": NAMES, "b": untidy}.items())
     assert len(set(prints)) == 1
@@ -59,11 +59,13 @@ def test_a_file_as_people_save_it_is_the_same_dictionary(write):
         ("\tPER\n", "line 1: expected a name"),
         ("word " * 65, "up to 64"),
         ("".join(f"n{n}\tQ{n}\n" for n in range(1001)), "1,001 types"),
-        ("Café".encode("latin-1"), "UTF-8"),
+        ("Café".encode("latin-1"), r"as UTF-8\.$"),
+        ("name,type\nOslo,LOC\nRome,LOC\nAna,PER\nBo,PER\nCy,ORG\nDee\n", "a tab"),
+        ("Oslo   LOC\nRome  LOC\nAna  PER\n", "a tab"),
         ("Oslo,LOC\nRome,LOC\nAna,PER\nBo,PER\n", "a tab"),
         ("LOC\tOslo\nLOC\tRome\nPER\tAna\nPER\tBo\nPER\tCy\n", "first"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_another_kind_of_file_is_refused(write, content, message):
     with pytest.raises(InputError, match=message):

@@ -35,7 +35,7 @@ def test_it_is_built_and_called_alike():
             (argument.name, argument.default, argument.kind)
             for method in (kind, crf.forward, crf.decode)
             for argument in inspect.signature(method).parameters.values()
-            if argument.name != "labels"
+            if argument.name not in ("labels", "backend")
         ]
         weights = [(name, scores.tolist()) for name, scores in crf.state_dict().items()]
         built.append((arguments, weights, repr(crf), crf.num_tags, torch.rand(1).item()))

@@ -38,7 +38,7 @@ def verdict(runs):
 @pytest.mark.parametrize(
     ("runs", "expected", "words"),
     [
-        (study(1, tuned=False), "untuned", "Not tuned: 4 of 8 runs (d-quadrilinear 4) had no"),
+        (study(1, tuned=False), "untuned", "Not tuned: 4 of 8 runs (4 of d-quadrilinear) had no"),
         (study(1, trials=4), "unequally tuned", "Unequally tuned: 4 of 8"),
         (study(1, own_search=False), "one search", "One search: 4 of 8"),
         (study(1, converged=False), "unconverged", "Still learning: 4 of 8"),
@@ -61,7 +61,7 @@ def test_a_doubt_is_explained_once_beneath_the_verdicts(runs, expected, words):
 def test_runs_that_failed_to_learn_are_counted():
     runs = made_up({"softmax": 80 + NOISE, "vanilla": 90 + OTHER}, **FAIR)
     runs.loc[[0, 1, 5], "learned"] = False
-    assert "failed to learn: 3 of 8 runs (softmax 2, vanilla 1)" in score_table(runs).latex()
+    assert "failed to learn: 3 of 8 runs (2 of softmax, 1 of vanilla)" in score_table(runs).latex()
 
 
 def test_only_what_bears_on_a_claim_qualifies_it():

@@ -54,6 +54,9 @@ def test_each_seed_keeps_its_best_on_dev_which_is_not_trained_again(config, trai
     assert list(study.table().text)[:2] == ["model", "parameters"]
     doubts = study.compare(*({"potential": m} for m in MODELS)).qualifiers
     assert not {"untuned", "one search"} & set(doubts)
+    with pytest.raises(InputError, match="test is closed"):
+        study.bootstrap(study.trials[~study.trials["best"]]["key"].iloc[0], runs["key"][0])
+    assert study.predictions(runs["key"][0])
     won = runs.iloc[-1]
     chosen = {name: won[name] for name in won["chosen_settings"].split()}
     alone = config.replace(potential=won["potential"], seed=int(won["seed"]))

@@ -16,6 +16,7 @@ from workbench import (
     train,
 )
 from workbench.data.schemes import to_spans
+from workbench.encoders.dictionary import COLUMN
 from workbench.training.resolve import corpus_for
 from workbench.training.teaching import with_taught
 
@@ -72,6 +73,11 @@ def test_a_tagger_keeps_its_dictionary_as_hashes_and_goes_on_with_it(few):
     assert Tagger.load("saved")._model.hints.equal(tagger._model.hints)
     more = train(RunConfig(corpus="few", epochs=1), start="saved", progress=False).tagger
     assert more._model.lexicon.dictionary.matches(["quixotella"])
+    names.write_text("Zed\tNEW\n")
+    config = RunConfig(corpus="few", epochs=1, dictionary=names)
+    lexicon = train(config, start="saved", progress=False).tagger._model.lexicon
+    assert lexicon.dictionary.matches(["Quixotella", "Zed"]) == [(1, 2, "NEW")]
+    assert lexicon.ids(COLUMN, ["S-NEW"]) != lexicon.ids(COLUMN, ["S-NEVER"])
 
 
 def test_a_study_knows_a_dictionary_by_its_content(few):
@@ -93,7 +99,8 @@ def test_a_dictionary_made_from_the_labels_flatters_neither_dev_nor_in_silence_t
     assert dev_score(DEMO.train[:40], DEMO.dev[:40]) < honest + 5
     assert "too high" not in caplog.text
     dev_score(DEMO.test)
-    assert "nearly all of test's names" in caplog.text
+    Study(few.replace(epochs=1), dictionary="names.txt").run(progress=False)
+    assert caplog.text.count("nearly all of test's names") == 2
 
 
 @pytest.mark.slow
@@ -122,6 +129,7 @@ def test_a_teacher_must_suit_the_data(few, trained):
     register_corpus("other", [(["a", "b"], ["B-GENE", "O"])] * 20)
     register_corpus("learned", DEMO.test[:20], DEMO.train[:5])
     for config, given, message in [
+        (few, "Mara Linden moved. " * 50, "takes files or folders"),
         (few, (), "needs something to label"),
         (few, text_of(DEMO.dev[:5], "dev.txt"), "no sentence that the labelled data lacks"),
         (few.replace(corpus="other"), text, "knows no GENE"),
@@ -130,6 +138,24 @@ def test_a_teacher_must_suit_the_data(few, trained):
     ]:
         with pytest.raises(InputError, match=message):
             train(config, teacher=teacher, text=given, progress=False)
+
+
+def test_a_teacher_of_other_tags_or_of_an_unknown_past_is_refused(few):
+    text, tags = text_of(DEMO.test[200:205]), few.replace(corpus="demo", fraction=0.02, epochs=1)
+    teacher = train(tags.replace(task="upos"), progress=False).tagger
+    with pytest.raises(InputError, match="knows no"):
+        train(tags.replace(task="xpos"), teacher=teacher, text=text)
+    Path("mine.txt").write_text("".join(f"w{n} B-X\n\nv{n} O\n\n" for n in range(20)))
+    old = Path(__file__).parents[1] / "tagging/saved/format-1/vanilla"
+    with pytest.raises(InputError, match="too old"):
+        train(few.replace(corpus="mine.txt"), teacher=old, text=text)
+
+
+def test_a_type_that_the_data_lacks_is_not_taught(trained):
+    register_corpus("people", [([f"w{n}", "b"], ["B-PER", "O"]) for n in range(20)])
+    text = [text_of(DEMO.test[:50])]
+    taught = with_taught(load_corpus("people"), trained.tagger, text, progress=False).taught
+    assert {label[2:] for sentence in taught for label in sentence.labels} == {"", "PER"}
 
 
 def test_with_no_teacher_a_first_tagger_teaches_the_second(few, capsys):

@@ -107,12 +107,18 @@ def test_a_criterions_own_weights_survive_a_checkpoint(small):
         ({"criterion_options": {"power": 1}}, "criterion='likelihood' has no option 'power'"),
         ({"criterion": "by-word", "unlabelled": "unknown"}, "needs every label"),
         ({"criterion": "summed"}, "a loss for each of the"),
+        ({"criterion": "empty"}, "needs a method forward"),
+        ({"criterion": "needy"}, "Give it a default"),
+        ({"criterion": "orphan"}, "call super"),
         ({"inputs": "short"}, "a string for each of a sentence's"),
         ({"inputs": "numbers"}, "a string for each of a sentence's"),
     ],
 )
 def test_a_part_that_breaks_its_contract_is_named(small, changes, message):
     CRITERIA["summed"] = type("Summed", (Criterion,), {"forward": lambda _, c, t: c.score(t).sum()})
+    CRITERIA["empty"] = type("Empty", (Criterion,), {})
+    CRITERIA["needy"] = type("Needy", (Criterion,), {"__init__": lambda _, power: None})
+    CRITERIA["orphan"] = type("Orphan", (Criterion,), {"__init__": lambda _: None})
     INPUTS["short"] = type("Short", (WordFeatures,), {"features": lambda _, words: words[1:]})
     INPUTS["numbers"] = type("Numbers", (WordFeatures,), {"features": lambda _, w: map(len, w)})
     with pytest.raises(InputError, match=message):

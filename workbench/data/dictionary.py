@@ -11,7 +11,7 @@ import numpy as np
 import regex
 
 from workbench.data.hashing import salted
-from workbench.data.reading.lines import LineError, located, numbered, open_text, shown
+from workbench.data.reading.lines import LineError, located, numbered, open_text, shown, utf8_only
 from workbench.data.schemes import SpanRange
 from workbench.data.sentence import MAX_LABELS
 from workbench.errors import InputError
@@ -22,6 +22,8 @@ MOST_PIECES = 64
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}"
 _PIECE = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\d+|\S", regex.V1)
+_TYPE_AT_END = regex.compile(r"(?:[,;] ?|  )(\w+)$")
+_QUOTED = regex.compile(r'"((?:[^"]|"")*)"')  # as a spreadsheet saves a cell with a comma
 _POWERS = np.cumprod(np.full(MOST_PIECES, 0x9E3779B97F4A7C15, np.uint64))
 
 
@@ -88,7 +90,8 @@ def read_dictionary(path: str) -> Dictionary:
 @lru_cache(maxsize=2)
 def _read(file: Path, digest: str) -> Dictionary:
     names: dict[str, set[str]] = defaultdict(set)
-    with located(file), open_text(file, "utf-8") as lines:
+    endings: list[str] = []  # of names, that look like a type behind the wrong separator
+    with utf8_only(), located(file), open_text(file, "utf-8") as lines:
         for number, (name, *kind) in _rows(numbered(lines)):
             pieces = _pieces(name)
             if kind[1:] or not 0 < len(pieces) <= MOST_PIECES:
@@ -98,27 +101,31 @@ def _read(file: Path, digest: str) -> Dictionary:
                     f"and its type; got {shown(' '.join([name, *kind]))}.",
                 )
             names[" ".join(pieces)].update(kind)
+            endings += [] if kind else _TYPE_AT_END.findall(name)
     if not names:
         raise InputError(f"The dictionary {file} is empty. Give a name a line.")
-    _require_its_layout(names, file)
+    _require_its_layout(names, endings, file)
     return _hashed({name: "|".join(sorted(names[name])) for name in sorted(names)}, file)
 
 
 def _rows(lines: Iterable[tuple[int, str]]) -> Iterable[tuple[int, list[str]]]:
     for number, line in lines:
         if line.strip():
-            yield number, [cell.strip() for cell in line.rstrip().split("\t")]
+            cells = (cell.strip() for cell in line.rstrip().split("\t"))
+            yield (
+                number,
+                [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(c)) else c for c in cells],
+            )
 
 
-def _require_its_layout(names: Mapping[str, set[str]], file: Path) -> None:
+def _require_its_layout(names: Mapping[str, set[str]], endings: list[str], file: Path) -> None:
     """Read as it stands, a file with commas or with its columns swapped would match nothing."""
-    types = set[str]().union(*names.values())
-    ends = [match[1] for name in names if (match := regex.search(r" [,;] ([^,;]+)$", name))]
-    if not types and len(ends) == len(names) >= 2 * len(set(ends)):
+    if len(endings) > max(2, 0.8 * len(names), len(set(endings))):
         raise InputError(
-            f"The dictionary {file} has commas or semicolons. Put a tab before a type."
+            f"Most names in the dictionary {file} end in a word such as {endings[-1]!r}. "
+            "Put a tab between a name and its type."
         )
-    if len(types) > max(4, 2 * len(names)):
+    if len(set[str]().union(*names.values())) > max(3, len(names)):
         raise InputError(f"The dictionary {file} has more types than names. The name goes first.")
 
 

@@ -31,6 +31,11 @@ def places(kind: str) -> list[str]:
     return [f"{letter}-{kind}" if kind else letter for letter in "BIES"]
 
 
+def all_marks(dictionary: Dictionary) -> list[str]:
+    """Its column's vocabulary: a type that training never matched gets hints too."""
+    return ["O", *(mark for kind in match_types(dictionary) for mark in places(kind))]
+
+
 class DictionaryInput(WordFeatures):
     def __init__(self, dictionary: Dictionary) -> None:
         super().__init__()

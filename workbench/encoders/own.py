@@ -6,7 +6,7 @@ from functools import partial
 
 from torch import Tensor, nn
 
-from workbench.components import Settings
+from workbench.components import Settings, constructed
 from workbench.data.sentence import Sentence
 from workbench.encoders.base import Input, embedding_table
 from workbench.encoders.batches import Batch
@@ -30,7 +30,7 @@ class WordFeatures(Input):
     @classmethod
     def reading(cls, lexicon: Lexicon) -> "WordFeatures":
         """One that can give its features, and has no weights yet."""
-        return cls()
+        return constructed(cls, {})
 
     @classmethod
     def built(cls, name: str, lexicon: Lexicon, settings: Settings) -> Input:
@@ -60,10 +60,14 @@ def with_own_columns(lexicon: Lexicon, inputs: Mapping[str, type[Input]]) -> Lex
 
 def _strings(reader: WordFeatures, sentence: Sentence) -> list[str]:
     found = reader.features(list(sentence.words))
-    strings = list(found) if isinstance(found, Iterable) and not isinstance(found, str) else [None]
-    if len(strings) != len(sentence) or not all(isinstance(string, str) for string in strings):
+    strings = list(found) if isinstance(found, Iterable) and not isinstance(found, str) else [found]
+    if (
+        isinstance(found, str)
+        or len(strings) != len(sentence)
+        or not all(isinstance(string, str) for string in strings)
+    ):
         raise InputError(
             f"{type(reader).__name__}.features must return a string for each of a sentence's "
-            f"{len(sentence)} words, and gave {found!r:.80}."
+            f"{len(sentence)} words, and gave {strings!r:.80}."
         )
-    return strings  # type: ignore[return-value]
+    return strings

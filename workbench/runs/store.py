@@ -95,6 +95,11 @@ class Store:
         with suppress(OSError):
             self._write(key, f"shown-{chosen['trials']}.json", {"chosen": chosen})
 
+    def is_unchosen(self, key: str) -> bool:
+        record = self.record(own := key.removesuffix(UNCONSTRAINED), on_test=False)
+        marks = self.folder.joinpath(own).glob("shown-*.json")
+        return bool(record and record.run.get("dev_only")) and not any(marks)
+
     def shown(self) -> Iterator[Record]:
         """Each run as each study showed it, the longest search first. Other trials stay out."""
         for folder in sorted(self.folder.glob("[!.]*/")):

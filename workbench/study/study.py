@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from workbench.data.dictionary import read_dictionary
 from workbench.errors import InputError
 from workbench.runs import workers
 from workbench.runs.executor import Executor
@@ -55,6 +56,7 @@ from workbench.study.stats.comparison import Comparison, compare
 from workbench.study.stats.estimates import Bootstrap, paired_bootstrap
 from workbench.study.tables import plan_table, score_table
 from workbench.tagging.tagger import Tagger
+from workbench.training.trust import warn_of_faults
 
 log = logging.getLogger("workbench")
 
@@ -238,7 +240,7 @@ class Study:
 
     def predictions(self, key: str) -> list[list[str]]:
         """A run's labels for each test sentence."""
-        return self.store.predictions(key)["labels"]
+        return self._predictions(key)["labels"]
 
     def tagger(self, key: str) -> Tagger:
         """A run's tagger, which `run(keep_weights=True)` keeps."""
@@ -251,11 +253,18 @@ class Study:
 
     def bootstrap(self, first: str, second: str, *, samples: int = 10_000) -> Bootstrap:
         """A paired bootstrap over test sentences, of one run's score minus another's, by key."""
-        counts = [self.store.predictions(key)["counts"] for key in (first, second)]
+        counts = [self._predictions(key)["counts"] for key in (first, second)]
         records = filter(None, map(self.store.record, (first, second)))
         if len({record.run["data"] for record in records}) > 1:
             raise InputError("A paired bootstrap needs two runs on the same corpus and task.")
         return paired_bootstrap(*counts, samples=samples)
+
+    def _predictions(self, key: str) -> dict[str, Any]:
+        if self.store.is_unchosen(key):
+            raise InputError(
+                f"The run {key!r} is a trial that no run() has chosen, so test is closed."
+            )
+        return self.store.predictions(key)
 
     def _with(self, configs: dict[RunConfig, Chosen]) -> Self:
         study = copy(self)
@@ -310,6 +319,10 @@ class Study:
             raise next(iter(obstacles.values()), InputError("This study has no runs."))
         for reason in obstacles:
             log.warning("Left out: %s", reason)
+        named = {(run.row["data"], run.config.dictionary): run.corpus for run in ready.values()}
+        for (_, dictionary), corpus in named.items():
+            if dictionary and corpus:
+                warn_of_faults(read_dictionary(dictionary), corpus)
         resumed = {key for key, one in self.store.exported.items() if not one.run.get("dev_only")}
         if strangers := len(resumed - {run.row["key"] for run in ready.values()}):
             log.warning(f"{strangers} exported runs are of another grid or code: only stored.")

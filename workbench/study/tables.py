@@ -49,7 +49,8 @@ def score_table(
     as precision and recall. `with_doubts` is for a table that no verdicts stand beside.
     With the `value` "dev" it shows nothing of test.
     """
-    on_test = value == "test"
+    if not (on_test := value == "test" and bool(runs["test"].notna().any())):
+        title, value = title.replace("Test", "Dev"), "dev"
     draws = resampled_runs(runs, runs.attrs) if on_test else {}
     doubts = all_doubts(runs, value) if with_doubts else None
     lines, compared, ranked, means = [], [], len(rows) == 1, ["dev"] * on_test + [*extra]

@@ -166,8 +166,8 @@ def read(folder: Path, device: str, backend: str) -> Saved:
         words, vectors = saved.pretrained_words, tensors.pop("pretrained_vectors")
         names = None
         if saved.dictionary:
-            arrays = {part: tensors.pop(f"dictionary_{part}").numpy() for part in _ARRAYS}
-            names = Dictionary(**dict(saved.dictionary) | arrays)
+            keys, kinds = (tensors.pop(f"dictionary_{part}").numpy() for part in _ARRAYS)
+            names = Dictionary(**dict(saved.dictionary), keys=keys, kinds=kinds)
         lexicon = Lexicon(
             saved.vocabularies, words, vectors, saved.bert_size, bert, saved.salt, saved.form, names
         )

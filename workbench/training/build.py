@@ -11,7 +11,7 @@ from workbench.data.corpus import Corpus
 from workbench.data.dictionary import read_dictionary
 from workbench.data.sentence import Sentence
 from workbench.encoders.batches import EncodedSentences
-from workbench.encoders.dictionary import COLUMN, match_types, places
+from workbench.encoders.dictionary import COLUMN, all_marks
 from workbench.encoders.lexicon import Lexicon, count_strings
 from workbench.encoders.own import column_name, with_own_columns
 from workbench.encoders.registry import INPUTS
@@ -75,11 +75,7 @@ def new_model(
         vocabularies = {
             c: count_strings(lexicon.column(c), sentences) for c in dict.fromkeys(columns)
         }
-        if dictionary:  # a type that training never matched gets hints too
-            vocabularies[COLUMN] = [
-                "O",
-                *(mark for kind in match_types(dictionary) for mark in places(kind)),
-            ]
+        vocabularies |= {COLUMN: all_marks(dictionary)} if dictionary else {}
         lexicon = replace(lexicon, vocabularies=vocabularies)
         for kind in kinds:
             lexicon = kind.prepared(lexicon, settings, corpus, progress)

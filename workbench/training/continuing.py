@@ -8,11 +8,14 @@ from itertools import filterfalse
 
 from workbench.data.corpora.holdout import Files, Splits, last_tenths, spread_tenths
 from workbench.data.corpus import Corpus
+from workbench.data.dictionary import read_dictionary
 from workbench.data.sentence import Sentence, count_types
+from workbench.encoders.own import with_own_columns
 from workbench.errors import InputError
 from workbench.settings.config import DEFAULTS, PartSettings, RunConfig, recorded
 from workbench.settings.data import DataSettings
 from workbench.settings.machine import MACHINE_SETTINGS
+from workbench.settings.parts import Parts
 from workbench.tagging.gold import remembered
 from workbench.tagging.origin import Origin
 from workbench.tagging.saving import Saved
@@ -26,7 +29,10 @@ _OF_ONE_RUN |= {"unlabelled", "span_share"}
 
 def continued(config: RunConfig, old: Saved) -> tuple[RunConfig, Corpus]:
     """The settings of a run that goes on from `old`, and its data, read and split as before."""
-    config, origin = _settings(config, old), old.origin
+    given, config, origin = config.dictionary, _settings(config, old), old.origin
+    if given:  # its names replace the tagger's
+        lexicon = replace(old.model.lexicon, dictionary=read_dictionary(given))
+        old.model.lexicon = with_own_columns(lexicon, Parts.of(dict(config)).inputs)
     told = [name for name, value in config if value != DEFAULTS[name]]
     before = remembered(old.model.config, old.model.tagset.shown, told)
     holdout = partial(_held_out, origin)
@@ -85,8 +91,9 @@ def _settings(config: RunConfig, old: Saved) -> RunConfig:
     language = old.origin.language
     had, given = recorded(old.model.config), config.model_dump(exclude_unset=True)
     fixed = {*PartSettings.model_fields, "scheme"} - _MAY_CHANGE
-    if had["bert_rate"] and given.get("bert_rate"):
-        fixed.remove("bert_rate")
+    fixed -= {name for name in ("bert_rate", "dictionary") if had[name] and given.get(name)}
+    if given.get("criterion", had["criterion"]) != had["criterion"]:
+        had["criterion_options"] = {}
     for name in sorted(fixed & given.keys()):
         if recorded(config)[name] != had[name]:
             raise InputError(f"The tagger to go on from has {name}={had[name]!r}. Leave it out.")

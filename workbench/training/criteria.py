@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from torch import Tensor
 
-from workbench.components import Component, Registry, Settings, T
+from workbench.components import Component, Registry, Settings, T, constructed
 from workbench.crf.chain import LinearChain
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
@@ -31,6 +31,9 @@ class Criterion(Component):
     _positional = 0
     _offered: ClassVar = set()
 
+    def forward(self, chain: LinearChain, tags: Tensor) -> Tensor:
+        raise InputError(f"{type(self).__name__} needs a method forward(self, chain, tags).")
+
     @classmethod
     def for_run(
         cls, config: RunConfig, corpus: Corpus, sentences: Sequence[Sentence], tagset: TagSet
@@ -40,7 +43,7 @@ class Criterion(Component):
             raise InputError(
                 f"criterion={config.criterion!r} needs every label, and some here are unknown."
             )
-        criterion = cls(**config.criterion_options)
+        criterion = constructed(cls, config.criterion_options)
         criterion.labels = tagset.chain_labels
         return criterion, [index for s in sentences for index in tagset.encode(s.labels)]
 

@@ -10,6 +10,7 @@ from torch import Tensor
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
 from workbench.encoders.base import Input
+from workbench.encoders.dictionary import COLUMN, all_marks
 from workbench.encoders.lexicon import FIRST_ID, UNKNOWN, Lexicon, count_strings
 from workbench.errors import InputError
 from workbench.settings.config import RunConfig
@@ -70,6 +71,7 @@ def _grown(old: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
     vocabularies, promoted = {}, {}
     for column, known in old.vocabularies.items():
         strings, added = count_strings(old.column(column), sentences), dict[str, None]()
+        strings = all_marks(old.dictionary) if old.dictionary and column == COLUMN else strings
         for string, index in zip(strings, old.ids(column, strings), strict=True):
             if index >= old.rows(column):
                 word = old.pretrained_words[index - old.rows(column)]

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from workbench.data.corpus import Corpus, all_sentences, subset
-from workbench.data.dictionary import dictionary_fingerprint
+from workbench.data.dictionary import read_dictionary
 from workbench.data.vectors import vectors_fingerprint
 from workbench.encoders.pretrained import Pretrained
 from workbench.errors import InputError
@@ -21,7 +21,6 @@ from workbench.progress import progress_bar
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import choose_backend, choose_device
 from workbench.tagging import saving
-from workbench.tagging.inputs import files_among
 from workbench.tagging.manifest import MANIFEST
 from workbench.tagging.origin import Origin, origin_of
 from workbench.tagging.scoring import Score, score
@@ -30,9 +29,9 @@ from workbench.training.checks import baseline_score, converged, ill_formed_span
 from workbench.training.continuing import continued, require_its_types
 from workbench.training.optimising import finished
 from workbench.training.resolve import corpus_for, resolve
-from workbench.training.teaching import with_taught
+from workbench.training.teaching import require_known_past, text_files, with_taught
 from workbench.training.trainer import Trainer
-from workbench.training.trust import choose_hints, warn_of_own_labels
+from workbench.training.trust import choose_hints, warn_of_faults
 
 TRAINING_REVISION = 2
 """Part of every run's key. Raise it when a change outside the components alters a run's result."""
@@ -72,10 +71,10 @@ def train(
     """
     if not isinstance(config, RunConfig):
         raise InputError("train takes a RunConfig, as in train(RunConfig(corpus='train.conll')).")
-    files = files_among([Path(f) for f in ([text] if isinstance(text, str | PathLike) else text)])
-    if teacher and not files:
-        raise InputError("A teacher needs something to label. Give --text too.")
-    if teacher and not isinstance(teacher, Tagger):
+    if on_epoch and not callable(on_epoch):
+        raise InputError(f"on_epoch takes a function of one row, not {on_epoch!r:.60}.")
+    files = text_files(text, teacher)
+    if isinstance(teacher, str | PathLike):
         teacher = Tagger.load(teacher, device=config.device)
     elif files and not teacher:
         teacher = train(config, progress=progress, start=start, forget=forget).tagger
@@ -83,22 +82,30 @@ def train(
     config, corpus = continued(config, old) if old else (config, corpus_for(config))
     if old and not forget:
         require_its_types(old, subset(corpus.train, config.fraction, config.seed))
-    if isinstance(teacher, Tagger):
+    if teacher:
+        require_known_past(teacher, config)
         corpus = with_taught(corpus, teacher, files, progress)
     config = resolve(config, corpus)
+    names = (
+        old.model.lexicon.dictionary
+        if old
+        else config.dictionary and read_dictionary(config.dictionary)
+    )
+    if names:
+        warn_of_faults(names, corpus)
     if config.span_share and progress:
         log.info(f"Taking {config.span_share:.1%} of the words to be in spans: see span_share.")
     checkpoint = None
     if _checkpoints and config.bert_rate:  # the same call goes on from its last epoch there
-        checkpoint = _checkpoints / f"{CHECKPOINT}{_identity(config, corpus, start)}"
+        checkpoint = (
+            _checkpoints / f"{CHECKPOINT}{_identity(config, corpus, start, names and names.salt)}"
+        )
     result = fit(
         config, corpus, progress=progress, checkpoint=checkpoint, on_epoch=on_epoch, old=old
     )
     if old and corpus.test:
         earned = _score_without(old.origin, corpus, result.predictions)[1]
         result.metrics.update(zip(("test", "precision", "recall"), earned or (), strict=True))
-    if (names := result.tagger._model.lexicon.dictionary) and corpus.scheme:
-        warn_of_own_labels(names, corpus)
     trained_on, others = _score_without(result.tagger._origin, corpus, result.predictions)
     result.metrics.update(test_trained_on=trained_on, test_of_others=others and others.value)
     if result.tagger._origin.cutting.missed:
@@ -114,17 +121,16 @@ def train(
     return result
 
 
-def _identity(config: RunConfig, corpus: Corpus, start: Place | None) -> str:
+def _identity(config: RunConfig, corpus: Corpus, start: Place | None, names: object) -> str:
     """Of all that a run starts from, by content: a path may hold something else by now."""
     if start is None:
         vectors = config.vectors and vectors_fingerprint(config.vectors)
-        names = config.dictionary and dictionary_fingerprint(config.dictionary)
-        weights = [Pretrained(str(config.bert)).fingerprint(), vectors, names]
+        weights = [Pretrained(str(config.bert)).fingerprint(), vectors]
     else:
         weights = [file_digest(Path(start, MANIFEST))]
     documents = [sentence.opens_document for sentence in all_sentences(corpus)]
-    parts = [config.model_dump_json(), corpus.fingerprint, documents, weights, TRAINING_REVISION]
-    return sha256(repr(parts).encode()).hexdigest()[:12]
+    parts = [config.model_dump_json(), corpus.fingerprint, documents, weights, names]
+    return sha256(repr([*parts, TRAINING_REVISION]).encode()).hexdigest()[:12]
 
 
 def _score_without(
@@ -189,7 +195,7 @@ def scored(trainer: Trainer, backend: str, origin: Origin, twice: bool) -> Train
     model.requires_grad_(False).load_state_dict(trainer.state.best_weights)
     dev = best["dev"]
     if model.lexicon.dictionary and corpus.scheme:
-        dev = choose_hints(model, trainer.sentences, trainer.dev_score)
+        dev = choose_hints(model, trainer.labelled, trainer.dev_score)
     encoded, started = model.encode(trainer.in_context(corpus.test)), perf_counter()
     paths = trainer.decode(encoded)
     tag_seconds, on_test = perf_counter() - started, _on_test(trainer, paths)
@@ -198,7 +204,7 @@ def scored(trainer: Trainer, backend: str, origin: Origin, twice: bool) -> Train
         plain = _on_test(trainer, trainer.decode(encoded, constrained=False))
         plain["dev"] = trainer.dev_score(constrained=False)
         on_test |= {f"{name}_unconstrained": value for name, value in plain.items()}
-    baseline = baseline_score(trainer.sentences, corpus)
+    baseline = baseline_score(trainer.labelled, corpus)
     metrics = {
         "metric": "f1" if corpus.scheme else "accuracy",
         "dev": dev,

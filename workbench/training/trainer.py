@@ -45,8 +45,8 @@ class Trainer:
     ) -> None:
         self.config, self.corpus, self.device = config, composed(corpus), device
         self.precision = choose_precision(config.precision, device)
-        chosen = subset(self.in_context(self.corpus.train), config.fraction, config.seed)
-        self.sentences = sentences = (*chosen, *self.in_context(self.corpus.taught))
+        self.labelled = subset(self.in_context(self.corpus.train), config.fraction, config.seed)
+        self.sentences = sentences = (*self.labelled, *self.in_context(self.corpus.taught))
         start = new_model(config, self.corpus, sentences, device, progress, old)
         self.model, self.tagset = start.model, start.model.tagset
         kind = CRITERIA[config.criterion]
@@ -55,8 +55,8 @@ class Trainer:
         self.train = self.model.encode(sentences)
         self.train.add_column("tags", tags)
         self.dev = self.model.encode(self.in_context(self.corpus.dev))
-        for encoded, split in ((self.train, sentences), (self.dev, self.corpus.dev)):
-            mark_fairly(self.model, encoded, split, sentences)
+        for encoded, split in ((self.train, self.labelled), (self.dev, self.corpus.dev)):
+            mark_fairly(self.model, encoded, split, self.labelled)
         self.forgetting = start.chances_of_hiding(self.train)
         if config.start_spread and not old:
             match_spread(self.model, self.train, config.start_spread)

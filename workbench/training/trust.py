@@ -66,16 +66,20 @@ def mark_fairly(
     split: Sequence[Sentence],
     train: Sequence[Sentence],
 ) -> None:
-    """Give `encoded`, which is train's or dev's, the matches that new text would have."""
+    """Give the split's sentences, which `encoded` opens with, the matches of new text."""
     if model.lexicon.dictionary and model.tagset.scheme:
         found = zip(_as_in_new_text(model.lexicon.dictionary, split, train), split, strict=True)
-        marks = (mark for own, s in found for mark in from_spans(own, len(s), "bioes"))
-        encoded.add_column(COLUMN, model.lexicon.ids(COLUMN, marks))
+        ids = model.lexicon.ids(
+            COLUMN, (m for own, s in found for m in from_spans(own, len(s), "bioes"))
+        )
+        encoded.columns[COLUMN][: len(ids)] = ids
 
 
-def warn_of_own_labels(dictionary: Dictionary, corpus: Corpus) -> None:
+def warn_of_faults(dictionary: Dictionary, corpus: Corpus) -> None:
+    if not any(dictionary.matches(sentence.words) for sentence in corpus.train):
+        log.warning("No name of the dictionary is in train. Is each a name, a tab and a type?")
     outcomes = {"dev": "so dev is scored without them", "test": "and if so that score is too high"}
-    for part, outcome in outcomes.items():
+    for part, outcome in outcomes.items() if corpus.scheme else ():
         if _came_from(dictionary, getattr(corpus, part), corpus.train):
             log.warning(
                 f"The dictionary has nearly all of {part}'s names. It may have been made from "

@@ -51,6 +51,15 @@ def located(name: object) -> Iterator[None]:
         raise InputError(f"{name}, {error}") from None
 
 
+@contextmanager
+def utf8_only() -> Iterator[None]:
+    """For a file that --encoding does not reach."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error).replace(_ENCODING_CURE, "Save the file as UTF-8.")) from None
+
+
 def shown(text: object) -> str:
     """A user's value, quoted and short enough for a message."""
     quoted = repr(text)

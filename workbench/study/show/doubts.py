@@ -39,7 +39,7 @@ def run_doubts(runs: pd.DataFrame, only: Collection[str] = _WORDS) -> list[str]:
     notes = []
     for name, marked in qualifiers.shortcomings(runs).items():
         counts = marked.groupby(runs["model"].to_numpy(), sort=False).sum()
-        models = ", ".join(f"{model} {count}" for model, count in counts[counts > 0].items())
+        models = ", ".join(f"{count} of {model}" for model, count in counts[counts > 0].items())
         some = f"{marked.sum()} of {len(runs)} runs" + f" ({models})" * (len(counts) > 1)
         label, meaning = _WORDS[name]
         if name in only:
