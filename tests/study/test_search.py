@@ -139,6 +139,9 @@ def test_winners_of_format_1_give_the_runs_that_they_gave_and_say_one_search(con
         own = runs[runs["model"] == winner["model"]]
         assert all(set(own[name]) == {value} for name, value in winner["settings"].items())
     assert "one search" in study.compare(*({"potential": m} for m in MODELS)).qualifiers
+    models = {"potential": [*MODELS, "softmax"], "seed": [1, 2]}
+    Study(config, settings=released, **models).tune(3, progress=False).save_settings("both.yaml")
+    assert Study(config, settings="both.yaml", **models).tune(3, progress=False).trials.empty
 
 
 def test_a_search_goes_on_from_exported_trials_elsewhere(config, trained, caplog):

@@ -273,10 +273,9 @@ class Study:
 
     def _before_search(self, trials: int, space: Any) -> Self:
         """A search starts from the settings as given, unless a file has its very result."""
-        by_seed = any("each_seed" in winner for winner in self._read_winners)
         configs: dict[RunConfig, Chosen] = {}
         for config, (winner, chosen) in self._grid:
-            is_searched = chosen.trials == trials and (chosen.own_search or not by_seed)
+            is_searched = chosen.trials == trials and not chosen.borrowed
             configs |= {winner: chosen} if is_searched and not space else {config: Chosen()}
         return self._with(configs)
 

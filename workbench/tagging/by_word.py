@@ -30,25 +30,29 @@ def read(
     model: Any, sentences: EncodedSentences, batches: Sequence[list[int]]
 ) -> Iterator[tuple[Batch, Tensor, Tensor]]:
     """For each batch, its ids and what `TaggingModel.read` gives, but in padding."""
-    encoder, chunks = model.encoder, dict[int, list[BatchRows]]()
-    held = 0
+    encoder, held = model.encoder, 0
+    chunks: dict[int, list[BatchRows]] = {}
     for rows in map(sentences.rows, batches):
-        chunks.setdefault((held := held + rows.tokens.size) // _TOKENS, []).append(rows)
+        held += rows.tokens.size
+        chunks.setdefault(held // _TOKENS, []).append(rows)
     for chunk in chunks.values():
-        tokens = np.concatenate([rows.tokens.ravel() for rows in chunk]).clip(0)
-        _, first, places = np.unique(
-            sentences.words[tokens], return_index=True, return_inverse=True
-        )
-        distinct = sentences.tensors(BatchRows([], tokens[first][None]), _CPU)
-        vectors = torch.cat([embed(distinct)[0] for embed in model.inputs.values()], dim=-1)
+        vectors, places = _distinct_vectors(model, sentences, chunk)
         stepper = Stepper([own[0] for own in (encoder.forwards, encoder.backwards) if own], vectors)
         for rows in chunk:
-            words, places = (
-                places[: rows.tokens.size].reshape(rows.tokens.shape),
-                places[rows.tokens.size :],
-            )
+            words = places[: rows.tokens.size].reshape(rows.tokens.shape)
+            places = places[rows.tokens.size :]
             batch = sentences.tensors(rows, _CPU, collated=False)
             states = stepper(words, sentences.lengths[rows.indexes])
             needed = "embeddings" in model.potential.needs
             embeddings = vectors[torch.from_numpy(words)] if needed else vectors[:0]
             yield batch, embeddings, encoder(states, batch["lengths"], first_layer=1)
+
+
+def _distinct_vectors(
+    model: Any, sentences: EncodedSentences, chunk: list[BatchRows]
+) -> tuple[Tensor, np.ndarray]:
+    """The embedding of each distinct word, and each token's row among them."""
+    tokens = np.concatenate([rows.tokens.ravel() for rows in chunk]).clip(0)
+    _, first, places = np.unique(sentences.words[tokens], return_index=True, return_inverse=True)
+    distinct = sentences.tensors(BatchRows([], tokens[first][None]), _CPU)
+    return torch.cat([embed(distinct)[0] for embed in model.inputs.values()], dim=-1), places

@@ -11,16 +11,15 @@ from workbench.data.corpus import Corpus
 from workbench.data.dictionary import read_dictionary
 from workbench.data.sentence import Sentence
 from workbench.encoders.batches import EncodedSentences
-from workbench.encoders.dictionary import COLUMN, all_marks
-from workbench.encoders.lexicon import Lexicon, count_strings
-from workbench.encoders.own import column_name, with_own_columns
+from workbench.encoders.lexicon import Lexicon
+from workbench.encoders.own import WordFeatures, column_name, with_own_columns
 from workbench.encoders.registry import INPUTS
 from workbench.potentials.base import NEEDS
 from workbench.settings.config import RunConfig
 from workbench.settings.parts import Parts
 from workbench.tagging.model import TaggingModel
 from workbench.tagging.tagset import TagSet
-from workbench.training.growing import grown_model
+from workbench.training.growing import grown_model, vocabulary
 
 
 class Start(NamedTuple):
@@ -64,28 +63,25 @@ def new_model(
         seed_epoch(config.seed, 0)
         model = grown_model(old, config, corpus, sentences)
     else:
-        dictionary = read_dictionary(config.dictionary) if config.dictionary else None
-        lexicon = Lexicon({}, [], torch.empty(0, config.word_size), dictionary=dictionary)
-        lexicon = with_own_columns(lexicon, parts.inputs)
-        columns = [
-            *(c for kind in kinds for c in kind.columns(corpus)),
-            *needed,
-            *lexicon.own_columns,
-        ]
-        vocabularies = {
-            c: count_strings(lexicon.column(c), sentences) for c in dict.fromkeys(columns)
-        }
-        vocabularies |= {COLUMN: all_marks(dictionary)} if dictionary else {}
-        lexicon = replace(lexicon, vocabularies=vocabularies)
+        columns = [*(column for kind in kinds for column in kind.columns(corpus)), *needed]
+        lexicon = _new_lexicon(config, columns, sentences)
         for kind in kinds:
             lexicon = kind.prepared(lexicon, settings, corpus, progress)
         seed_epoch(config.seed, 0)
         model = TaggingModel(config, lexicon, TagSet.learn(sentences, corpus.scheme, config.scheme))
     hidden = {c: ids for kind in kinds for c, ids in kind.forgettable(model.lexicon).items()}
-    own = (
-        column_name(n)
-        for n, kind in parts.inputs.items()
-        if "word_dropout" in kind.settings_read(settings)
-    )
-    hidden |= {c: model.lexicon.trained_ids(c) for c in own if c in model.lexicon.own_columns}
+    for name, kind in parts.inputs.items():
+        if issubclass(kind, WordFeatures) and "word_dropout" in kind.settings_read(settings):
+            hidden[column_name(name)] = model.lexicon.trained_ids(column_name(name))
     return Start(model.to(device), hidden)
+
+
+def _new_lexicon(config: RunConfig, columns: list[str], sentences: Sequence[Sentence]) -> Lexicon:
+    dictionary = read_dictionary(config.dictionary) if config.dictionary else None
+    empty = Lexicon({}, [], torch.empty(0, config.word_size), dictionary=dictionary)
+    empty = with_own_columns(empty, Parts.of(dict(config)).inputs)
+    vocabularies = {
+        column: vocabulary(empty, column, sentences)
+        for column in dict.fromkeys([*columns, *empty.own_columns])
+    }
+    return replace(empty, vocabularies=vocabularies)

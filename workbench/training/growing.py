@@ -67,11 +67,16 @@ def _places(size: int, grown: int, labels: int, more: int) -> Tensor:
     raise InputError("This tagger's potential cannot take new labels. Train it anew on all data.")
 
 
+def vocabulary(lexicon: Lexicon, column: str, sentences: Sequence[Sentence]) -> list[str]:
+    if lexicon.dictionary and column == COLUMN:
+        return all_marks(lexicon.dictionary)
+    return count_strings(lexicon.column(column), sentences)
+
+
 def _grown(old: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
     vocabularies, promoted = {}, {}
     for column, known in old.vocabularies.items():
-        strings, added = count_strings(old.column(column), sentences), dict[str, None]()
-        strings = all_marks(old.dictionary) if old.dictionary and column == COLUMN else strings
+        strings, added = vocabulary(old, column, sentences), dict[str, None]()
         for string, index in zip(strings, old.ids(column, strings), strict=True):
             if index >= old.rows(column):
                 word = old.pretrained_words[index - old.rows(column)]

@@ -86,20 +86,15 @@ def train(
         require_known_past(teacher, config)
         corpus = with_taught(corpus, teacher, files, progress)
     config = resolve(config, corpus)
-    names = (
-        old.model.lexicon.dictionary
-        if old
-        else config.dictionary and read_dictionary(config.dictionary)
-    )
-    if names:
+    names = read_dictionary(config.dictionary) if config.dictionary and not old else None
+    if names := old.model.lexicon.dictionary if old else names:
         warn_of_faults(names, corpus)
     if config.span_share and progress:
         log.info(f"Taking {config.span_share:.1%} of the words to be in spans: see span_share.")
     checkpoint = None
     if _checkpoints and config.bert_rate:  # the same call goes on from its last epoch there
-        checkpoint = (
-            _checkpoints / f"{CHECKPOINT}{_identity(config, corpus, start, names and names.salt)}"
-        )
+        identity = _identity(config, corpus, start, names and names.salt)
+        checkpoint = _checkpoints / f"{CHECKPOINT}{identity}"
     result = fit(
         config, corpus, progress=progress, checkpoint=checkpoint, on_epoch=on_epoch, old=old
     )

@@ -30,6 +30,8 @@ class Chosen(NamedTuple):
     """Whether those trials were this seed's alone."""
     start: RunConfig | None = None
     """The first of them."""
+    borrowed: bool = False
+    """Whether they were another seed's, so that `tune` still has this one's to run."""
 
     def columns(self) -> dict[str, Any]:
         return {

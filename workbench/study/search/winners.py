@@ -183,6 +183,7 @@ def with_winners(
         exact &= winner.get("rest") in rests and fixed.isdisjoint(searched)
         names = tuple(name for name in dict.fromkeys([*searched, *values]) if name not in fixed)
         chosen = Chosen(names, winner.get("trials", 0), own is not None, config)
+        chosen = chosen._replace(borrowed=own is None and "each_seed" in winner)
         found.append((with_values(config, values), chosen if exact else Chosen(names)))
     return found
 
