@@ -147,7 +147,7 @@ def teachers(case: Case) -> Rows:
 
 
 def itself(case: Case) -> Rows:
-    yield case.run("its own teacher, with vectors", PUPIL, text=case.text)
+    yield case.run("its own teacher, with vectors", GLOVE, text=case.text)
 
 
 STAGES: dict[Callable[[Case], Rows], list[str]] = {

@@ -20,7 +20,7 @@ from workbench.study.stats.selection import setting_text
 from workbench.study.tables import mean_sd
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / name for name in ("README.md", "docs/results.md")]
+PAGES = [ROOT / name for name in ("README.md", "docs/results.md", "docs/training.md")]
 PUBLISHED = ROOT / "workbench/study/stats/published.csv"
 FIGURES = ROOT / "figures"
 Rows = Iterator[dict[str, str]]
@@ -34,6 +34,19 @@ BEST = {
     "best/zh-upos": ("ud-zh-gsd", "upos", "bert"),
 }
 """Profiles in notebooks/profiles/, and the papers' corpus, task and inputs for each."""
+
+
+FEW_LABELS = {
+    "nothing": "Nothing",
+    "a dictionary": "`--dictionary`",
+    "a dictionary, pinned": "The same names, pinned instead",
+    "the labels' own names": "A dictionary made from the labels",
+    "random words": "A dictionary of random words",
+    "vectors": "`--vectors glove.6B.100d`",
+    "its own teacher, with vectors": "Vectors and `--text`",
+    "fine-tuning": "`--fine-tune` MiniLM, 10 epochs",
+    "a teacher, with vectors": "Vectors, `--text` and that `--teacher`, 12 epochs",
+}
 
 
 class Answer(NamedTuple):
@@ -203,6 +216,21 @@ def fine_tuning() -> Rows:
             }
 
 
+def few_labels() -> Rows:
+    runs = pd.read_csv(FIGURES / "few-labels/runs.csv")
+    corpora = {"wnut17": "Tweets", "conll2002-es": "Spanish names", "conll2000": "Chunks"}
+    for way, name in FEW_LABELS.items():
+        own = dict(list(runs[runs["way"] == way].groupby("corpus")))
+        scores = {corpora[c]: mean_sd(own[c]["test"].mean(), own[c]["test"].std(), 1) for c in own}
+        seconds, speed = own.get("wnut17", runs[:0])[["seconds", "speed"]].mean()
+        yield {
+            "Add": name,
+            **{heading: scores.get(heading, "") for heading in corpora.values()},
+            "Minutes": f"{seconds / 60:.1f}" if seconds > 0 else "",
+            "Tokens a second": f"{round(speed, -2):,.0f}" if speed > 0 else "",
+        }
+
+
 def paper_recipe() -> Rows:
     runs = pd.read_csv(FIGURES / "checks/paper/runs.csv")
     epochs = pd.read_csv(FIGURES / "checks/paper/curves.csv").groupby("key").size()
@@ -231,6 +259,7 @@ TABLES: dict[str, Callable[..., Rows]] = {
         default_tagger,
         best,
         fine_tuning,
+        few_labels,
     )
 }
 
