@@ -4,7 +4,7 @@
 
 Each seed draws 300 labelled sentences from a corpus's train. The others give up to 3,000 sentences
 of raw text, and their names give the dictionary. Dev is 300 sentences. Each run is on one thread.
-It adds to figures/few-labels/runs.csv what that lacks.
+It adds to figures/few-labels/scores.csv what that lacks.
 """
 
 import logging
@@ -37,7 +37,7 @@ from workbench.data.schemes import from_spans, to_spans
 from workbench.tagging.scoring import score
 from workbench.tagging.tagset import TagSet
 
-TABLE = Path("figures/few-labels/runs.csv")
+TABLE = Path("figures/few-labels/scores.csv")
 LABELLED, RAW, SEEDS = 300, 3000, (1, 2, 3)
 MINILM = {"recipe": "fine-tune", "bert": "sentence-transformers/all-MiniLM-L6-v2"}
 MINILM |= {"epochs": 10, "kept_epoch": "last"}

@@ -217,7 +217,7 @@ def fine_tuning() -> Rows:
 
 
 def few_labels() -> Rows:
-    runs = pd.read_csv(FIGURES / "few-labels/runs.csv")
+    runs = pd.read_csv(FIGURES / "few-labels/scores.csv")
     corpora = {"wnut17": "Tweets", "conll2002-es": "Spanish names", "conll2000": "Chunks"}
     for way, name in FEW_LABELS.items():
         own = dict(list(runs[runs["way"] == way].groupby("corpus")))

@@ -35,7 +35,14 @@ def store(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("study", [name for name in FOUND if profile("paper", name)])
+@pytest.mark.parametrize(
+    "study",
+    [
+        pytest.param(name, marks=[pytest.mark.thorough] * (name in ("concat", "transformer")))
+        for name in FOUND
+        if profile("paper", name)
+    ],
+)
 def test_a_notebook_runs_on_a_users_files(study, store, monkeypatch, capsys):
     write_corpus(Path("my data"))
     # A kernelspec of the user's, under the usual name, that is not this environment's.
@@ -62,7 +69,7 @@ def test_a_notebook_runs_on_a_users_files(study, store, monkeypatch, capsys):
 
     runs, verdicts = pd.read_csv("out/runs.csv"), pd.read_csv("out/verdicts.csv")
     assert set(runs["corpus"]) == {"my data"}
-    assert set(runs["constraints"]) == {"none"}
+    assert set(runs["constraints"]) == {"none" if study == "speed" else "decode"}
     assert runs["test"].between(0, 100).all()
     assert len(pd.read_csv("out/curves.csv")) == TINY["epochs"] * len(runs)
     tested = verdicts[verdicts["verdict"] != "not tested"]
@@ -132,7 +139,7 @@ def test_the_pretrained_study_runs_offline_on_a_stand_in(monkeypatch, capsys):
     counts = runs.groupby("model")["ill_formed"].sum()
     assert counts["softmax"] > counts["softmax, constrained"] == 0
     verdicts = pd.read_csv("figures/quick/pretrained/verdicts.csv")
-    assert list(verdicts["verdict"] == "not tested") == [False, False, True, True]
+    assert list(verdicts["verdict"] == "not tested") == [False, False, False, True, True]
 
 
 @pytest.mark.slow

@@ -320,13 +320,14 @@ def test_a_range_is_flagged_when_the_winners_crowd_at_one_end():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_badly_scaled_start_is_worse_only_until_it_is_tuned(config):
     @register_potential("planted")
     class Planted(Vanilla):
         def __init__(self, input_size, num_labels):
             super().__init__(input_size, num_labels)
             for weight in self.parameters():
-                torch.nn.init.normal_(weight, std=10)
+                torch.nn.init.normal_(weight, std=30)
 
     demo = load_corpus("demo")
     register_corpus("part", demo.train[:200], demo.dev[:60], demo.test[:200])

@@ -73,10 +73,7 @@ def test_a_corpus_without_vectors_makes_no_variants():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "study",
-    [
-        s if s in ("potentials", "pretrained") else pytest.param(s, marks=pytest.mark.thorough)
-        for s in SHIPPED
-    ],
+    [s if s == "potentials" else pytest.param(s, marks=pytest.mark.thorough) for s in SHIPPED],
 )
 def test_the_notebook_draws_the_same_tables_from_the_runs(study, monkeypatch):
     monkeypatch.setattr(Report, "figure", lambda *_: None)  # slow to save, and not compared

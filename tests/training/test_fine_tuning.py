@@ -146,6 +146,7 @@ def test_a_killed_run_goes_on_to_the_same_weights_and_a_study_keeps_none(config,
         "record.json",
         "predictions.json",
         "lock",
+        "shown-2.json",
     }
 
 

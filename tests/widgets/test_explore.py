@@ -160,7 +160,7 @@ def test_a_variant_is_named_by_what_a_reader_needs_and_keeps_its_failed_control(
     )
     softmax = {name.removeprefix("softmax") for name in runs["model"] if "softmax" in name}
     assert softmax == {"", ", constrained", ", fine-tuned", ", fine-tuned, constrained"}
-    assert "two-bilinear and vanilla ought to tie, yet lie apart by 2.68" in results_html(runs)
+    assert "2.68 on wnut17 ner, 5%, bert, recipe fine-tune" in results_html(runs)
 
 
 def test_timed_runs_and_a_grid_on_dev_stand_apart_and_show_what_they_asked():
