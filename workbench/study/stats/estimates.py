@@ -73,6 +73,9 @@ def estimate(
         return Estimate(value, math.nan, math.nan, seeds)
     freedom = total**2 / (variance**2 / (seeds - 1) + floor**2 / _FLOOR_FREEDOM)  # Satterthwaite
     found = Estimate(value, math.sqrt(total), float(freedom), seeds, floor)
+    # With very few seeds, the freedom that the sentences add could make the interval narrower.
+    over_seeds = Estimate(value, math.sqrt(variance), seeds - 1, seeds)
+    found = max(found, over_seeds, key=lambda one: one.interval[1])
     least, most = (100.0 * sum(pick(weight, 0) for weight in weights) for pick in (min, max))
     return found._replace(bounds=(least, most)) if of_scores else found
 
