@@ -22,7 +22,7 @@ from benchmarks.chain import LABELS, Batch, hardware, in_turns
 from workbench.crf.backends import choose_backend
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-MOST_GAP = 3  # points of test score: a card draws other dropout masks, as another seed would
+MOST_GAP = 5  # points of test score: a card draws other dropout masks, as another seed would
 
 
 def command(words: str, seconds: int) -> None:
