@@ -45,6 +45,13 @@ def moved(pairwise: Pairwise, move: Callable[[Tensor], Tensor]) -> Pairwise:
     return move(pairwise) if pairwise is not None and pairwise.dim() == 4 else pairwise
 
 
+def scaled(pairwise: Pairwise, factor: float) -> Pairwise:
+    """With every score multiplied. In either kind of factors, the scores are linear in the last."""
+    if isinstance(pairwise, tuple):
+        return type(pairwise)(*pairwise[:-1], pairwise[-1] * factor)
+    return None if pairwise is None else pairwise * factor
+
+
 def product(pairs: Tensor, tokens: Tensor, readout: Tensor | None) -> Tensor:
     """[batch, edges, labels, labels]: the scores themselves, in the factors' type."""
     rows, table = tokens.flatten(0, 1), pairs.flatten(0, 1)

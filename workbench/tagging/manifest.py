@@ -62,6 +62,7 @@ class Manifest(BaseModel):
     sentences: dict[str, frozenset[str]] | None
     types: dict[str, int]
     dictionary: SavedDictionary | None = None
+    temperature: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 1.0
 
     @property
     def weights_file(self) -> str:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from workbench.components import Component, offered_settings, options_for
 from workbench.crf.chain import LinearChain
+from workbench.crf.edges import scaled
 from workbench.data.batching import length_batches
 from workbench.data.sentence import Sentence
 from workbench.encoders.batches import Batch, EncodedSentences
@@ -30,6 +31,8 @@ class TaggingModel(nn.Module):
 
     hints: Tensor
     """With a dictionary, what each kind of match adds to each label's score. 0 in training."""
+    temperature = 1.0
+    """Every score is divided by it, which changes confidences and no label. 1 in training."""
 
     def __init__(self, config: RunConfig, lexicon: Lexicon, tagset: TagSet) -> None:
         super().__init__()
@@ -81,6 +84,8 @@ class TaggingModel(nn.Module):
             unary, pairwise = self.potential(states, lengths, **extras)
         if self.lexicon.dictionary:
             unary = unary + self.hints[batch[COLUMN]]
+        if self.temperature != 1:
+            unary, pairwise = unary / self.temperature, scaled(pairwise, 1 / self.temperature)
         return LinearChain(unary, pairwise, lengths, backend=self.config.backend)
 
     def encode(self, sentences: Sequence[Sentence]) -> EncodedSentences:

@@ -113,6 +113,7 @@ def write(folder: Path, model: TaggingModel, origin: Origin, overwrite: bool) ->
             weights_sha256=hashlib.sha256(weights).hexdigest(),
             form=lexicon.form,
             dictionary=names and SavedDictionary.model_validate(names, from_attributes=True),
+            temperature=model.temperature,
             vocabularies=lexicon.vocabularies,
             pretrained_words=lexicon.pretrained_words,
         )
@@ -177,6 +178,7 @@ def read(folder: Path, device: str, backend: str) -> Saved:
             model = TaggingModel(config, lexicon, tagset)
         tuned = {n: w for n, w in model.state_dict().items() if n.startswith(_IN_BERT_FOLDER)}
         model.load_state_dict(tensors | tuned)
+        model.temperature = saved.temperature
     except (InputError, KeyError, TypeError, RuntimeError) as error:
         if isinstance(error, Unloadable):
             raise
