@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from workbench.cli import annotation, data, studies, tagging, training
+from workbench.cli import annotation, data, export, studies, tagging, training
 from workbench.errors import InputError
 from workbench.threads import spin_briefly
 
@@ -24,7 +24,7 @@ _OPEN_ENDED = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command(context_settings=_OPEN_ENDED)(studies.study)
 app.command(context_settings=_OPEN_ENDED)(studies.lab)
 
-app.command()(training.export)
+app.command()(export.export)
 app.command()(training.train)
 app.command()(annotation.audit)
 app.command()(annotation.suggest)

@@ -1,16 +1,15 @@
-"""The commands that make a tagger, and ship one."""
+"""The command that makes a tagger."""
 
 import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from workbench.cli.options import (
     BackendName,
     Changes,
     Device,
-    Model,
     Modules,
     Overwrite,
     config_from,
@@ -18,7 +17,6 @@ from workbench.cli.options import (
     reads_files,
 )
 from workbench.errors import InputError
-from workbench.files import require_free
 
 
 @reads_files()
@@ -101,18 +99,3 @@ def train(
     if tagger.config.kept_epoch == "best":
         print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
     print(f"Tagger and metrics.json: {out}")
-
-
-def export(
-    model: Model,
-    out: Annotated[Path, Argument(metavar="OUT", help="A folder for the three files.")],
-    overwrite: Overwrite = False,
-    modules: Modules = None,
-) -> None:
-    """Write a fine-tuned tagger as ONNX, with its tokeniser and labels."""
-    from workbench.tagging import export, saving
-
-    require_free(out, overwrite, saving.own_files(model))
-    import_modules(modules)
-    export.export(saving.read(model, "cpu", "auto")[0], out, overwrite=overwrite)
-    print(f"model.onnx, tokenizer.json and labels.json: {out}")

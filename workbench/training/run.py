@@ -148,6 +148,7 @@ def fit(
     decode_twice: bool = False,
     old: saving.Saved | None = None,
     scores_only: bool = False,
+    name: str = "",
 ) -> TrainResult:
     """`train`, for a resolved config. With a `checkpoint` file it can be killed and resumed.
 
@@ -163,6 +164,7 @@ def fit(
         if progress:
             log.info(f"Training {config.potential} on {device}, with the {backend} back end.")
         with progress_bar(
+            desc=name,
             total=config.epochs,
             initial=len(trainer.state.history),
             bar_format="{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]",
