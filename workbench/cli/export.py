@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from workbench.cli.options import Model, Modules, Overwrite
+from workbench.cli.options import Model, Modules, Overwrite, import_modules
 from workbench.files import require_free
 
 
