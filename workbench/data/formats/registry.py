@@ -14,7 +14,8 @@ FORMATS: dict[str, Format] = {
     name: import_module(f"workbench.data.formats.{name.replace('-', '_')}").FORMAT
     for name in (
         *("parquet", "arrow", "xlsx", "spacy", "brat", "parallel", "label-studio", "jsonl"),
-        *("doccano", "conllu", "csv", "paired", "bars", "slash", "segmented", "conll"),
+        *("doccano", "webanno", "pubtator", "conllu", "csv", "inline", "paired", "bars", "slash"),
+        *("segmented", "conll"),
     )
 }
 

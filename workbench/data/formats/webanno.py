@@ -1,0 +1,5 @@
+"""To be written."""
+
+from workbench.data.reading.base import Format
+
+FORMAT = Format()
