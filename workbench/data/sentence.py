@@ -1,7 +1,7 @@
 """A labelled sentence, the tasks it can serve, and the limits that every reader enforces."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -43,6 +43,8 @@ class Sentence:
     """The words before and after it that a fine-tuned model may see."""
     id: Any = field(default=None, kw_only=True, compare=False, repr=False)
     """That of the record, or the name of the document, that it came from."""
+    fields: Mapping[str, Any] | None = field(default=None, kw_only=True, compare=False, repr=False)
+    """That record's other fields, if it was read to be converted."""
 
     def __post_init__(self) -> None:
         for name in ("words", "labels") if self.pos is None else ("words", "labels", "pos"):

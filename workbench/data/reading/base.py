@@ -1,14 +1,16 @@
 """What every format is, and what it gives for each sentence."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from workbench.data.reading.lines import Line, LineError
+from workbench.data.reading.lines import Line, LineError, shown
 from workbench.data.reading.options import Reading
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Passage, Sentence
 from workbench.errors import InputError
+
+OTHER_LAYOUTS = "For another layout, read it in Python and give it to register_corpus."
 
 
 class RawSentence(NamedTuple):
@@ -25,6 +27,7 @@ class RawSentence(NamedTuple):
     opens_document: bool = False
     id: Any = None
     context: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    fields: Mapping[str, Any] | None = None
 
     @classmethod
     def of(cls, line: int, sentence: Sentence) -> Self:
@@ -39,6 +42,7 @@ class RawSentence(NamedTuple):
             opens_document=self.opens_document,
             context=self.context,
             id=self.id,
+            fields=self.fields,
         )
 
 
@@ -50,6 +54,21 @@ class Note(NamedTuple):
 
 
 Found = Iterator[RawSentence | Note]
+
+
+def left_out(line: int, reading: Reading, what: str, names: Sequence[object] = ()) -> list[Note]:
+    """What no sentence holds, such as comments, or the columns `names`. Only a copy misses it."""
+    if not getattr(reading, "converting", False):
+        return []
+    listed = f" ({', '.join(map(shown, names))})" if names else ""
+    return [Note(line, f"{what} left out{listed}")] * (len(names) or 1)
+
+
+def columns_left_out(
+    line: int, reading: Reading, header: Sequence[object], used: Iterable[int | None]
+) -> list[Note]:
+    names = [header[index] for index in sorted({*range(len(header))} - {*used})]
+    return left_out(line, reading, "columns", names) if names else []
 
 
 class Format(NamedTuple):
