@@ -57,6 +57,8 @@ class Reading(ReadingOptions):
     """That of the chain, whose labels the limit counts."""
     as_written: bool = False
     """Leave tags such as `PER-B` as they are."""
+    converting: bool = False
+    """Keep each record's other fields, and note all else that its sentences do not hold."""
     remembered: Remembered | None = None
     """Options for each file that they fit."""
 
