@@ -38,13 +38,13 @@ def convert(
 ) -> None:
     """Write labelled data in another format: that of --to, or of OUT's suffix."""
     from workbench.data.readers import inputs_of, read_split
-    from workbench.data.writers import format_for, write_sentences
+    from workbench.data.writers import fitted, format_for, write_sentences
     from workbench.files import require_free
     from workbench.progress import progress_bar
 
     how = Reading(**reading, scheme="iob2")  # the widest limit: nothing is trained
     to = format_for(out, to)
     require_free(out, overwrite, inputs_of([file], how))
-    sentences = read_split(file, how).sentences
+    sentences = read_split(file, how.but(converting=True)).sentences
     with progress_bar(iterable=sentences, unit=" sentences", delay=2, leave=False) as counted:
-        write_sentences(counted, out, to, overwrite=overwrite)
+        write_sentences(fitted(counted, to), out, to, overwrite=overwrite)

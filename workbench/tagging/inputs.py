@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from workbench.data.formats import jsonl, paired
+from workbench.data.formats import jsonl, paired, pubtator
 from workbench.data.formats.csv import csv_delimiter
 from workbench.data.formats.registry import FORMATS, recognise_path
 from workbench.data.readers import read_members, read_tokens, unlabelled
@@ -93,7 +93,8 @@ def _units(
         rows = [line.strip() for line in head if line.strip() and not line.startswith("# ")]
         named = _TOKEN_SUFFIXES.intersection(map(str.lower, file.suffixes))
         first, bare = list(numbered(head)), reading.but(labelled=False)
-        plain = format == "paired" or any(f.recognises(first, bare) for f in (jsonl, paired))
+        known = any(each.recognises(first, bare) for each in (jsonl, paired, pubtator))
+        plain = known or format in ("paired", "pubtator")
         commas = format == "csv" or ".csv" in named
         prose = not plain and _hold_prose(rows, "," if commas else "\t")
         is_text = format == "text"

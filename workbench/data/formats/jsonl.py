@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.data.passages import passage_of
-from workbench.data.reading.base import Format, Found, content
+from workbench.data.reading.base import OTHER_LAYOUTS, Format, Found, content
 from workbench.data.reading.lines import WHOLE_JSON, Line, LineError, RecordNumber, peek
 from workbench.data.reading.options import Reading
 from workbench.data.reading.records import Fields, read_records
 from workbench.data.sentence import MAX_JSON_CHARACTERS, Sentence
 
 _GAP = re.compile(r"[\s,]*")
+_REPEATED_CHARACTERS = 2000  # fields that are longer go only with a record's first sentence
 
 
 def parsed(lines: Iterable[Line]) -> Iterator[tuple[int, Fields]]:
@@ -72,7 +73,7 @@ def _fields(number: int, record: Any) -> Fields:
             return record
         case [str(text), dict(fields)]:  # as in spaCy's training examples
             return {"text": text, **fields}
-    raise LineError(number, "not a JSON object. Write each record as {...}.")
+    raise LineError(number, f"not a JSON object. Write each record as {{...}}. {OTHER_LAYOUTS}")
 
 
 def read(lines: Iterable[Line], reading: Reading) -> Found:
@@ -80,13 +81,13 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
 
 
 def json_text(record: Fields) -> str:
-    """On one line, whichever characters a reader takes for line ends. What is None is left out."""
-    kept = {name: value for name, value in record.items() if value is not None}
-    text = json.dumps(kept, ensure_ascii=False, default=str)
+    """On one line, whichever characters a reader takes for line ends."""
+    text = json.dumps(record, ensure_ascii=False, default=str)
     return re.sub("[\x85\u2028\u2029]", lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def write(sentences: Iterable[Sentence], predicted: bool) -> Iterator[str]:
+    fields, repeated = None, True
     for sentence in sentences:
         record = {"id": sentence.id, "tokens": sentence.words, "tags": sentence.labels}
         record |= {"pos": sentence.pos, "opens_document": sentence.opens_document or None}
@@ -95,6 +96,12 @@ def write(sentences: Iterable[Sentence], predicted: bool) -> Iterator[str]:
             record |= {"text": text[start:end], "start_char": start}
             record |= {"offsets": [(a - start, b - start) for a, b in offsets]}
             record |= {"tokenised": tokenised or None}
+        record = {name: value for name, value in record.items() if value is not None}
+        if sentence.fields and sentence.fields is not fields:
+            record |= (fields := sentence.fields)
+            repeated = len(str(fields)) <= _REPEATED_CHARACTERS
+        elif sentence.fields and repeated:
+            record |= sentence.fields
         yield json_text(record) + "\n"
 
 
@@ -104,5 +111,10 @@ def recognises(head: Sequence[Line], reading: Reading) -> bool:
 
 
 FORMAT = Format(
-    read, recognises, (".jsonl", ".json", ".ndjson"), numbers_need_names=True, write=write
+    read,
+    recognises,
+    (".jsonl", ".json", ".ndjson"),
+    numbers_need_names=True,
+    write=write,
+    holds=("pos", "id", "fields"),
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from workbench.data.reading.base import Format, Found, Note, RawSentence, opening
+from workbench.data.reading.base import Format, Found, Note, RawSentence, left_out, opening
 from workbench.data.reading.lines import LineError, RecordNumber
 from workbench.data.reading.offsets import Mark, Marked, read_marked
 from workbench.data.reading.options import Reading
@@ -34,6 +34,17 @@ def _read_doc(number: int, doc: Any, reading: Reading) -> Found:
         raise LineError(number, f"--label-column names a span group, and this Doc has: {known}.")
     if group is None and not doc.ents and any(doc.spans.values()):
         yield Note(number, f"span groups left out (give --label-column {' or '.join(doc.spans)})")
+    pos = reading.task in POS_TASKS
+    others = {
+        "POS": "POS tags" * (not pos),
+        "LEMMA": "lemmas",
+        "MORPH": "features",
+        "DEP": "parses",
+    }
+    unread = [name for key, name in others.items() if name and doc.has_annotation(key)]
+    unread += ["entities"] * (bool(doc.ents) and (pos or group is not None))
+    unread += ["categories"] * bool(doc.cats) + [f"spans of {g}" for g in doc.spans if g != group]
+    yield from (note for name in unread for note in left_out(number, reading, name))
     spans = doc.ents if group is None else doc.spans[group]
     spans = spans if reading.labelled else ()
     marks = [Mark(number, s.start_char, s.end_char, s.label_) for s in spans if s.text.strip()]
@@ -43,7 +54,7 @@ def _read_doc(number: int, doc: Any, reading: Reading) -> Found:
         if isinstance(item, RawSentence) and item.passage and item.labels:
             tokens = [at[start] for start, _ in item.passage.offsets]
             labels = list(item.labels)
-            if reading.task in POS_TASKS:
+            if pos:
                 labels = [(t.pos_ if reading.task == "upos" else t.tag_) or "_" for t in tokens]
             elif group is None:  # spaCy tells a word outside all entities from one never labelled
                 pairs = zip(tokens, labels, strict=True)

@@ -58,7 +58,7 @@ Found = Iterator[RawSentence | Note]
 
 def left_out(line: int, reading: Reading, what: str, names: Sequence[object] = ()) -> list[Note]:
     """What no sentence holds, such as comments, or the columns `names`. Only a copy misses it."""
-    if not getattr(reading, "converting", False):
+    if not reading.converting:
         return []
     listed = f" ({', '.join(map(shown, names))})" if names else ""
     return [Note(line, f"{what} left out{listed}")] * (len(names) or 1)
@@ -88,9 +88,15 @@ class Format(NamedTuple):
     """What `read_path` is to read, if this file or folder is of the format by more than suffix."""
     companions: Callable[[Path], Sequence[Path]] = lambda path: ()
     """The other files that are read with a member."""
+    passed_over: Callable[[Path], Sequence[Note]] = lambda path: ()
+    """What a folder holds that might have been a member."""
     write: Callable[[Iterable[Sentence], bool], Iterator[str]] | None = None
     """The file's text, given the sentences and whether their labels are a model's."""
     write_folder: Callable[[Iterable[Sentence], Path], None] | None = None
+    holds: tuple[str, ...] = ("pos",)
+    """Which of a sentence's `pos`, `id` and `fields` are written."""
+    reserved: tuple[str, ...] = ()
+    """The names that one of those fields cannot have, as they mean something else to the tool."""
 
 
 def content(head: Sequence[Line]) -> list[str]:

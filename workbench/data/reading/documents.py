@@ -1,7 +1,8 @@
 """What the formats with offsets share in writing: sentences as texts with spans."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from workbench.data.passages import character_spans, cut_at_spans, passage_of, stretches
@@ -19,13 +20,19 @@ Offsets = list[list[tuple[int, int]]]
 class Document(NamedTuple):
     text: str
     spans: list[SpanRange]
-    id: Any
     tokens: Offsets | None
     """Each sentence's words, where they were given and the tokeniser would find others."""
+    id: Any = None
+    fields: Mapping[str, Any] | None = None
 
 
-def documents(sentences: Iterable[Sentence], lines: int = 1) -> Iterator[Document]:
-    """Raw text as it was. Sentences that came as tokens are joined, up to `lines` in a text."""
+def documents(
+    sentences: Iterable[Sentence], lines: int = 1, *, numbered: bool = False
+) -> Iterator[Document]:
+    """Raw text as it was. Sentences that came as tokens are joined, up to `lines` in a text.
+
+    No two have one id. If `numbered`, each has one.
+    """
     head, sentences = peek(sentences)
     labels = sorted({label for s in head for label in s.labels} - {"O", UNKNOWN_LABEL})
     typed = any(span.type for sentence in head for span in to_spans(sentence.labels))
@@ -34,15 +41,22 @@ def documents(sentences: Iterable[Sentence], lines: int = 1) -> Iterator[Documen
             f"This format holds spans with types, but the labels are like {shown(labels[0])}. "
             "Write conll or jsonl. If these are bare types, read them with --task ner."
         )
-    unknown = 0
-    for stretch in stretches(sentences, lines):
+    unknown, uses = 0, Counter[str]()
+    for number, stretch in enumerate(stretches(sentences, lines), 1):
         unknown += sum(sentence.labels.count(UNKNOWN_LABEL) for sentence in stretch)
-        yield _document(stretch)
+        name = number if numbered and stretch[0].id is None else stretch[0].id
+        name = None if name is None else _distinct(name, uses)
+        yield _document(stretch)._replace(id=name, fields=stretch[0].fields)
     if unknown:
         log.warning(
             f"This format has no unknown label, so {unknown:,} word(s) labelled ? are left "
             "unmarked. conll and jsonl keep them."
         )
+
+
+def _distinct(name: Any, uses: Counter[str]) -> Any:
+    uses[str(name)] += 1
+    return name if uses[str(name)] == 1 else _distinct(f"{name}#{uses[str(name)]}", uses)
 
 
 def _document(stretch: Sequence[Sentence]) -> Document:
@@ -60,9 +74,9 @@ def _document(stretch: Sequence[Sentence]) -> Document:
             for start, end, kind in to_spans(sentence.labels)
         ]
     if passages and not passages[0].tokenised:
-        return Document(text, spans, stretch[0].id, None)
+        return Document(text, spans, None)
     found = [[token[1:] for token in own] for own in cut_at_spans(tokenise([text]), spans)]
-    return Document(text, spans, stretch[0].id, None if found == offsets else offsets)
+    return Document(text, spans, None if found == offsets else offsets)
 
 
 def _joined(sentences: Sequence[Sentence]) -> tuple[str, Offsets]:

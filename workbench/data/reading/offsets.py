@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -16,6 +16,7 @@ from workbench.data.sentence import Passage
 from workbench.data.text import Token, is_unspaced, tokenise
 
 DROPPED_SPANS = "overlapping spans dropped"
+GAPS = "spans with gaps, read as a span a piece"
 _EARLY_ENDS = "texts whose spans all stop a letter short (if ends count, give --offsets inclusive)"
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # two UTF-16 units each
 _VISIBLE = re.compile(r"[^\s\ufeff](.*[^\s\ufeff])?", re.DOTALL)
@@ -38,6 +39,7 @@ class Marked(NamedTuple):
     id: Any = None
     counting: str | None = None
     tokens: Any = None  # the offsets of each sentence's words, if the file has them
+    fields: Mapping[str, Any] | None = None
 
 
 def read_marked(items: Iterable[Marked | RawSentence | Note], reading: Reading) -> Found:
@@ -46,6 +48,10 @@ def read_marked(items: Iterable[Marked | RawSentence | Note], reading: Reading) 
     while (item := next(rest, None)) is not None:
         if not isinstance(item, Marked):
             yield item
+            continue
+        if not (reading.labelled or item.tokens):  # a tagger cuts raw text in its own way
+            passage = Passage(item.text, 0, len(item.text))
+            yield RawSentence(item.line, [], None, None, passage, True, item.id)
             continue
         if (counting := item.counting or reading.offsets) == "tokens":
             raise LineError(item.line, "--offsets tokens is for records with a list of tokens.")
@@ -166,7 +172,7 @@ def _spans(
             raise LineError(mark.line, "a span covers only white space. Mend its offsets.")
 
 
-def _disjoint(lines: dict[SpanRange, int], reading: Reading) -> tuple[list[SpanRange], list[Note]]:
+def disjoint(lines: dict[SpanRange, int], reading: Reading) -> tuple[list[SpanRange], list[Note]]:
     """Spans, each given with its line, in order and with no overlap; and a note for each lost."""
     ordered = sorted(lines)
     clash = next(((a, b) for a, b in pairwise(ordered) if b.start < a.end), None)
@@ -202,11 +208,12 @@ def tokens_at(text: str, offsets: Any) -> list[list[Token]] | None:
 
 def _sentences(item: Marked, counting: str, reading: Reading) -> Found:
     given = tokens_at(item.text, item.tokens) or []
-    spans, notes = _disjoint(dict(_spans(item, counting, given)), reading)
+    spans, notes = disjoint(dict(_spans(item, counting, given)), reading)
     yield from notes
     if reading.offsets:
         yield from (Note(m.line, "spans that are misquoted") for m in _misquoted(item, counting))
     tokens = cut_at_spans(given or tokenise([item.text], split_digits=reading.split_digits), spans)
     whole = Passage(item.text, 0, len(item.text), tokenised=bool(given))
     for index, sentence in enumerate(labelled(whole, tokens, spans, "iob2")):
-        yield RawSentence.of(item.line, sentence)._replace(opens_document=not index, id=item.id)
+        record = RawSentence.of(item.line, sentence)
+        yield record._replace(opens_document=not index, id=item.id, fields=item.fields)

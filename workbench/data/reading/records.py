@@ -1,24 +1,48 @@
 """What the formats with named fields share: lists of tokens and tags, or text with spans."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import Any
+import json
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Found, Note, RawSentence
+from workbench.data.reading.base import Found, Note, RawSentence, left_out
 from workbench.data.reading.lines import LineError, shown
-from workbench.data.reading.offsets import Mark, Marked, read_marked, tokens_at
+from workbench.data.reading.offsets import GAPS, Mark, Marked, disjoint, read_marked, tokens_at
 from workbench.data.reading.options import COUNTINGS, Reading
+from workbench.data.reading.shapes import (
+    SPANS_CURE,
+    Piece,
+    Shape,
+    key_of,
+    part_of,
+    read_spans,
+    shape_with_words,
+)
 from workbench.data.schemes import SpanRange, from_spans
 from workbench.data.sentence import Passage
 
 Fields = dict[str, Any]
 Numbered = Iterable[tuple[int, Fields] | Note]
 
+UNTYPED = "spans with no type left out"
+RENAMED = "source_"  # opens the name of a field whose own name means something else
 _TEXT_FIELDS = ("text", "data", "content", "sentence")
-_SPAN_FIELDS = ("label", "entities", "entity", "span", "annotation", "ner", "ents")
-_SPANS_CURE = 'Add "label": [[start, end, type], ...], or name the field with --label-column.'
+_WORD_FIELDS = ("token", "word")
+_SPAN_FIELDS = ("label", "entities", "entity", "span", "annotation", "ner", "ents", "taxonomy")
+_OWN_FIELDS = ("opens_document", "tokenised", "token_offsets", "offset_unit")
+_TOLD_ENDS = ("tokens", "inclusive")
+READ_FIELDS = (
+    *(*_WORD_FIELDS, *_SPAN_FIELDS, *_OWN_FIELDS, *columns.LABEL_NAMES["ner"], *columns.POS_NAMES),
+    *("id", "confidences"),
+)
+"""Beside the words and labels that we write, a field with such a name might be read instead."""
+
+
+class RecordSpans(NamedTuple):
+    fields: list[str]
+    """Those that hold these spans: as a rule one, and none if the record has no list of spans."""
+    shape: Shape | None
+    pieces: list[Piece]
 
 
 def read_records(records: Numbered, reading: Reading) -> Found:
@@ -29,6 +53,7 @@ def read_records(records: Numbered, reading: Reading) -> Found:
 def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence | Note]:
     chosen_for: dict[tuple[str, ...], columns.Columns] = {}
     bare, any_spans, document = None, False, None
+    unread: dict[str, int] = {}
     for item in records:
         if isinstance(item, Note):
             yield item
@@ -36,36 +61,125 @@ def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence
         number, record = item
         if reading.labelled and record.get("answer") in ("reject", "ignore"):
             yield Note(number, "rejected or ignored records left out")
-        elif reading.labelled and reading.offsets == "tokens":
-            yield _by_token(number, record, reading)
-        elif (text := _raw_text(record, reading)) is None:
+            continue
+        text = text_field(record, reading)
+        words = counted_field(record, text, reading)
+        if text is None and words is None:
             if (fields := tuple(record)) not in chosen_for:
                 chosen_for = {fields: columns.by_name(fields, reading, number)}
             sentence = _tokens(number, record, chosen_for[fields], reading)
-            if (own := _field(record, columns.DOCUMENT_NAMES[:2])) != document:
+            if (own := part_of(record, columns.DOCUMENT_NAMES[:2])) != document:
                 sentence, document = sentence._replace(opens_document=True), own
             yield from [sentence] if sentence.words or not reading.labelled else []
-        elif not reading.labelled:
-            yield RawSentence(
-                number, [], None, None, Passage(text, 0, len(text)), True, _id(record)
-            )
+        elif reading.labelled:
+            spans = spans_of(number, record, reading)
+            unread = {name: number for piece in spans.pieces for name in piece.unread} | unread
+            any_spans |= bool(spans.fields)
+            bare = bare or (None if spans.fields else number)
+            yield from _with_spans(number, record, text, words, spans, reading)
+        elif words:
+            yield RawSentence(number, _strings(number, words, record[words]), id=_id(record))
         else:
-            marks = _marks(number, record, reading)
-            if marks and reading.offsets is None:
-                _require_characters(number, record, text, marks)
-            any_spans |= marks is not None
-            if marks is None:
-                bare = bare or number
-                if record.get("answer") != "accept":
-                    yield Note(number, "texts with no list of spans, read as holding none")
-            unit = next((c for c in COUNTINGS if c == record.get("offset_unit")), None)
-            yield Marked(number, text, marks or [], _id(record), unit, record.get("token_offsets"))
+            yield Marked(number, record[str(text)], [], _id(record))
     if bare and not any_spans:
-        raise LineError(bare, f"text with no list of spans. {_SPANS_CURE}")
+        raise LineError(bare, f"text with no list of spans. {SPANS_CURE}")
+    if unread:
+        yield from left_out(min(unread.values()), reading, "fields of spans", sorted(unread))
+
+
+def text_field(record: Fields, reading: Reading) -> str | None:
+    """Where the record's text is, unless it comes as tokens with a tag each."""
+    if reading.word_column is not None:
+        name = str(reading.word_column)
+        return name if isinstance(record.get(name), str) else None
+    name, tokens = key_of(record, _TEXT_FIELDS), part_of(record, _WORD_FIELDS)
+    if not isinstance(record.get(name), str) or "confidences" in record:
+        return None  # `tag`'s own spans count tokens
+    if tokens is None or _is_nested(tokens) or "spans" in record:
+        return name
+    return name if tokens and _labelled_by_spans(record, reading) else None
+
+
+def counted_field(record: Fields, text: str | None, reading: Reading) -> str | None:
+    """Where the record's words are, if its spans count them and not the characters of a text."""
+    if (shape := shape_with_words(record)) and reading.word_column in (None, shape.words):
+        return shape.words
+    told = reading.word_column if text is None else None
+    name = key_of(record, _WORD_FIELDS if told is None else (str(told),))
+    if reading.labelled and reading.offsets == "tokens":
+        return name or "tokens"
+    return (
+        name if text is None and record.get(name) and _labelled_by_spans(record, reading) else None
+    )
+
+
+def _labelled_by_spans(record: Fields, reading: Reading) -> bool:
+    names = (*columns.LABEL_NAMES[None], *_SPAN_FIELDS)
+    tags = part_of(record, names if reading.label_column is None else (str(reading.label_column),))
+    return reading.labelled and (tags == [] or _is_nested(tags))
+
+
+def spans_of(number: int, record: Fields, reading: Reading) -> RecordSpans:
+    """An empty field, or one with a text's class, yields to one that holds spans."""
+    if reading.label_column is not None:
+        names = [name for name in record if name == str(reading.label_column)]
+    elif shape := shape_with_words(record):
+        names = [str(shape.field)]
+    else:
+        names = [name for name in record if key_of({name: None}, _SPAN_FIELDS)]
+    names = [name for name in names if isinstance(record[name], list | dict)]
+    empty = [name for name in names if not record[name]]
+    full = [name for name in names if _is_nested(record[name])]
+    if not full and not empty:
+        full = names[:1]  # so that the error shows it
+    found = [read_spans(number, record, name) for name in full]
+    if len({repr(sorted(piece[:3] for piece in pieces)) for _, pieces in found}) > 1:
+        cure = " or ".join(f"--label-column {name}" for name in full)
+        raise LineError(number, f"several fields hold spans, and they differ. Give {cure}.")
+    return RecordSpans(full + empty, *(found[0] if found else (None, [])))
+
+
+def _with_spans(
+    number: int,
+    record: Fields,
+    text: str | None,
+    words: str | None,
+    spans: RecordSpans,
+    reading: Reading,
+) -> Iterator[Marked | RawSentence | Note]:
+    if not spans.fields and record.get("answer") != "accept":
+        yield Note(number, "texts with no list of spans, read as holding none")
+    yield from (Note(number, UNTYPED) for p in spans.pieces if not p.types)
+    yield from [Note(number, GAPS)] * any(piece.gapped for piece in spans.pieces)
+    # `--offsets tokens` says that ends are exclusive, and `inclusive` is dealt with for all shapes.
+    step = bool(spans.shape and spans.shape.inclusive) and reading.offsets not in _TOLD_ENDS
+    marks = [
+        Mark(number, piece.start, piece.end + step, kind, piece.quote)
+        for piece in spans.pieces
+        for kind in piece.types
+    ]
+    others = _other_fields(record, [words or text, *spans.fields], reading)
+    if words:
+        yield from _by_token(number, record, words, marks, others, reading)
+        return
+    if marks and reading.offsets is None:
+        _require_characters(number, record, record[str(text)], marks)
+    unit = next((c for c in COUNTINGS if c == record.get("offset_unit")), None)
+    tokens = record.get("token_offsets")
+    yield Marked(number, record[str(text)], marks, _id(record), unit, tokens, others)
+
+
+def _other_fields(record: Fields, used: Collection[str | None], reading: Reading) -> Fields | None:
+    if not reading.converting:
+        return None
+    used = {*used, *_OWN_FIELDS, _id_field(record)}
+    others = {name: value for name, value in record.items() if name not in used}
+    # Python writes NaN, and a table may hold dates, but neither is JSON.
+    return json.loads(json.dumps(others, default=str), parse_constant=lambda _: None)
 
 
 def _require_characters(number: int, record: Fields, text: str, marks: list[Mark]) -> None:
-    tokens = _field(record, ("token", "word"))
+    tokens = part_of(record, _WORD_FIELDS)
     if not isinstance(tokens, list) or _is_nested(tokens):
         return
     edges = (edge for mark in marks for edge in mark[1:3] if 0 < edge < len(text))
@@ -76,44 +190,52 @@ def _require_characters(number: int, record: Fields, text: str, marks: list[Mark
         )
 
 
-def _by_token(number: int, record: Fields, reading: Reading) -> RawSentence:
-    words = _strings(number, "tokens", _field(record, ("token", "word")))
-    if not words:
+def _by_token(
+    number: int,
+    record: Fields,
+    field: str,
+    marks: list[Mark],
+    others: Fields | None,
+    reading: Reading,
+) -> Found:
+    if field not in record:
         raise LineError(number, "--offsets tokens needs a list named tokens.")
-    spans = sorted(SpanRange(*mark[1:4]) for mark in _marks(number, record, reading) or ())
-    edges = [0, *(edge for span in spans for edge in span[:2]), len(words)]
-    if edges != sorted(edges) or any(span.start == span.end for span in spans):
-        raise LineError(number, "spans overlap, are empty, or pass the tokens. Ends are exclusive.")
-    return RawSentence(number, words, from_spans(spans, len(words), "iob2"), id=_id(record))
+    words = _strings(number, field, record[field])
+    if reading.offsets not in _TOLD_ENDS and not shape_with_words(record):
+        raise LineError(
+            number,
+            f"{len(words)} words but no tag for each. If spans count the words, give --offsets "
+            "tokens, or --offsets inclusive if a span's end is its last word.",
+        )
+    step = reading.offsets == "inclusive"
+    ranges = {SpanRange(start, end + step, kind): line for line, start, end, kind, _ in marks}
+    for start, end, kind in ranges:
+        if not (0 <= start < end <= len(words) and kind[:1].isalnum()):
+            raise LineError(
+                number,
+                f"the {shown(kind)} at word {start} is not a span of these {len(words)} words. "
+                "Ends are exclusive with --offsets tokens, and included with --offsets inclusive.",
+            )
+    spans, notes = disjoint(ranges, reading)
+    yield from notes
+    if words:
+        labels = from_spans(spans, len(words), "iob2")
+        yield RawSentence(number, words, labels, id=_id(record), fields=others)
 
 
-def _field(record: Fields, names: Sequence[str]) -> Any:
-    found = columns.find(list(record), names)
-    return None if found is None else list(record.values())[found]
+def _id_field(record: Fields) -> str | None:
+    return "id" if "id" in record else key_of(record, ("id",))
 
 
 def _id(record: Fields) -> Any:
-    return record.get("id", _field(record, ("id",)))
+    return record.get(_id_field(record) or "id")
 
 
 def _is_nested(value: Any) -> bool:
     return bool(value) and (
-        isinstance(value, dict) or (isinstance(value, list) and isinstance(value[0], list | dict))
+        isinstance(value, dict)
+        or (isinstance(value, list) and isinstance(value[0], list | tuple | dict))
     )
-
-
-def _raw_text(record: Fields, reading: Reading) -> str | None:
-    """The record's text, unless it comes as tokens with a tag each."""
-    if reading.word_column is not None:
-        text = record.get(str(reading.word_column))
-        return text if isinstance(text, str) else None
-    text, tokens = _field(record, _TEXT_FIELDS), _field(record, ("token", "word"))
-    if not isinstance(text, str) or "confidences" in record:  # `tag`'s own spans count tokens
-        return None
-    if tokens is None or _is_nested(tokens) or "spans" in record:
-        return text
-    tags = _field(record, (*columns.LABEL_NAMES[None], *_SPAN_FIELDS))
-    return text if reading.labelled and (tags == [] or _is_nested(tags)) and tokens else None
 
 
 def _tokens(number: int, record: Fields, chosen: columns.Columns, reading: Reading) -> RawSentence:
@@ -127,6 +249,7 @@ def _tokens(number: int, record: Fields, chosen: columns.Columns, reading: Readi
     if labels and "" in labels:
         raise LineError(number, f"no label for {shown(words[labels.index('')])}. Add it.")
     passage, text, start = None, record.get("text"), record.get("start_char")
+    used = [fields[index][0] for index in chosen if index is not None]
     if isinstance(text, str) and words and not reading.labelled:
         passage = Passage(text, 0, len(text))
     if isinstance(text, str) and isinstance(start, int):
@@ -134,8 +257,10 @@ def _tokens(number: int, record: Fields, chosen: columns.Columns, reading: Readi
         if tokens and [token.text for token in tokens] == words:
             start, offsets = start * reading.labelled, tuple(token[1:] for token in tokens)
             passage = Passage(text, start, start + len(text), offsets, (), "tokenised" in record)
+            used += "text", "start_char", "offsets"
     opens = record.get("opens_document") is True
-    return RawSentence(number, words, labels, pos, passage, opens, _id(record))
+    others = _other_fields(record, used, reading)
+    return RawSentence(number, words, labels, pos, passage, opens, _id(record), fields=others)
 
 
 def _rejoined(
@@ -174,65 +299,3 @@ def _strings(number: int, field: str, values: Any) -> list[str]:
         if type(value) not in (str, int, float):
             raise LineError(number, f"{field!r} holds {shown(value)}. Give text for each word.")
     return list(map(str, values))
-
-
-def _marks(number: int, record: Fields, reading: Reading) -> list[Mark] | None:
-    """None if no field could hold spans. An empty one, or a text's class, yields to a full one."""
-    if reading.label_column is not None:
-        names = [name for name in record if name == str(reading.label_column)]
-    else:
-        names = [name for name in record if columns.find([name], _SPAN_FIELDS) is not None]
-    fields = {name: record[name] for name in names if isinstance(record[name], list | dict)}
-    full = [name for name in fields if _is_nested(fields[name])]
-    if not full and all(fields.values()):
-        full = list(fields)[:1]  # so that the error shows it
-    found = [[m for item in _listed(fields[name]) for m in _mark(number, item)] for name in full]
-    if len(list(groupby(sorted(mark[1:4] for mark in marks) for marks in found))) > 1:
-        cure = " or ".join(f"--label-column {name}" for name in full)
-        raise LineError(number, f"several fields hold spans, and they differ. Give {cure}.")
-    return found[0] if found else [] if fields else None
-
-
-def _listed(spans: Any) -> list[Any]:
-    if isinstance(spans, list):
-        return spans
-    try:
-        if all(isinstance(own, list) for own in spans.values()):  # a list for each of the keys
-            return [dict(zip(spans, row, strict=True)) for row in zip(*spans.values(), strict=True)]
-        return [  # CLUENER's, whose ends are included
-            [start, int(end) + 1, kind, quote]
-            for kind, quotes in spans.items()
-            for quote, places in quotes.items()
-            for start, end in places
-        ]
-    except (AttributeError, TypeError, ValueError):
-        return [spans]
-
-
-def _are_whole(*values: Any) -> bool:
-    """Tables turn 3 into 3.0, and forms into "3"."""
-    return all(re.fullmatch(r"-?[0-9]{1,12}(\.0)?", str(value)) for value in values)
-
-
-def _mark(number: int, item: Any) -> list[Mark]:
-    parts = item
-    if isinstance(item, dict):
-        if item.get("answer") in ("reject", "ignore"):
-            return []
-        start = _field(item, ("start offset", "start", "start char", "start idx", "begin"))
-        end = _field(item, ("end offset", "end", "end char", "end idx"))
-        kind = _field(item, ("label", "type", "tag", "entity group", "entity type"))
-        # `entity` is Rasa's name for the type, and others' for the text.
-        quote = _field(item, ("text", "mention", "word", *["entity"] * (kind is not None)))
-        parts = [start, end, item.get("entity") if kind is None else kind, quote]
-    match parts:
-        case [start, end, str() | list() as kinds, *rest] if (
-            _are_whole(start, end) and not rest[1:]
-        ):
-            quote = rest[0] if rest and isinstance(rest[0], str) else None
-            kinds = [kinds] if isinstance(kinds, str) else kinds
-            return [
-                Mark(number, int(float(start)), int(float(end)), str(kind).strip(), quote)
-                for kind in kinds
-            ]
-    raise LineError(number, f"{shown(item)} is not a span with a named type. {_SPANS_CURE}")
