@@ -16,7 +16,7 @@ from tests.crf.cases import (
     same_with_gradients,
 )
 from workbench import Factored, LinearChain
-from workbench.crf.posterior import Posterior
+from workbench.crf.chain import posterior_of
 
 
 @pytest.fixture
@@ -139,4 +139,5 @@ def test_chosen_pairs_of_the_posterior(target, kind):
     labels = torch.arange(4, device=target.device).expand(2, 4)
     pairs = chain.pair_marginals()[rows, places - 1]
     expected = (pairs / pairs.sum(1, keepdim=True)).nan_to_num()
-    close(Posterior(chain).came_from(rows, places, labels, labels), expected)
+    asked = (part.cpu().numpy() for part in (rows, places, labels, labels))
+    close(torch.from_numpy(posterior_of(chain).came_from(*asked)), expected)

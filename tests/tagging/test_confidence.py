@@ -8,7 +8,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 from tests.crf.cases import dense, draw
 from tests.crf.oracle import Enumeration
 from workbench import LinearChain
-from workbench.crf.posterior import Posterior
+from workbench.crf.chain import posterior_of
 from workbench.tagging.confidence import span_confidences
 from workbench.tagging.tagset import TagSet
 
@@ -28,5 +28,5 @@ def test_span_confidences_are_sums_over_paths(kind):
         for span in own:
             holds = torch.tensor([(span.type, span.start, span.end - 1) in some for some in read])
             expected.append(oracle.log_probs[holds].exp().sum().item())
-    posterior = Posterior(LinearChain(unary, pairwise, (PATHS >= 0).sum(1).tolist()))
+    posterior = posterior_of(LinearChain(unary, pairwise, (PATHS >= 0).sum(1).tolist()))
     assert span_confidences(TAGSET, posterior, PATHS, spans) == pytest.approx(expected, abs=1e-6)

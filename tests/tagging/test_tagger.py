@@ -115,7 +115,7 @@ def test_a_chain_is_plain_numbers(trained):
 
 
 def test_an_endless_input_streams(trained, monkeypatch):
-    monkeypatch.setattr("workbench.tagging.tagger._CHUNK_TOKENS", 30)
+    monkeypatch.setattr("workbench.tagging.base._CHUNK_TOKENS", 30)
     numbers = count()
     texts = ([str(number)] * (1 + number % 4) for number in numbers)
     first = [tagged.words[0] for tagged in islice(trained.tagger.tag_many(texts), 20)]

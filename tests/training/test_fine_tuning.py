@@ -12,7 +12,7 @@ import torch
 
 from workbench import InputError, RunConfig, Sentence, Study, Tagger, load_corpus, train
 from workbench.data.context import with_context
-from workbench.encoders import batches, fine_tuned
+from workbench.encoders import arrays, fine_tuned
 from workbench.encoders.bert import Bert, window_starts
 from workbench.tagging.export import export
 from workbench.training import run
@@ -78,7 +78,7 @@ def test_context_stays_within_its_document():
 def test_a_batch_in_several_passes_has_the_gradient_of_one(config, monkeypatch):
     gradients = []
     for size in (10_000, 40):
-        monkeypatch.setattr(batches, "PASS_SIZE", size)
+        monkeypatch.setattr(arrays, "PASS_SIZE", size)
         monkeypatch.setattr(fine_tuned, "PASS_SIZE", size)
         own = trainer(config)
         monkeypatch.setattr(own.model, "train", lambda _=True, model=own.model: model)

@@ -13,6 +13,7 @@ from workbench.crf import backends, checks, edges, independent, operators
 from workbench.crf.edges import Pairwise
 from workbench.crf.holes import Holes
 from workbench.crf.placement import on_host
+from workbench.crf.posterior import Posterior, ScoreArrays
 from workbench.crf.scores import NEVER, Backend, Scores, log_share
 from workbench.crf.tracing import eager, traced
 
@@ -281,6 +282,18 @@ def shifted(chain: LinearChain, scores: Tensor) -> LinearChain:
     other.unary = chain.unary + scores
     other._scores = chain._scores._replace(unary=chain._close(chain._cast(other.unary)))
     return other
+
+
+@torch.no_grad()
+def posterior_of(chain: LinearChain) -> Posterior:
+    """On the host, for a chain with no holes."""
+
+    def array(part: Tensor | None) -> Any:
+        wide = part.float() if part is not None and part.element_size() < 4 else part
+        return None if wide is None else wide.numpy(force=True)
+
+    messages = chain._engine.messages(chain._scores)
+    return Posterior(ScoreArrays(*map(array, chain._scores)), *map(array, messages))
 
 
 def _likelihood(chain: LinearChain, tags: Tensor | None) -> Tensor:

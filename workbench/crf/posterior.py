@@ -1,43 +1,56 @@
-"""A chain's marginals, and chosen entries of its pair marginals without the rest."""
+"""A chain's marginals, and chosen entries of its pair marginals without the rest, in numpy."""
 
-import torch
-from torch import Tensor
+from typing import Any, NamedTuple
 
-from workbench.crf.chain import LinearChain
-from workbench.crf.edges import matched
+import numpy as np
 
 _GATHERED = 2**18  # factors that are gathered at once
 
 
-class Posterior:
-    """For a chain with no holes. Nothing here has a gradient."""
+class ScoreArrays(NamedTuple):
+    """The fields of `Scores`. Each that a chain lacks is None."""
 
-    @torch.no_grad()
-    def __init__(self, chain: LinearChain) -> None:
-        self._scores = chain._scores
-        self.marginals, self._alphas, self._incomings = chain._engine.messages(self._scores)
+    unary: np.ndarray
+    pairwise: Any
+    tokens: Any
+    readout: Any
+    lengths: np.ndarray
+    penalty: Any
 
-    @torch.no_grad()
-    def came_from(self, rows: Tensor, places: Tensor, before: Tensor, after: Tensor) -> Tensor:
+    def matched(self, pairs: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+        """[..., n]: the scores of pairs [..., n, rank] at their own tokens [..., rank]."""
+        if self.readout is None:
+            return (pairs @ tokens[..., None])[..., 0]
+        return np.tanh(pairs + tokens[..., None, :]) @ self.readout
+
+
+class Posterior(NamedTuple):
+    """The scores of a chain with no holes, and the fields of its `Messages`."""
+
+    scores: ScoreArrays
+    marginals: np.ndarray
+    alphas: np.ndarray
+    incomings: np.ndarray
+
+    @np.errstate(all="ignore")
+    def came_from(
+        self, rows: np.ndarray, places: np.ndarray, before: np.ndarray, after: np.ndarray
+    ) -> np.ndarray:
         """[n, i, j]: p(y_t-1 = before[n, i] | y_t = after[n, j]) at t = places[n] of rows[n].
 
         It is 0 where y_t cannot be that label.
         """
-        unary, pairwise, tokens, readout, _, penalty = self._scores
+        _, pairwise, tokens, _, _, penalty = self.scores
         row, t = rows[:, None, None], places[:, None, None]
         i, j = before[:, :, None], after[:, None, :]
-        log_p = self._alphas[row, t - 1, i] - self._incomings[row, t, j]
-        if tokens is not None and pairwise is not None:
-            pairs, table = (i * unary.shape[2] + j).flatten(1), pairwise.flatten(0, 1)
-            size = max(1, _GATHERED // max(1, pairs.shape[1] * table.shape[1]))
-            chunks = zip(pairs.split(size), tokens[rows, places - 1].split(size), strict=True)
-            edges = [
-                matched(torch.embedding(table, at), own[:, None], readout, log_p.dtype)
-                for at, own in chunks
-            ]
-            log_p += torch.cat(edges).view_as(log_p)
+        log_p = self.alphas[row, t - 1, i] - self.incomings[row, t, j]
+        if tokens is not None:
+            size = max(1, _GATHERED // max(1, log_p[:1].size * tokens.shape[2]))
+            for at in (slice(start, start + size) for start in range(0, len(rows), size)):
+                own = tokens[rows[at], places[at] - 1, None]
+                log_p[at] += self.scores.matched(pairwise[i[at], j[at]], own)
         elif pairwise is not None:
-            log_p += pairwise[i, j] if pairwise.dim() == 2 else pairwise[row, t - 1, i, j]
+            log_p += pairwise[i, j] if pairwise.ndim == 2 else pairwise[row, t - 1, i, j]
         if penalty is not None:
             log_p += penalty[i, j]
-        return torch.where(self.marginals[row, t, j] > 0, log_p.exp(), 0)
+        return np.where(self.marginals[row, t, j] > 0, np.exp(log_p), 0)

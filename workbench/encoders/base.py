@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from torch import Tensor, nn
+import numpy as np
+from torch import nn
 
 from workbench.components import Component, Settings, option_names
 
 if TYPE_CHECKING:  # the edge potentials need this file, and CRFHead needs no readers
     from workbench.data.corpus import Corpus
     from workbench.data.sentence import Sentence
-    from workbench.encoders.batches import Collate
+    from workbench.encoders.arrays import Collate
     from workbench.encoders.lexicon import Lexicon
 
 
@@ -58,7 +59,7 @@ class Input(Component):
         return lexicon
 
     @classmethod
-    def forgettable(cls, lexicon: Lexicon) -> dict[str, Tensor]:
+    def forgettable(cls, lexicon: Lexicon) -> dict[str, np.ndarray]:
         """For each column that word dropout may hide, which of its ids."""
         return {}
 

@@ -6,24 +6,23 @@ from statistics import fmean
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.compiler import is_compiling
 
 from workbench.components import Settings
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
+from workbench.encoders.arrays import Collate
 from workbench.encoders.base import Input, embedding_table
-from workbench.encoders.batches import Batch, BatchRows, Collate
+from workbench.encoders.batches import Batch
+from workbench.encoders.collators import FILTER_WIDTH, SPELLING_ENDS, spelling_collator
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, Lexicon, shape
 from workbench.encoders.recurrent import reverse_within, states_of
-
-SPELLING_ENDS = 12
-"""Of a very long word (a URL, say), this much is read from each end."""
 
 WORD_CLUES = ("shape", "prefix3", "suffix3")
 CHARACTER_CLUES = ("shape", "bigram", "next_bigram")
 """For text with one character a token, where the pairs around it say what affixes would."""
 
 _KINDS = "Xxd"
-_WIDTH = 3
 _MAX = 2  # as torch numbers a bag's modes
 
 
@@ -38,6 +37,10 @@ def _rows(table: Tensor, ids: Tensor) -> Tensor:
 
 def _largest(responses: Tensor, starts: Tensor) -> Tensor:
     """The maximum of each word's rows. A bag's own gradient is slow, and CUDA's lacks bfloat16."""
+    if is_compiling():  # ONNX would run a bag as a loop; here a word's last row is repeated
+        ends = nn.functional.pad(starts[1:], (0, 1), value=0) - 1
+        places = starts[:, None] + torch.arange(2 * SPELLING_ENDS, device=starts.device)
+        return _rows(responses, places.minimum(ends[:, None] % responses.shape[0])).amax(dim=1)
     rows = torch.arange(len(responses), device=responses.device)
     largest, *_, places = torch.embedding_bag(responses.detach().float(), rows, starts, mode=_MAX)
     return responses.gather(0, places) if responses.requires_grad else largest
@@ -65,30 +68,7 @@ class CharInput(Input):
 
     @classmethod
     def collator(cls, lexicon: Lexicon, sentences: Sequence[Sentence]) -> Collate:
-        rows: dict[str, int] = {}
-        words = np.array([rows.setdefault(w, len(rows)) for s in sentences for w in s.words])
-        spellings = np.full((len(rows), 2 * SPELLING_ENDS), OUTSIDE, dtype=np.int64)
-        ends = [
-            word[:SPELLING_ENDS] + word[SPELLING_ENDS:][-SPELLING_ENDS:] or " " for word in rows
-        ]
-        filled = np.arange(2 * SPELLING_ENDS) < np.array(list(map(len, ends)))[:, None]
-        spellings[filled] = lexicon.ids("char", "".join(ends))
-
-        def collate(chosen: BatchRows) -> dict[str, np.ndarray]:
-            inside, pointers = chosen.tokens >= 0, np.zeros_like(chosen.tokens)
-            used, pointers[inside] = np.unique(words[chosen.tokens[inside]], return_inverse=True)
-            own, sizes = spellings[used], filled[used].sum(axis=1)
-            spaced = np.full((len(own), own.shape[1] + 2), OUTSIDE)
-            spaced[:, 1:-1] = own
-            at = np.flatnonzero(spaced != OUTSIDE)
-            return {
-                "spelling": pointers,
-                "spellings": own[:, : sizes.max()],
-                "windows": spaced.ravel()[at[:, None] + np.arange(_WIDTH) - 1],
-                "word_starts": sizes.cumsum() - sizes,
-            }
-
-        return collate
+        return spelling_collator(lexicon, sentences)
 
 
 class CharLSTM(CharInput):
@@ -109,7 +89,7 @@ class CharLSTM(CharInput):
         )
         lengths = (spellings != OUTSIDE).sum(dim=1)
         characters = self.table(spellings)
-        last = (torch.arange(len(lengths), device=lengths.device), lengths - 1)
+        last = (torch.arange(lengths.shape[0], device=lengths.device), lengths - 1)
         forwards = states_of(self.forwards, characters)
         backwards = states_of(self.backwards, reverse_within(characters, lengths))
         words = torch.cat([forwards[last], backwards[last]], dim=-1)
@@ -136,7 +116,7 @@ class CharCNN(CharInput):
         self.register_buffer("kinds", torch.tensor([0] * FIRST_ID + kinds), persistent=False)
         self.characters = nn.Parameter(0.7 * torch.randn(lexicon.rows("char"), char_size))
         self.by_kind = nn.Parameter(0.7 * torch.randn(len(_KINDS) + 1, char_size))
-        self.filters = nn.Linear(_WIDTH * char_size, char_hidden_size)
+        self.filters = nn.Linear(FILTER_WIDTH * char_size, char_hidden_size)
         rows = [lexicon.rows(column) for column in clues]
         self.first_rows = {column: sum(rows[:index]) for index, column in enumerate(clues)}
         self.clues = embedding_table(sum(rows), feature_size)
@@ -162,5 +142,5 @@ class CharCNN(CharInput):
         return ("char", *(CHARACTER_CLUES if single >= 0.9 else WORD_CLUES))
 
     @classmethod
-    def forgettable(cls, lexicon: Lexicon) -> dict[str, Tensor]:
+    def forgettable(cls, lexicon: Lexicon) -> dict[str, np.ndarray]:
         return {column: lexicon.trained_ids(column) for column in _clues_in(lexicon)}

@@ -1,12 +1,10 @@
-"""The dictionary input: each word's place in the longest name that matches, and its type."""
+"""What a dictionary says of a word: its place in the longest name that matches, and its type."""
 
 from collections.abc import Container, Sequence
 
-from workbench.components import Settings
 from workbench.data.dictionary import Dictionary
 from workbench.data.schemes import SpanRange, from_spans
-from workbench.encoders.lexicon import Lexicon
-from workbench.encoders.own import WordFeatures, column_name
+from workbench.encoders.lexicon import column_name
 
 COLUMN = column_name("dictionary")
 LOWER = " in lower case"
@@ -36,19 +34,5 @@ def all_marks(dictionary: Dictionary) -> list[str]:
     return ["O", *(mark for kind in match_types(dictionary) for mark in places(kind))]
 
 
-class DictionaryInput(WordFeatures):
-    def __init__(self, dictionary: Dictionary) -> None:
-        super().__init__()
-        self.dictionary = dictionary
-
-    @classmethod
-    def reading(cls, lexicon: Lexicon) -> WordFeatures:
-        assert lexicon.dictionary is not None
-        return cls(lexicon.dictionary)
-
-    def features(self, words: Sequence[str]) -> list[str]:
-        return from_spans(matches(self.dictionary, words), len(words), "bioes")
-
-    @classmethod
-    def settings_read(cls, settings: Settings) -> set[str]:
-        return {"dictionary", "feature_size"}
+def marks(dictionary: Dictionary, words: Sequence[str]) -> list[str]:
+    return from_spans(matches(dictionary, words), len(words), "bioes")

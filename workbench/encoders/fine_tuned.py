@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
@@ -12,9 +11,11 @@ from torch.utils.checkpoint import checkpoint
 from workbench.components import Settings
 from workbench.data.corpus import Corpus
 from workbench.data.sentence import Sentence
+from workbench.encoders.arrays import PASS_SIZE, Collate
 from workbench.encoders.base import Input
-from workbench.encoders.batches import PASS_SIZE, Batch, BatchRows, Collate
+from workbench.encoders.batches import Batch
 from workbench.encoders.bert import Bert, Pooling, paper_bert, window_numbers
+from workbench.encoders.collators import PieceCollator
 from workbench.encoders.lexicon import Lexicon
 from workbench.encoders.pretrained import Pretrained
 from workbench.errors import InputError
@@ -99,7 +100,7 @@ class FineTunedInput(Input):
             ids, mask = ids.masked_fill(ids < 0, padding), (ids >= 0).long()
             return self.model(input_ids=ids, attention_mask=mask).last_hidden_state
 
-        if torch.compiler.is_exporting() or marked.numel() <= 1.5 * PASS_SIZE:
+        if torch.compiler.is_compiling() or marked.numel() <= 1.5 * PASS_SIZE:
             read = states(marked)
         else:  # computed again for the gradient, so that no sentence is too long for the memory
             chunks = marked.split(max(1, PASS_SIZE // marked.shape[1]))
@@ -129,7 +130,7 @@ class FineTunedInput(Input):
     @classmethod
     def collator(cls, lexicon: Lexicon, sentences: Sequence[Sentence]) -> Collate:
         assert lexicon.bert is not None
-        return _Pieces(lexicon.bert, sentences)
+        return PieceCollator(lexicon.bert.pieces, sentences)
 
 
 def _at(states: Tensor, rows: Tensor, places: Tensor) -> Tensor:
@@ -137,26 +138,3 @@ def _at(states: Tensor, rows: Tensor, places: Tensor) -> Tensor:
         0, states.shape[1] - 1
     )  # padding may point anywhere
     return nn.functional.embedding(indexes, states.flatten(0, 1))
-
-
-class _Pieces:
-    """Each sentence's pieces, with those of its context, and where its own words begin and end."""
-
-    def __init__(self, bert: Bert, sentences: Sequence[Sentence]) -> None:
-        texts = [(*s.context[0], *s.words, *s.context[1]) for s in sentences]
-        split = bert.pieces(word for text in texts for word in text)
-        self.rows: dict[str, list[np.ndarray]] = {"pieces": [], "bounds": []}
-        for sentence, text in zip(sentences, texts, strict=True):
-            bounds = np.cumsum([0, *(len(split[word]) for word in text)])
-            self.rows["bounds"].append(bounds[len(sentence.context[0]) :][: len(sentence) + 1])
-            self.rows["pieces"].append(np.array([p for w in text for p in split[w]], np.int32))
-        self.sizes = np.array([len(pieces) for pieces in self.rows["pieces"]], dtype=np.int64)
-
-    def __call__(self, chosen: BatchRows) -> dict[str, np.ndarray]:
-        padded = {}
-        for name, rows in self.rows.items():
-            own = [rows[index] for index in chosen.indexes]
-            padded[name] = np.full((len(own), max(map(len, own))), -1, dtype=np.int64)
-            for row, values in zip(padded[name], own, strict=True):
-                row[: len(values)] = values
-        return padded

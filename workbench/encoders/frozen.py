@@ -11,8 +11,9 @@ from torch import Tensor, nn
 from workbench.components import Settings
 from workbench.data.corpus import Corpus, all_sentences
 from workbench.data.sentence import Sentence
+from workbench.encoders.arrays import BatchRows, Collate
 from workbench.encoders.base import Input
-from workbench.encoders.batches import Batch, BatchRows, Collate
+from workbench.encoders.batches import Batch
 from workbench.encoders.bert import Bert, paper_bert
 from workbench.encoders.dropout import Dropout
 from workbench.encoders.fine_tuned import FineTunedInput

@@ -1,20 +1,25 @@
-"""The strings that a tagger knows, and the numbers that it gives them."""
+"""The strings that a tagger knows, and the numbers that it gives them. It needs no torch."""
+
+from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import groupby, pairwise
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from workbench.data.dictionary import Dictionary
 from workbench.data.hashing import salted
 from workbench.data.sentence import Sentence
 from workbench.data.text import Form
-from workbench.encoders.bert import Bert, WordVectors
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from workbench.encoders.bert import Bert, WordVectors
 
 OUTSIDE, UNKNOWN, FIRST_ID = 0, 1, 2
 """The ids of what lies beyond a sentence, of what was never seen, and of the first string."""
@@ -57,6 +62,11 @@ COLUMNS = {
         lambda sentence: map("\t".join, pairwise((*sentence.words, ""))), by_word=False
     ),
 }
+
+
+def column_name(name: str) -> str:
+    """Apart from the built-in columns, and from all else in a batch."""
+    return f"input {name}"
 
 
 def count_strings(column: Column, sentences: Iterable[Sentence]) -> list[str]:
@@ -103,9 +113,9 @@ class Lexicon:
         words = dict.fromkeys(w if w in but else w.lower() for w in self.vocabularies["word"])
         return replace(self, vocabularies=self.vocabularies | {"word": list(words)})
 
-    def trained_ids(self, column: str) -> Tensor:
+    def trained_ids(self, column: str) -> np.ndarray:
         """[rows]: true but for OUTSIDE and UNKNOWN."""
-        return torch.arange(self.rows(column)) >= FIRST_ID
+        return np.arange(self.rows(column)) >= FIRST_ID
 
     def rows(self, column: str) -> int:
         return FIRST_ID + len(self.vocabularies[column])

@@ -7,10 +7,12 @@ from functools import partial
 from torch import Tensor, nn
 
 from workbench.components import Settings, constructed
+from workbench.data.dictionary import Dictionary
 from workbench.data.sentence import Sentence
 from workbench.encoders.base import Input, embedding_table
 from workbench.encoders.batches import Batch
-from workbench.encoders.lexicon import Column, Lexicon
+from workbench.encoders.dictionary import marks
+from workbench.encoders.lexicon import Column, Lexicon, column_name
 from workbench.errors import InputError
 
 
@@ -44,9 +46,22 @@ class WordFeatures(Input):
         return {"feature_size", "word_dropout"}
 
 
-def column_name(name: str) -> str:
-    """Apart from the built-in columns, and from all else in a batch."""
-    return f"input {name}"
+class DictionaryInput(WordFeatures):
+    def __init__(self, dictionary: Dictionary) -> None:
+        super().__init__()
+        self.dictionary = dictionary
+
+    @classmethod
+    def reading(cls, lexicon: Lexicon) -> WordFeatures:
+        assert lexicon.dictionary is not None
+        return cls(lexicon.dictionary)
+
+    def features(self, words: Sequence[str]) -> list[str]:
+        return marks(self.dictionary, words)
+
+    @classmethod
+    def settings_read(cls, settings: Settings) -> set[str]:
+        return {"dictionary", "feature_size"}
 
 
 def with_own_columns(lexicon: Lexicon, inputs: Mapping[str, type[Input]]) -> Lexicon:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -84,8 +85,8 @@ class WordInput(Input):
         )
 
     @classmethod
-    def forgettable(cls, lexicon: Lexicon) -> dict[str, Tensor]:
+    def forgettable(cls, lexicon: Lexicon) -> dict[str, np.ndarray]:
         hidden = lexicon.trained_ids("word")
         if lexicon.word_starts:
-            hidden[lexicon.word_starts[0]] = False
+            hidden[lexicon.word_starts[0].numpy()] = False
         return {"word": hidden}

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from workbench.components import Component, Settings, option_names
 from workbench.encoders.base import Encoder, Input
-from workbench.encoders.dictionary import DictionaryInput
+from workbench.encoders.own import DictionaryInput
 from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.potentials.base import Potential
 from workbench.potentials.registry import POTENTIALS

@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from workbench.encoders.batches import Batch, BatchRows, EncodedSentences
+from workbench.encoders.arrays import BatchRows
+from workbench.encoders.batches import Batch, EncodedSentences
 from workbench.encoders.recurrent import LSTM, BiLSTM
 from workbench.encoders.stepping import Stepper
 

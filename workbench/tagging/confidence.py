@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-import torch
 
 from workbench.crf.posterior import Posterior
 from workbench.data.schemes import SpanRange
@@ -13,7 +12,7 @@ from workbench.tagging.tagset import TagSet
 
 def label_confidences(tagset: TagSet, posterior: Posterior, paths: np.ndarray) -> np.ndarray:
     """[batch, length]: the total marginal of the chain labels that read as the one shown."""
-    return (posterior.marginals.cpu().numpy() * _read_alike(tagset)[paths]).sum(axis=2).clip(0, 1)
+    return (posterior.marginals * _read_alike(tagset)[paths]).sum(axis=2).clip(0, 1)
 
 
 def span_confidences(
@@ -30,7 +29,7 @@ def span_confidences(
     rows, starts, ends = np.array(found).T
     family = _families(tagset)[paths[rows, starts]]
     real, labels, half = family >= 0, family.clip(0), family.shape[1] // 2
-    marginals = posterior.marginals.cpu().numpy()
+    marginals = posterior.marginals
 
     # One edge into each of a span's tokens, and one into the token after it.
     sizes = ends - starts
@@ -39,10 +38,8 @@ def span_confidences(
     places = starts[span] + np.arange(len(span)) - first[span]
     exists = (places > 0) & (places < (paths >= 0).sum(axis=1)[rows[span]])
     asked = (rows[span], places, labels[span], labels[span, half:])
-    device = posterior.marginals.device
-    given = posterior.came_from(*(torch.from_numpy(part[exists]).to(device) for part in asked))
     back = np.zeros((len(span), 2 * half, half))  # [edge, own label, own label that continues]
-    back[exists] = given.cpu().numpy()
+    back[exists] = posterior.came_from(*(part[exists] for part in asked))
     back *= real[span, :, None] * real[span, None, half:]
 
     after = marginals[rows[:, None], ends.clip(max=paths.shape[1] - 1)[:, None], labels[:, half:]]

@@ -1,10 +1,11 @@
-"""From a batch's chain to each sentence's labels, spans, confidences and n best."""
+"""From a batch's posterior to each sentence's labels, spans, confidences and n best."""
 
+import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-import torch
+import numpy as np
 
-from workbench.crf.chain import LinearChain
 from workbench.crf.posterior import Posterior
 from workbench.data.schemes import SpanRange
 from workbench.errors import InputError
@@ -14,17 +15,24 @@ from workbench.tagging.tagged import Alternative, Span, Tagged
 from workbench.tagging.tagset import TagSet
 
 
+class Solution(NamedTuple):
+    """Of one batch."""
+
+    paths: np.ndarray
+    """[batch, length]: the best ones, -1 in padding."""
+    posterior: Posterior
+    best: tuple[np.ndarray, np.ndarray] | None = None
+    """The fields of `TopK`, if they were asked for."""
+
+
 def decode(
-    chain: LinearChain, requests: Sequence[Request], tagset: TagSet, n_best: int, joiner: str
+    solution: Solution, requests: Sequence[Request], tagset: TagSet, joiner: str
 ) -> Iterator[Tagged]:
-    if any(request.pinned for request in requests):
-        chain = _pin(chain, requests, tagset)
-    decoded, posterior = chain.viterbi().cpu().numpy(), Posterior(chain)
+    decoded, posterior, best = solution
     paths = [path[: len(r.sentence)] for path, r in zip(decoded.tolist(), requests, strict=True)]
     spans = [tagset.spans(path) for path in paths]
     of_labels = label_confidences(tagset, posterior, decoded).tolist()
     of_spans = iter(span_confidences(tagset, posterior, decoded, spans))
-    best = chain.top_k(n_best) if n_best else None
     for row, request in enumerate(requests):
         length = len(request.sentence)
         tagged = Tagged(
@@ -35,22 +43,27 @@ def decode(
         )
         tagged.spans.extend(_span(request, span, next(of_spans), joiner) for span in spans[row])
         if best is not None:
-            for tags, log_prob in zip(best.tags[:, row], best.log_probs[:, row], strict=True):
-                if log_prob.isfinite():
+            for tags, log_prob in zip(*(part[:, row] for part in best), strict=True):
+                if math.isfinite(log_prob):
                     labels = [tagset.shown[index] for index in tags[:length].tolist()]
-                    tagged.alternatives.append(Alternative(labels, float(log_prob.double().exp())))
+                    tagged.alternatives.append(Alternative(labels, math.exp(log_prob)))
         yield tagged
 
 
-def _pin(chain: LinearChain, requests: Sequence[Request], tagset: TagSet) -> LinearChain:
-    allowed = torch.ones(chain.unary.shape, dtype=torch.bool)
+def allowed_by_pins(requests: Sequence[Request], tagset: TagSet) -> np.ndarray | None:
+    """[batch, length, labels], or None if nothing is pinned."""
+    if not any(request.pinned for request in requests):
+        return None
+    length = max(len(request.sentence) for request in requests)
+    allowed = np.ones((len(requests), length, len(tagset.shown)), dtype=bool)
     for row, request in enumerate(requests):
         for position, label in request.pinned.items():
-            allowed[row, position] = torch.tensor([shown == label for shown in tagset.shown])
-    chain = chain.constrain(allowed=allowed)
-    if chain.log_partition().isneginf().any():
-        raise InputError(f"No well-formed {tagset.scheme} labelling has the pinned labels.")
-    return chain
+            allowed[row, position] = [shown == label for shown in tagset.shown]
+    return allowed
+
+
+def impossible_pins(tagset: TagSet) -> InputError:
+    return InputError(f"No well-formed {tagset.scheme} labelling has the pinned labels.")
 
 
 def _span(request: Request, span: SpanRange, confidence: float, joiner: str) -> Span:

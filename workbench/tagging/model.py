@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from workbench.components import Component, offered_settings, options_for
 from workbench.crf.chain import LinearChain
 from workbench.crf.edges import scaled
-from workbench.data.batching import length_batches
 from workbench.data.sentence import Sentence
 from workbench.encoders.batches import Batch, EncodedSentences
 from workbench.encoders.dictionary import COLUMN
@@ -22,8 +21,6 @@ from workbench.settings.machine import true_float32
 from workbench.settings.parts import Parts
 from workbench.tagging import by_word
 from workbench.tagging.tagset import TagSet
-
-_BATCH_SIZE = 64
 
 
 class TaggingModel(nn.Module):
@@ -99,8 +96,7 @@ class TaggingModel(nn.Module):
         """In eval mode, each batch's chain, with the indexes of its sentences."""
         device = next((self.eval() if self.training else self).parameters()).device
         constrained = constrained and self.config.constraints != "none"
-        batches = length_batches(sentences.sizes, _BATCH_SIZE, len(self.tagset.chain_labels))
-        batches = [part for batch in batches for part in sentences.passes(batch)]
+        batches = sentences.tagging_batches(len(self.tagset.chain_labels))
         chains: Iterator[LinearChain]
         if by_word.applies(self):
             chains = starmap(self.chain, by_word.read(self, sentences, batches))

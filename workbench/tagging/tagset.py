@@ -4,13 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from workbench.crf.chain import LinearChain
 from workbench.data.reading.splits import require_few_labels
 from workbench.data.schemes import (
     SCHEMES,
@@ -23,7 +20,11 @@ from workbench.data.schemes import (
 )
 from workbench.data.sentence import Sentence
 from workbench.data.unknown import count_unknown
-from workbench.potentials.layer import constrained
+
+if TYPE_CHECKING:  # an exported tagger has no torch
+    from torch import Tensor
+
+    from workbench.crf.chain import LinearChain
 
 _PREFIXES = {
     "iob2": {"B": "B", "I": "I", "E": "I", "S": "B"},
@@ -123,7 +124,9 @@ class TagSet:
         """A path read as the papers read it: label by label into IOB2, then as conlleval does."""
         return to_spans([self.iob2[index] for index in path]) if self.scheme else []
 
-    def constrain(self, chain: LinearChain) -> LinearChain:
+    def constrain(self, chain: "LinearChain") -> "LinearChain":
+        from workbench.potentials.layer import constrained
+
         return chain if self.scheme is None else constrained(chain, self._legal)
 
     @cached_property
@@ -140,5 +143,7 @@ class TagSet:
         return {label: index for index, label in enumerate(self.chain_labels)}
 
     @cached_property
-    def _legal(self) -> list[Tensor]:
+    def _legal(self) -> list["Tensor"]:
+        import torch
+
         return [torch.tensor(part) for part in legal_moves(self.chain_labels, self.chain_scheme)]

@@ -11,8 +11,8 @@ from workbench.data.corpus import Corpus
 from workbench.data.dictionary import read_dictionary
 from workbench.data.sentence import Sentence
 from workbench.encoders.batches import EncodedSentences
-from workbench.encoders.lexicon import Lexicon
-from workbench.encoders.own import WordFeatures, column_name, with_own_columns
+from workbench.encoders.lexicon import Lexicon, column_name
+from workbench.encoders.own import WordFeatures, with_own_columns
 from workbench.encoders.registry import INPUTS
 from workbench.potentials.base import NEEDS
 from workbench.settings.config import RunConfig
@@ -24,7 +24,7 @@ from workbench.training.growing import grown_model, vocabulary
 
 class Start(NamedTuple):
     model: TaggingModel
-    forgettable: dict[str, torch.Tensor]
+    forgettable: dict[str, np.ndarray]
     """For each column that word dropout hides, which of its ids."""
 
     def chances_of_hiding(self, train: EncodedSentences) -> dict[str, torch.Tensor]:
@@ -33,7 +33,7 @@ class Start(NamedTuple):
         chances = {}
         for column, hidden in self.forgettable.items() if strength else ():
             counts = torch.from_numpy(np.bincount(train.columns[column], minlength=len(hidden)))
-            chances[column] = (strength / (strength + counts) * hidden).to(device)
+            chances[column] = (strength / (strength + counts) * torch.from_numpy(hidden)).to(device)
         return chances
 
 
