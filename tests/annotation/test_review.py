@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 
 from tests.annotation.helpers import QUICK, conll, notes
 from workbench import InputError, Sentence, Tagger, read_sentences
+from workbench.annotation import folds
 from workbench.annotation.labels import repinned
 from workbench.annotation.review import Review
 from workbench.data.schemes import convert
@@ -61,29 +63,108 @@ def test_save_replaces_neither_the_input_nor_a_users_edit():
     assert review.out.read_text() == "mine"
 
 
-def test_a_changed_file_or_setting_is_refused_and_no_decision_is_lost():
-    review, before = opened(), (FOLDER / "decisions.json").read_bytes()
+def test_a_changed_setting_is_refused_and_no_decision_is_lost():
+    before = (FOLDER / "decisions.json").read_bytes()
     with pytest.raises(InputError, match="`seed` has changed"):
         opened(settings=QUICK | {"seed": 2})
-    FILE.write_text(conll(notes(**SPOILT)[1:]), encoding="utf-8")
-    for action in (opened, review.save):
-        with pytest.raises(InputError, match=r"notes\.conll has changed since the review"):
-            action()
     assert (FOLDER / "decisions.json").read_bytes() == before
 
 
+WRONG, RIGHT, NEW = notes(**SPOILT)[3], notes()[3], (["Di", "left"], ["B-PER", "O"])
+EDITS = {
+    "a label": lambda old: [*old[:41], notes()[41], *old[42:]],
+    "a word": lambda old: [(["Al", *old[0][0][1:]], old[0][1]), *old[1:]],
+    "an insertion": lambda old: [NEW, *old],
+    "a removal": lambda old: old[2:],
+    "a move": lambda old: [*old[:3], *old[4:], old[3]],
+    "the order": lambda old: old[::-1],
+    "a copy before": lambda old: [WRONG, *old],
+    "a copy after": lambda old: [*old[1:9], WRONG, *old[9:]],
+    "a mended copy beside": lambda old: [*old[:3], RIGHT, *old[3:]],
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_decision_follows_its_sentence_through_an_edit(edit, monkeypatch):
+    monkeypatch.delattr("workbench.annotation.folds.fit")
+    review, old = opened(), notes(**SPOILT)
+    FILE.write_text(conll(new := EDITS[edit](old)), encoding="utf-8")
+    expected = conll(RIGHT if one is old[3] else one for one in new)
+    for each in (review, opened(), review):  # the first still shows the file as it was
+        assert each.save().endswith("Corrected: 1.")
+        assert each.out.read_text() == expected
+
+
+def test_a_decision_whose_sentence_has_gone_is_named_and_waits_and_no_copy_takes_it():
+    old = notes(**SPOILT)
+    FILE.write_text(conll([*old, WRONG]), encoding="utf-8")
+    opened()
+    FILE.write_text(conll([*old[:3], *old[4:], WRONG]), encoding="utf-8")
+    review = opened()
+    assert "1 decision(s), such as that on 'Ann saw San Remo again'" in review.save()
+    assert review.out.read_text() == FILE.read_text()
+    FILE.write_text(conll([*old, WRONG]), encoding="utf-8")
+    review.save()
+    assert review.out.read_text() == conll([*notes(at41=SPOILT["at41"]), WRONG])
+
+
+@pytest.mark.parametrize(
+    ("edited", "saved"),
+    [("B-LOC O B-LOC O O", "B-PER O B-LOC O O"), ("B-LOC I-LOC O O O", "B-LOC I-LOC O O O")],
+)
+def test_a_later_edit_of_a_decided_sentence_is_not_undone(edited, saved):
+    review = opened()
+    FILE.write_text(conll(notes(at3=edited)), encoding="utf-8")
+    review.save()
+    assert review.out.read_text() == conll(notes(at3=saved))
+
+
+def test_after_an_edit_no_tagger_judges_a_sentence_that_it_learned():
+    spoilt = notes(**{f"at{n}": SPOILT["at3"] for n in range(3, 9)})
+    FILE.write_text(conll([NEW, *spoilt[1:]]), encoding="utf-8")
+    cases = opened().cases
+    assert len(cases) >= 6
+    assert not any(case.tagger._origin.has_learned(case.sentence) for case in cases)
+
+
 @pytest.mark.slow
-def test_with_no_decision_to_lose_a_changed_file_is_audited_anew():
-    stale = opened(folder=Path("new"))
-    FILE.write_text(conll(notes(at7=SPOILT["at3"])), encoding="utf-8")
-    assert [case.number for case in opened(folder=Path("new")).cases] == [7]
-    with pytest.raises(InputError, match="Another review has begun"):
-        accept(stale, 3)
+def test_a_much_changed_file_gets_new_taggers_and_an_interrupt_loses_only_one(monkeypatch, capsys):
+    FILE.write_text(conll(notes(**SPOILT)[:40]), encoding="utf-8")
+    fit = folds.fit
+
+    def interrupted(config, corpus, name):
+        if name == "Tagger 4 of 5":
+            raise KeyboardInterrupt
+        return fit(config, corpus, name=name)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(folds, "fit", interrupted)
+        opened()
+    assert {*re.findall(r"Tagger (\d) of 5: +\d+%", capsys.readouterr().err)} == {*"123"}
+    assert opened().decided() == {3: RIGHT[1]}
+    assert {*re.findall(r"Tagger (\d) of 5: +\d+%", capsys.readouterr().err)} == {*"45"}
+
+
+@pytest.mark.parametrize("inserted", [[], pytest.param([NEW], marks=pytest.mark.slow)])
+def test_decisions_of_format_1_open_whole(inserted, monkeypatch):
+    shutil.copy(Path(__file__).with_name("released-decisions.json"), FOLDER / "decisions.json")
+    Path("notes-reviewed.conll").write_text(mended := conll(notes(at41=SPOILT["at41"])))
+    FILE.write_text(conll(inserted + notes(**SPOILT)), encoding="utf-8")
+    if not inserted:
+        monkeypatch.delattr("workbench.annotation.folds.fit")
+    review = opened()
+    assert review.decided() == {3 + len(inserted): RIGHT[1]}
+    review.save()
+    assert review.out.read_text() == conll(inserted) + mended
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [('"format":1', '"format":2', "later release"), ("}", "", "damaged"), ("Ann", "A", "reading")],
+    [
+        ('"format":2', '"format":3', "later release"),
+        ("}", "", "damaged"),
+        ("words", "w", "damaged"),
+    ],
 )
 def test_decisions_that_cannot_be_trusted_are_refused(old, new, cause):
     file = FOLDER / "decisions.json"

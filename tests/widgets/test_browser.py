@@ -212,7 +212,7 @@ def test_long_model_names_leave_room_for_the_scores(page):
     assert view.locator(".wb-scroll").evaluate_all(CLIPPED) == 0
 
 
-def test_a_review_takes_a_pin_and_a_decision(page):
+def test_a_review_takes_a_pin_and_one_decision_from_a_double_click(page):
     view = page.locator(".wb-review")
     view.locator(".wb-large [data-word]").last.click()
     expect(view.locator(".wb-selected")).to_have_count(1)
@@ -220,6 +220,14 @@ def test_a_review_takes_a_pin_and_a_decision(page):
     expect(view.locator(".wb-large .wb-span:has(.wb-marked)")).to_contain_text("MISC")
     view.get_by_role("button", name="Accept").click()
     expect(view.locator(".wb-title")).to_contain_text("2 of")
+    page.mouse.down(click_count=2)  # its second click, here after the kernel has answered
+    page.mouse.up(click_count=2)
+    keep = view.get_by_role("button", name="Keep")
+    keep.evaluate("button => { button.click(); button.click() }")  # and two before it can
+    view.get_by_role("button", name="Back").click()
+    expect(view.locator(".wb-heading")).to_have_text(["Proposed", "In the file, and kept"])
+    expect(view.locator(".wb-title")).to_contain_text("2 of")
+    expect(view.locator(".wb-status")).to_contain_text("Decided: 2 of")
 
 
 def assert_views_keep_their_look(page):
@@ -274,8 +282,8 @@ def test_the_review_goes_on_and_is_saved_after_its_kernel_is_killed(page, lab, h
     nbformat.write(tour(review=REVIEW), home / "notebooks/again.ipynb")
     run_notebook(*lab, "again")
     view = page.locator(".wb-review")
-    expect(view.locator(".wb-title")).to_contain_text("2 of")
-    view.get_by_role("button", name="Back").click()
+    expect(view.locator(".wb-title")).to_contain_text("3 of")
+    view.get_by_role("button", name="Back").dblclick()
     expect(view.locator(".wb-heading").first).to_have_text("Decided")
     view.get_by_role("button", name="Save").click()
     expect(view.locator(".wb-status")).to_contain_text("Sentences: 60. Corrected: 1.")

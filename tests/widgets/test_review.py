@@ -2,11 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.annotation.conftest import model  # noqa: F401
 from tests.annotation.helpers import QUICK, conll, notes
 from tests.widgets.pages import parse, texts
 from tests.widgets.test_live import pin
 from workbench import read_sentences
-from workbench.widgets.review import Reviewer, open_review, review_html
+from workbench.widgets.review import Reviewer, open_review, review_html, train_on_saved
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +40,8 @@ def test_one_corrects_goes_back_keeps_and_saves():
     view.back.click()
     view.keep.click()
     view.back.click()
-    assert spans(view) == ["Cy PER"]
+    assert spans(view) == ["Cy PER", "New York LOC"]
+    assert texts(view.result.value, ".wb-heading") == ["Proposed", "In the file, and kept"]
     view.save.click()
     assert "Corrected: 1." in view.status.value
     mended = notes(at3="B-PER O B-LOC I-LOC B-PER", at41="B-PER O O O O")
@@ -47,6 +49,26 @@ def test_one_corrects_goes_back_keeps_and_saves():
     Path("notes-reviewed.conll").write_text("mine")
     view.save.click()
     assert "was edited" in texts(view.status.value, ".wb-warning")[0]
+
+
+def test_save_takes_the_pins_or_says_that_it_does_not_and_the_last_cell_trains(model, capsys):  # noqa: F811
+    Path("pool.txt").write_text("Xi saw New York today\nBo saw Quito today\n")
+    view = Reviewer(review := open_review("pool.txt", tagger=model, settings={"epochs": 1}))
+    assert train_on_saved(review) is None and "Press Save" in capsys.readouterr().out
+    pin(view, "today", "B-PER")
+    view.save.click()
+    assert "saved with your pins" in view.status.value
+    assert read_sentences(review.out)[0].labels[-1] == "B-PER"
+    pin(view, "saw", "O")
+    assert "Saved" not in view.status.value
+    pin(view, view.word.options[2][1].text, "I-PER")
+    view.save.click()
+    assert "not saved" in texts(view.status.value, ".wb-warning")[0]
+    view.skip.click()
+    assert "not kept" in texts(view.status.value, ".wb-warning")[0]
+    tagger = train_on_saved(review, also=[model.with_name("notes.conll")])
+    assert tagger.config.corpus.endswith(f"notes.conll + {review.out}")
+    assert tagger.config.hidden_size == QUICK["hidden_size"]
 
 
 @pytest.mark.parametrize("name", ["vanilla", "pos", "segmenter", "<u>hostile"])

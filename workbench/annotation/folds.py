@@ -33,7 +33,14 @@ def folds_of(sentences: Sequence[Sentence], seed: int) -> list[int]:
 
 def cross_validate(split: Split, config: RunConfig) -> Iterator[tuple[Tagger, list[int]]]:
     """One tagger at a time, with the indexes of the sentences that were kept from it."""
-    sentences, folds = split.sentences, folds_of(split.sentences, config.seed)
+    return trained(split, config, folds_of(split.sentences, config.seed), range(FOLDS))
+
+
+def trained(
+    split: Split, config: RunConfig, folds: Sequence[int], wanted: Sequence[int]
+) -> Iterator[tuple[Tagger, list[int]]]:
+    """The same for the `wanted` folds alone, given each sentence's fold."""
+    sentences = split.sentences
     if len({wording(sentence.words) for sentence in sentences}) < FEWEST_SENTENCES:
         raise InputError(
             f"{split.name} has fewer than {FEWEST_SENTENCES} different sentences. An audit "
@@ -42,10 +49,10 @@ def cross_validate(split: Split, config: RunConfig) -> Iterator[tuple[Tagger, li
     tokens = sum(map(len, sentences))
     # Fewer epochs than `train` gives a large file, since there are five taggers to pay for.
     config = config.replace(epochs=config.epochs or default_epochs(6 * tokens))
-    log.info(f"{FOLDS} taggers will each learn from 80% of these {tokens:,} tokens.")
+    log.info(f"{len(wanted)} tagger(s) will each learn from 80% of these {tokens:,} tokens.")
     synthetic = is_demo(sentences)
     whole = Corpus(split.name, split.task, (), (), (), split.scheme, config.language, synthetic)
-    for fold in range(FOLDS):
+    for fold in wanted:
         held = [index for index, own in enumerate(folds) if own == fold]
         corpus = replace(
             whole,
@@ -54,5 +61,5 @@ def cross_validate(split: Split, config: RunConfig) -> Iterator[tuple[Tagger, li
             dev=tuple(sentences[index] for index in held[:_DEV_SENTENCES]),
             test=tuple(sentences[index] for index in held),
         )
-        log.info(f"Tagger {fold + 1} of {FOLDS}:")
-        yield fit(resolve(config, corpus), corpus).tagger, held
+        name = f"Tagger {fold + 1} of {FOLDS}"
+        yield fit(resolve(config, corpus), corpus, name=name).tagger, held

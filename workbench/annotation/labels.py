@@ -26,6 +26,18 @@ def marked(labels: Sequence[str], scheme: str | None) -> list[SpanRange]:
     return to_spans(labels) if scheme else [SpanRange(i, i + 1, x) for i, x in enumerate(labels)]
 
 
+def with_edits(
+    decided: Sequence[str], then: Sequence[str], now: Sequence[str], scheme: str | None
+) -> list[str]:
+    """A decision on labels that were `then`. Where the file was edited since, the file wins."""
+    decided, then, now = (in_scheme(labels, scheme) for labels in (decided, then or now, now))
+    edited = {place for place, label in enumerate(now) if label != then[place]}
+    spans = [range(*span[:2]) for labels in (decided, now) for span in marked(labels, scheme)]
+    while reached := {i for span in spans if not edited.isdisjoint(span) for i in span} - edited:
+        edited |= reached
+    return in_scheme([now[i] if i in edited else x for i, x in enumerate(decided)], scheme)
+
+
 def repinned(
     tagger: Tagger, sentence: Sentence, labels: Sequence[str], pins: Mapping[int, str]
 ) -> list[str]:

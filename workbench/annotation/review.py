@@ -6,12 +6,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.annotation.audit import ranked, read_for_audit, where
-from workbench.annotation.decisions import DECISIONS, Decision, Decisions, digest, read_decisions
-from workbench.annotation.folds import FOLDS, cross_validate, folds_of
-from workbench.annotation.labels import in_scheme
+from workbench.annotation.decisions import (
+    DECISIONS,
+    Decision,
+    Decisions,
+    digest,
+    fingerprint,
+    read_decisions,
+)
+from workbench.annotation.folds import FOLDS, folds_of, trained
+from workbench.annotation.labels import in_scheme, with_edits
 from workbench.annotation.suggest import suggest
 from workbench.data.readers import files_of, inputs_of
-from workbench.data.reading.options import Reading
+from workbench.data.reading.lines import shown
+from workbench.data.reading.options import Reading, ReadingOptions
 from workbench.data.reading.splits import Split
 from workbench.data.sentence import Sentence
 from workbench.data.writers import WRITTEN, format_for, write_sentences
@@ -24,6 +32,7 @@ from workbench.tagging.manifest import MANIFEST
 from workbench.tagging.saving import own_files
 from workbench.tagging.tagger import Tagger
 
+_SMALL_EDIT = 0.1  # of the sentences: up to so many may change before the taggers are made anew
 _SUFFIXES = {"conll": ".conll", "jsonl": ".jsonl", "doccano": ".jsonl", "label-studio": ".json"}
 
 
@@ -54,9 +63,9 @@ class Review:
         out: Path | None = None,
         to: str | None = None,
     ) -> None:
-        config = RunConfig(**settings or {})
+        self.config = config = RunConfig(**settings or {})
         reading = Reading.among(dict(config))
-        self._file, self.is_audit = file, tagger is None
+        self._file, self.tagger, self.is_audit = file, tagger, tagger is None
         members = [path for path in files_of(file, reading) if not path.is_dir()]
         self._inputs = files_among([file]) if tagger else members
         purpose = tagger.resolve().name if tagger else "audit"
@@ -66,103 +75,127 @@ class Review:
         self.out, self._format = self._target(out, to)
         read = [*inputs_of([file, *self._inputs], reading), *(own_files(tagger) if tagger else ())]
         require_free(self.out, True, read)  # `save` knows whether it may replace another file
+        self.just_saved = False
         if tagger:
             opened = Tagger.load(tagger, device=config.device, backend=config.backend)
-            self._begin(made_with | {"tagger": digest([tagger / MANIFEST])})
+            picks = suggest(opened, self._inputs, reading, top)
+            sentences = [pick.sentence for pick in picks]
+            self._begin(made_with | {"tagger": digest([tagger / MANIFEST])}, sentences)
             self.labels = opened.labels
             self.cases = [
-                Case(i, f"sentence {i + 1} of {file.name}", score, one, [], [*one.labels], opened)
-                for i, score, one in suggest(opened, self._inputs, reading, top)
+                Case(n, f"sentence {i + 1} of {file.name}", score, one, [], [*one.labels], opened)
+                for n, (i, score, one) in enumerate(picks)
             ]
         elif self._split:
-            self._begin(made_with)
-            self.cases, self.labels = self._audited(self._split, config, top)
-        self._check_words()
+            self._begin(made_with, self._split.sentences)
+            self.cases, self.labels = self._audited(self._split, top)
 
     def decided(self) -> dict[int, list[str]]:
         """By each sentence's number. It is read from disk, which another kernel may share."""
-        return {number: list(one.labels) for number, one in self._read().decided.items()}
+        return _labels(self._read(), self._split)
 
     def decide(self, case: Case, labels: Sequence[str]) -> None:
-        kept = self._read()
-        kept.decided[case.number] = Decision(words=case.sentence.words, labels=tuple(labels))
+        kept, number, words = self._read(), case.number, case.sentence.words
+        given = case.sentence.labels if self.is_audit else ()
+        kept.decided = [one for one in kept.decided if not one.found or one.number != number]
+        kept.decided.append(Decision(number=number, words=words, labels=tuple(labels), given=given))
         kept.write(self.folder)
 
     def save(self) -> str:
-        """Write `out`, and say what it holds."""
+        """Write `out`, from the file as it now is, and say what it holds."""
         kept = self._read()
-        if digest(self._inputs) != kept.sha256:
-            raise self._changed(str(self._file))
         if self.out.exists() and digest([self.out]) not in kept.saved:
             raise InputError(
                 f"{self.out} was edited, or not written by this review. Move it, and save again."
             )
-        sentences, changed = self._result(kept.decided)
+        told = self._save_audit(kept) if self.is_audit else self._save_picks(kept)
+        kept.saved.append(digest([self.out]))
+        kept.write(self.folder)
+        self.just_saved = True
+        return f"Saved {self.out}. {told}"
+
+    def settings_for_copy(self) -> dict[str, Any]:
+        """For training on `out`. One that we wrote needs none of the file's reading options."""
+        spent = ReadingOptions.model_fields.keys() - {"task", "split_digits"}
+        return self.config.model_dump(exclude_unset=True, exclude=spent)
+
+    def _save_audit(self, kept: Decisions) -> str:
+        split = read_for_audit(self._file, self.config)
+        kept = kept.following(split.sentences, list(map(fingerprint, split.sentences)))
+        changes = {
+            number: labels
+            for number, labels in _labels(kept, split).items()
+            if labels != in_scheme(split.sentences[number].labels, split.scheme)
+        }
+        new = [replace(s, labels=changes.get(n, s.labels)) for n, s in enumerate(split.sentences)]
+        self._write(new)
+        told = f"Sentences: {len(split.sentences):,}. Corrected: {len(changes):,}."
+        if gone := [" ".join(one.words) for one in kept.decided if not one.found]:
+            told += f" Left out, as the file no longer has their words: {len(gone):,} decision(s),"
+            told += f" such as that on {shown(gone[0])}."
+        return told
+
+    def _save_picks(self, kept: Decisions) -> str:
+        # With a smaller `top`, some are no longer shown.
+        old = [
+            self._sentences[d.number] if d.found else Sentence(d.words, d.labels)
+            for d in kept.decided
+        ]
+        new = [replace(s, labels=d.labels) for s, d in zip(old, kept.decided, strict=True)]
+        self._write(new)
+        corrected = sum(a != b for a, b in zip(old, new, strict=True))
+        return f"Sentences: {len(new):,}. Corrected: {corrected:,}."
+
+    def _write(self, sentences: Sequence[Sentence]) -> None:
         if self.out.is_dir():  # a folder cannot be replaced in one step
             remove(self.out)
         write_sentences(sentences, self.out, self._format, overwrite=True)
-        kept.saved.append(digest([self.out]))
-        kept.write(self.folder)
-        return f"Saved {self.out}. Sentences: {len(sentences):,}. Corrected: {changed:,}."
 
-    def _result(self, decided: Mapping[int, Decision]) -> tuple[list[Sentence], int]:
-        if self._split is None:
-            shown = {case.number: case.sentence for case in self.cases}
-            # With a smaller `top`, some are no longer shown.
-            old = [shown.get(i) or Sentence(d.words, d.labels) for i, d in decided.items()]
-            new = [replace(s, labels=d.labels) for s, d in zip(old, decided.values(), strict=True)]
-        else:
-            old, scheme = list(self._split.sentences), self._split.scheme
-            new = old.copy()
-            for number, decision in decided.items():
-                labels = in_scheme(decision.labels, scheme)
-                if labels != in_scheme(old[number].labels, scheme):
-                    new[number] = replace(old[number], labels=tuple(labels))
-        return new, sum(a != b for a, b in zip(old, new, strict=True))
-
-    def _begin(self, made_with: dict[str, Any]) -> None:
-        now = Decisions(format=1, sha256=digest(self._inputs), made_with=made_with)
-        if (self.folder / DECISIONS).exists():
-            kept = read_decisions(self.folder)
-            if (kept.sha256, kept.made_with) == (now.sha256, now.made_with):
-                now = kept
-            elif kept.decided and kept.sha256 != now.sha256:
-                raise self._changed(str(self._file))
-            elif kept.decided:
-                names = {*kept.made_with, *made_with}
-                other = sorted(n for n in names if kept.made_with.get(n) != made_with.get(n))
-                raise self._changed(f"`{other[0]}`")
-        self._identity = now.sha256, now.made_with
-        now.write(self.folder)
+    def _begin(self, made_with: dict[str, Any], sentences: Sequence[Sentence]) -> None:
+        self._made_with, self._sentences = made_with, sentences
+        self._prints = list(map(fingerprint, sentences))
+        kept = read_decisions(self.folder) if (self.folder / DECISIONS).exists() else None
+        if kept and kept.made_with == made_with:
+            return
+        if kept and kept.decided:
+            names = {*kept.made_with, *made_with}
+            other = min(n for n in names if kept.made_with.get(n) != made_with.get(n))
+            raise InputError(
+                f"`{other}` has changed since the review in {self.folder} began, so its decisions "
+                "no longer fit. Put it back to go on, or choose another `folder` for a new review."
+            )
+        Decisions(made_with=made_with, saved=kept.saved if kept else []).write(self.folder)
 
     def _read(self) -> Decisions:
         kept = read_decisions(self.folder)
-        if (kept.sha256, kept.made_with) != self._identity:
+        if kept.made_with != self._made_with:
             raise InputError(f"Another review has begun in {self.folder}. Run the notebook again.")
-        return kept
+        return kept.following(self._sentences, self._prints)
 
-    def _changed(self, what: str) -> InputError:
-        return InputError(
-            f"{what} has changed since the review in {self.folder} began, so its decisions no "
-            "longer fit. Put it back to go on, or choose another `folder` for a new review."
-        )
+    def _folds(self, homes: Sequence[Path]) -> list[int]:
+        """Each sentence's, as the taggers in `homes` had it. They go if the file is too unlike."""
+        kept, folds = self._read(), folds_of(self._sentences, self.config.seed)
+        if len({*self._prints} ^ kept.folds.keys()) > 2 * _SMALL_EDIT * len(kept.folds):
+            if kept.trained_on != digest(self._inputs):
+                for home in filter(Path.exists, homes):
+                    remove(home)
+            kept.folds, kept.trained_on = dict(zip(self._prints, folds, strict=True)), None
+        # A new sentence's fold hangs on its wording alone, so no later edit can move it.
+        by_wording = {key.split()[0]: fold for key, fold in kept.folds.items()}
+        folds = [
+            by_wording.get(key.split()[0], int(key.split()[0], 16) % FOLDS) for key in self._prints
+        ]
+        kept.write(self.folder)
+        return folds
 
-    def _check_words(self) -> None:
-        """Another release may cut the same file into other sentences."""
-        known = {case.number: case.sentence for case in self.cases}
-        known |= enumerate(self._split.sentences if self._split else ())
-        for number, decision in self._read().decided.items():
-            if known[number].words != decision.words if number in known else self.is_audit:
-                raise self._changed(f"The reading of {self._file}")
-
-    def _audited(self, split: Split, config: RunConfig, top: int) -> tuple[list[Case], list[str]]:
-        folds = folds_of(split.sentences, config.seed)
-        kept = self._read()
+    def _audited(self, split: Split, top: int) -> tuple[list[Case], list[str]]:
         homes = [self.folder / f"audit-fold-{fold + 1}" for fold in range(FOLDS)]
-        if not (kept.trained and all((home / MANIFEST).exists() for home in homes)):
-            for home, (tagger, _) in zip(homes, cross_validate(split, config), strict=True):
-                tagger.save(home, overwrite=True)
-            self._read().model_copy(update={"trained": True}).write(self.folder)
+        folds, config = self._folds(homes), self.config
+        if missing := [fold for fold, home in enumerate(homes) if not (home / MANIFEST).exists()]:
+            for fold, (tagger, _) in zip(
+                missing, trained(split, config, folds, missing), strict=True
+            ):
+                tagger.save(homes[fold], overwrite=True)
         taggers = [Tagger.load(h, device=config.device, backend=config.backend) for h in homes]
         held = [[i for i, own in enumerate(folds) if own == fold] for fold in range(FOLDS)]
         cases = []
@@ -183,6 +216,18 @@ class Review:
             stem = Path(file.name.removesuffix(".gz")).stem
             out = file.with_name(f"{stem}-reviewed{_SUFFIXES.get(to, '')}")
         return out, to if to == "brat" else format_for(out, to)
+
+
+def _labels(kept: Decisions, split: Split | None) -> dict[int, list[str]]:
+    return {
+        one.number: with_edits(
+            one.labels, one.given, split.sentences[one.number].labels, split.scheme
+        )
+        if split
+        else list(one.labels)
+        for one in kept.decided
+        if one.found
+    }
 
 
 def _format_like(split: Split | None) -> str:

@@ -10,7 +10,7 @@ from workbench.data.sentence import unreachable_spans
 from workbench.files import file_digest
 from workbench.outputs import Outputs
 from workbench.settings.config import RunConfig
-from workbench.study.notebook.parameters import mapping
+from workbench.study.notebook.parameters import listed, located, mapping
 from workbench.tagging.manifest import MANIFEST
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
@@ -19,8 +19,9 @@ from workbench.widgets.markup import Page
 
 
 def config_for(file: Any, settings: Any, **defaults: Any) -> RunConfig:
-    """A run on a file, which may have been uploaded beside the notebook."""
-    given = {"corpus": file, "split": True, **defaults} | mapping("settings", settings)
+    """A run on a file or several, which may have been uploaded beside the notebook."""
+    files = [located(one) for one in listed("file", file)]
+    given = {"corpus": files, "split": True, **defaults} | mapping("settings", settings)
     return RunConfig(**mapping("settings", given))
 
 
