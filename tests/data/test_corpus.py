@@ -98,7 +98,7 @@ def test_registered_files_keep_their_options(write):
         ((["a"], [0]), "words and labels must be strings"),
         (([], []), "words and labels must be strings, and none may be empty"),
         ("a b", "give a list of words"),
-        ({"words": ["a"], "labels": ["O"]}, "give a list of words"),
+        (("a b", [(0, 9, "X")]), ".* is not a span of these 3 characters"),
     ],
 )
 def test_a_bad_sentence_in_memory_is_named(item, message):

@@ -484,11 +484,6 @@ def test_ends_that_are_included_are_noticed(write, caplog):
     assert pairs(read_sentences(quoted)) == ["Zoë/B-PER sang/O"]
 
 
-def test_a_dash_for_outside_gets_the_hint(write, caplog):
-    read_sentences(write("a.txt", beside("PER_B - - -")))
-    assert "give --task ner" in caplog.text
-
-
 def test_parallel_names_may_be_singular_and_a_mere_folder_is_named(write):
     write("a.label", lines("{t}"))
     path = write("a.word", lines("{w}"))

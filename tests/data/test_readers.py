@@ -263,7 +263,7 @@ def test_limits_are_exact_and_stop_the_reading(make, limit, message, write):
         ("a.conll", CLEAN + "on 0\n", r"1 stray tag\(s\) count as O \('0'\).* line 5"),
         ("a.conll", CLEAN.replace("\n", "\n\n"), "every sentence is one token"),
         ("a.conll", CLEAN + "Vel B-loc\n", "'B-LOC' and 'B-loc' count as two types"),
-        ("a.conll", "Ann PER\nran O\noff O\n", "accuracy"),
+        ("a.conll", "Ann PER\nran O\noff O\n", "read as the types of spans.* --task xpos"),
         ("a.csv", "word,tag\nAnn,B-PER\nran,O\n", "where sentences end"),
     ],
 )

@@ -18,7 +18,7 @@ SPANS = sentences("B-LOC", "O", "O", "O")
 @pytest.mark.parametrize(
     ("arguments", "warning"),
     [
-        ({"train": sentences("B-LOC", "0", "0", "0")}, "write the letter O"),
+        ({"train": sentences(",", "O", "O", "O")}, "flatters the accuracy"),
         ({"train": SPANS, "task": "upos"}, "these are span tags"),
         ({"train": SPANS, "test": sentences("B-loc", *"OOO")}, "no span type of test"),
         ({"train": SPANS, "test": sentences("B-LOC", "O", "O", "B-DIR")}, None),
@@ -31,8 +31,8 @@ def test_a_warning_names_the_cause(caplog, arguments, warning):
 
 
 def test_a_dev_split_without_span_tags_is_refused():
-    with pytest.raises(InputError, match="labels of dev are like 'LOC'"):
-        register_corpus("doubtful", SPANS, sentences("LOC", *"OOO"))
+    with pytest.raises(InputError, match="labels of dev are like 'NNP'"):
+        register_corpus("doubtful", SPANS, sentences("NNP", "VBZ", "RB", "NN"))
 
 
 def test_labels_before_words_are_refused():

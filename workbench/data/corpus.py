@@ -82,8 +82,9 @@ def register_corpus(
 ) -> None:
     """Name your own data, so that in this process it stands wherever a catalogue name does.
 
-    Each split is a file, or a list of `Sentence` or of (words, labels). `language` is an ISO 639-1
-    code, which chooses the tokeniser, vectors and BERT. The rest is as in `load_corpus`.
+    Each split is a file, or a list of `Sentence`, of (words, labels), of (text, spans) with each
+    span as (start, end, type), or of records as in JSON Lines. `language` is an ISO 639-1 code,
+    which chooses the tokeniser, vectors and BERT. The rest is as in `load_corpus`.
     """
     if name == "demo" or name in CATALOGUE:
         raise InputError(f"{name!r} is a built-in corpus. Choose another name.")

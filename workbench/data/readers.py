@@ -1,7 +1,7 @@
 """Labelled files to sentences: recognise the format, and read it."""
 
 import logging
-from collections import Counter
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data.formats.registry import FORMATS, recognise, recognise_path
-from workbench.data.reading.base import Found, Note, RawSentence, without_blanks
-from workbench.data.reading.lines import LineError, located, numbered, open_text, place
+from workbench.data.reading.base import OTHER_LAYOUTS, Found, Note, RawSentence, without_blanks
+from workbench.data.reading.lines import LineError, located, numbered, open_text
 from workbench.data.reading.options import Reading, Remembered
-from workbench.data.reading.splits import Split, build_split, within_limits
+from workbench.data.reading.splits import Split, build_split, tell_notes, within_limits
 from workbench.data.schemes import UNKNOWN_LABEL
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
@@ -44,9 +44,7 @@ def read_split(path: str | Path, reading: Reading) -> Split:
         format = FORMATS[name]
         task = format.task(reading)
         records = list(within_limits(_sentences(found, notes)))
-        counts, firsts = Counter(n.what for n in notes), {n.what: n.line for n in reversed(notes)}
-        for what, count in counts.items():
-            log.warning(f"{path}: {what}: {count:,}, the first at {place(firsts[what])}.")
+        counts = tell_notes(notes, path)
         if not records:
             raise InputError(f"{path} holds no sentences. Check that it is the right file.")
         if task != "segmentation" and all(set(r.labels or ()) == {"_"} for r in records):
@@ -142,7 +140,21 @@ def _read_lines(
     name, rest = recognise(lines, suffixes, reading)
     if not (read := FORMATS[name].read):
         raise InputError(f"{name} cannot be read from standard input. Name the file or folder.")
-    return name, read(rest, reading) if rest else iter(())
+
+    def found() -> Found:
+        started = False
+        try:
+            for item in read(rest, reading) if rest else ():
+                started |= isinstance(item, RawSentence)
+                yield item
+        except LineError as error:
+            # A file that gives no sentence at all may be of a layout that we do not know.
+            number, why = error.args
+            if started or not reading.labelled or re.search("--encoding|limit|register_", why):
+                raise
+            raise LineError(number, f"{why} {OTHER_LAYOUTS}") from None
+
+    return name, found()
 
 
 def _sentences(found: Found, notes: list[Note]) -> Iterator[RawSentence]:

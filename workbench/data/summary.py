@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any
 
 from workbench.data.corpora.sources import find_corpus, read_splits
+from workbench.data.formats.xlsx import sheet_splits
 from workbench.data.passages import retokenised
 from workbench.data.readers import read_split
 from workbench.data.reading.lines import shown
@@ -23,9 +24,10 @@ _SHOWN = 60  # labels, or words of the first sentence, in the text form
 def summarise(files: Sequence[str | Path], reading: Reading) -> dict:
     """Describe the first file and, under `others`, the rest and how they differ from it.
 
-    A folder or a corpus name alone stands for its splits.
+    A folder, a workbook or a corpus name alone stands for its splits.
     """
-    if len(files) == 1 and str(files[0]) != "-" and not Path(files[0]).is_file():
+    path = Path(files[0])
+    if len(files) == 1 and str(path) != "-" and (not path.is_file() or sheet_splits(path)):
         splits = list(read_splits(find_corpus(str(files[0]), reading)).values())
     else:
         splits = [read_split(file, reading) for file in files]

@@ -12,25 +12,21 @@ from workbench.data.corpora.catalogue import CATALOGUE, remote
 from workbench.data.corpora.demo import demo_sentences
 from workbench.data.corpora.downloads import MissingData, download, find, roots
 from workbench.data.formats.registry import recognise_path
+from workbench.data.formats.xlsx import sheet_splits
 from workbench.data.readers import read_split
 from workbench.data.reading.options import Reading
-from workbench.data.reading.splits import Split, split_from_memory
+from workbench.data.reading.splits import SPLIT_WORDS, Split, split_from_memory, split_named
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.files import cache_folder
 
 log = logging.getLogger("workbench")
 
-Source = str | Path | Iterable[Sentence | tuple[Sequence[str], Sequence[str]]]
+Source = str | Path | Iterable[Sentence | tuple[Sequence[str], Any] | Mapping[str, Any]]
 
 AND = " + "
 """Joins the names of several training files into that of one corpus."""
 _SHARD = re.compile(r"-\d+-of-\d+")
-_SPLIT_WORDS = {
-    "train": r".*train(ing)?",
-    "dev": r"dev|devel|development|val|valid|validation|testa",
-    "test": r"test|testb|testing",
-}
 
 
 @dataclass(frozen=True)
@@ -67,8 +63,8 @@ def find_corpus(name: str | Path, reading: Reading) -> Plan:
         plan = Plan(AND.join(each.name for each in paths), _keyed("train", paths))
     elif path.is_dir():
         plan = Plan(path.resolve().name, _folder_files(path))
-    elif path.exists():
-        plan = Plan(path.name, {"train": path})
+    elif path.exists() or _members(path):
+        plan = Plan(path.name, sheet_splits(path) or {"train": path})
     else:
         known = ", ".join(["demo", *CATALOGUE, *REGISTERED])
         raise InputError(
@@ -108,7 +104,7 @@ def joined(names: Any) -> Any:
 def _several(name: str | Path) -> list[Path]:
     """The files that `joined` made this name of, if it did."""
     paths = [Path(each).expanduser() for each in str(name).split(AND)]
-    return paths if paths[1:] and any(path.exists() for path in paths) else []
+    return paths if paths[1:] and any(path.exists() or _members(path) for path in paths) else []
 
 
 def _keyed(part: str, paths: Sequence[Path]) -> dict[str, Path]:
@@ -124,16 +120,13 @@ def _split_files(folder: Path) -> dict[str, list[Path]]:
     """The files whose names give a split; or, if none is train, such folders of one format."""
     files: dict[str, list[Path]] = {}
     folders: dict[str, list[Path]] = {}
-    for path in sorted(folder.glob("[!.]*")):
-        words = re.findall("[a-z]+", path.name.lower())
-        for part, pattern in _SPLIT_WORDS.items():
-            if any(re.fullmatch(pattern, word) for word in words):
-                # Of a pair of files, such as train.txt and train.ann, one stands for both.
-                if path.is_file() and path in (_members(path) or [path]):
-                    files.setdefault(part, []).append(path)
-                elif path.is_dir() and _members(path):
-                    folders.setdefault(part, []).append(path)
-                break
+    for path in sorted(folder.glob("[!.~]*")):  # Excel keeps a ~$train.xlsx beside an open file
+        if part := split_named(path.name):
+            # Of a pair of files, such as train.txt and train.ann, one stands for both.
+            if path.is_file() and path in (_members(path) or [path]):
+                files.setdefault(part, []).append(path)
+            elif path.is_dir() and _members(path):
+                folders.setdefault(part, []).append(path)
     return folders if "train" in folders.keys() - files.keys() else files
 
 
@@ -202,14 +195,17 @@ def availability(name: str | Path, task: str | None = None) -> str:
             return "present"
         return "download" if CATALOGUE[str(name)].url else "missing"
     known = name == "demo" or name in REGISTERED
-    return "present" if known or _several(name) or _place(name).exists() else "missing"
+    found = known or _several(name) or _place(name).exists() or _members(_place(name))
+    return "present" if found else "missing"
 
 
 def read_splits(plan: Plan) -> dict[str, Split]:
     """The splits that a plan names, before any is held out of train."""
     splits: dict[str, Split] = {}
-    for part in sorted(plan.sources, key=lambda key: list(_SPLIT_WORDS).index(key.split()[0])):
+    for part in sorted(plan.sources, key=lambda key: list(SPLIT_WORDS).index(key.split()[0])):
         source, reading = plan.sources[part], plan.reading
+        if splits and not splits["train"].scheme:  # then no share of one label makes these spans
+            reading = reading.but(as_written=True)
         if isinstance(source, str | Path):
             # Options meant for a training file of another format would misread a treebank.
             if splits and splits["train"].format != "conllu" and ".conllu" in Path(source).suffixes:

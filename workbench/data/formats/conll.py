@@ -3,20 +3,25 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, Found, Note, RawSentence, without_blanks
+from workbench.data.reading.base import Format, Found, Note, RawSentence, left_out, without_blanks
+from workbench.data.reading.dialects import are_brackets
 from workbench.data.reading.lines import Line, LineError, numbered, peek, shown
 from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import (
     NEW_DOCUMENT,
     OPENS_DOCUMENT,
-    QUOTED,
+    SECTION_MARK,
+    SECTION_MARKS,
     Row,
+    csv_rows,
     header_row,
-    sentences,
-    split_quoted_tabs,
+    is_remark,
+    quoted_splitter,
+    read_columns,
     split_spaces,
     split_tabs,
     splitter,
@@ -24,29 +29,44 @@ from workbench.data.reading.rows import (
 )
 from workbench.data.reading.sheets import read_sheet
 from workbench.data.schemes import are_span_tags, is_outside, is_stray
-from workbench.data.sentence import Sentence
+from workbench.data.sentence import POS_TASKS, Sentence
 
 Splitter = Callable[[str], list[str]]
 
 _COMMENT = re.compile(r"#(\S*\s+\S|\w+=|[#=-]{2})")
 _METADATA = re.compile(r"# (?:[\w.: -]+ =(?: |\s*$)|id .*=)|# ?end document")
 _BREAKS = re.compile(r"[\t\r\n]+")
+_ESCAPED = re.compile(r"\\*-DOCSTART-")  # as a word, it is written after one more backslash
 _TYPE_WORDS = re.compile(r"([^\W\d_]|[ &/()-])+")
 
 
 def read(lines: Iterable[Line], reading: Reading) -> Found:
+    for item in _read(lines, reading):
+        if isinstance(item, RawSentence) and "\\-DOCSTART-" in "".join(item.words):
+            words = [w.removeprefix("\\") if _ESCAPED.match(w) else w for w in item.words]
+            item = item._replace(words=words)
+        yield item
+
+
+def _read(lines: Iterable[Line], reading: Reading) -> Found:
     head, lines = peek(lines)
     split = splitter(head)
-    rows = [(n, split(text)) for n, text in head if text.strip() and "-DOCSTART-" not in text]
+    rows = [(n, split(text)) for n, text in head if text.strip() and text[:10] != "-DOCSTART-"]
     header = header_row(rows if split is split_tabs else rows[:1], reading)
     has_header = header is not None and (split is split_tabs or header[1][0] != "#")
+    rows = [row for row in rows if not SECTION_MARK.fullmatch(" ".join(row[1]))] or rows
     rows = [row for row in rows if not row[1][0].startswith("#")] or rows
-    quotes = [cell for _, cells in rows for cell in cells if '"' in cell]
-    if split is split_tabs and (quotes or has_header) and all(map(QUOTED.fullmatch, quotes)):
-        split = split_quoted_tabs
+    if split is split_tabs and has_header and _breaks_cells(head):
+        yield from read_sheet(csv_rows(lines, "\t"), reading)
+        return
+    if split is split_tabs and (has_header or any('"' in line for _, line in head)):
+        split = quoted_splitter([cells for n, cells in rows if not header or n > header[0]])
     if has_header:
         yield from read_sheet(((number, split(line)) for number, line in lines), reading)
         return
+    if rows and all(cells[11:] and are_brackets([cells[5], cells[10]]) for _, cells in rows):
+        usual = {"word_column": 3, "label_column": 4 if reading.task in POS_TASKS else 10}
+        reading = reading.but(**usual | reading.said())  # CoNLL-2012
 
     outside = [row for row in rows if row[1][1:] and row[1][-1] == "O"]
     # Beside rows that end in O, a longer one may only have a type with spaces.
@@ -61,36 +81,56 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
             "With commas or semicolons, start with a header such as sentence,word,label.",
         )
     notes: list[Note] = []
+    last = Counter(cells[-1] for _, cells in rows)
     labels = {cells[-1] for _, cells in rows if len(cells) == width and not is_stray(cells[-1])}
-    spans = are_span_tags(Counter(cells[-1] for _, cells in rows))
     first, tokens = peek(
         (number, _fitted(number, cells, width, split, labels, reading, notes))
         if cells and len(cells) != width
         else (number, cells)
-        for number, cells in _token_rows(lines, split, width, spans)
+        for number, cells in _token_rows(lines, split, width, last, reading, notes)
     )
     # As in CoNLL-U, a word with a number such as 1-2 or 2.1 is left out.
-    sample = [row for row in first if row[1] and not columns.EXTRA_ID.fullmatch(row[1][0])]
-    if width > 2 and columns.counts_words([cells[0] for _, cells in sample]):
+    ids = [cells[0] for _, cells in first if cells and not columns.EXTRA_ID.fullmatch(cells[0])]
+    if width > 2 and columns.counts_words(ids):
         tokens = (row for row in tokens if not (row[1] and columns.EXTRA_ID.fullmatch(row[1][0])))
-    else:
-        sample = [row for row in first if row[1]]
-    if sample:
-        chosen = columns.by_content([cells for _, cells in sample], reading, sample[0][0])
-        yield from sentences(tokens, chosen)
-        yield from notes
+    yield from read_columns(tokens, reading)
+    yield from notes
 
 
-def _token_rows(lines: Iterable[Line], split: Splitter, width: int, spans: bool) -> Iterator[Row]:
-    inside = False
+def _breaks_cells(head: Sequence[Line]) -> bool:
+    """Whether a spreadsheet has saved a cell with a line end in it."""
+    with suppress(LineError):
+        return any("\n" in cell for _, cells in csv_rows(head, "\t") for cell in cells)
+    return False
+
+
+def _token_rows(
+    lines: Iterable[Line],
+    split: Splitter,
+    width: int,
+    labels: Counter[str],
+    reading: Reading,
+    notes: list[Note],
+) -> Iterator[Row]:
+    """`labels` are what the first rows end in."""
+    inside, spans = False, are_span_tags(labels)
     for number, line in lines:
         opens = line[:1] in "#-" and OPENS_DOCUMENT.match(line)
-        if opens or not line or line.isspace():
+        # Inside a sentence, `<URL>` is a word that has lost its label.
+        between = line[:1] == "<" and width > 1 and (line[1:2] == "/" or not inside)
+        if mark := between and SECTION_MARK.fullmatch(line.strip()):
+            notes.append(Note(number, SECTION_MARKS))
+            opens = re.match(r"<doc[ >]", line, re.IGNORECASE)
+        if opens or mark or not line or line.isspace():
             inside = False
             yield number, NEW_DOCUMENT if opens else []
             continue
         cells = split(line)
-        if line[0] == "#" and _is_comment(line, cells, width, inside, spans):
+        if line[0] == "#" and (
+            _is_comment(line, cells, width, inside, spans)
+            or (split is not split_spaces and cells[1:] and is_remark(cells, labels))
+        ):
+            notes += left_out(number, reading, "comments")
             continue
         if len(cells) == width - 1 and line[0] in " \t" and not is_stray(cells[-1]):
             cells.insert(0, "")  # the word is a space
@@ -161,8 +201,10 @@ def write(sentences: Iterable[Sentence], predicted: bool) -> Iterator[str]:
         return [[_BREAKS.sub(" ", cell).strip(" ") for cell in column] for column in own]
 
     def block(record: RawSentence, quoted: bool) -> str:
+        words, *others = cells(record)
+        words = ["\\" * bool(_ESCAPED.match(word)) + word for word in words]
         rows = [
-            [_quoted(c) if quoted else c for c in row] for row in zip(*cells(record), strict=True)
+            [_quoted(c) if quoted else c for c in row] for row in zip(words, *others, strict=True)
         ]
         mark = [["-DOCSTART-", *["-X-"] * has_pos, "O"], []] * (marked and record.opens_document)
         return "".join("\t".join(row) + "\n" for row in (*mark, *rows, []))

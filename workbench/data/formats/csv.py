@@ -1,13 +1,11 @@
 """CSV, with a token or a sentence in each row."""
 
-import csv
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.data.reading import columns
 from workbench.data.reading.base import Format, Found, content
 from workbench.data.reading.lines import Line, LineError, peek
 from workbench.data.reading.options import Reading
-from workbench.data.reading.rows import Row, header_row, sentences, wrong_width
+from workbench.data.reading.rows import Row, csv_rows, header_row, read_columns, wrong_width
 from workbench.data.reading.sheets import read_sheet
 
 
@@ -22,7 +20,7 @@ def csv_delimiter(head: Sequence[Line], reading: Reading) -> str | None:
 def read(lines: Iterable[Line], reading: Reading) -> Found:
     head, lines = peek(lines)
     if delimiter := csv_delimiter(head, reading):
-        return read_sheet(_csv_rows(lines, delimiter), reading)
+        return read_sheet(csv_rows(lines, delimiter), reading)
     if not isinstance(reading.label_column if reading.labelled else reading.word_column, int):
         raise LineError(
             1,
@@ -30,9 +28,7 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
             "numbers or your own names as --word-column and --label-column.",
         )
     delimiter = max(",;\t|", key=lambda each: sum(each in line for _, line in head))
-    first, rows = peek(_equally_wide(_csv_rows(lines, delimiter)))
-    sample = [cells for _, cells in first if cells]
-    return sentences(rows, columns.by_content(sample, reading, 1)) if sample else iter(())
+    return read_columns(_equally_wide(csv_rows(lines, delimiter)), reading)
 
 
 def _equally_wide(rows: Iterable[Row]) -> Iterator[Row]:
@@ -41,19 +37,6 @@ def _equally_wide(rows: Iterable[Row]) -> Iterator[Row]:
         if any(cells) and len(cells) != (width := width or len(cells)):
             raise wrong_width(number, cells, width, "Quote a word that holds the separator.")
         yield number, cells if any(cells) else []
-
-
-def _csv_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
-    # A line at a time, so that a stray quote cannot swallow the rows after it.
-    for number, line in lines:
-        try:
-            cells = next(
-                csv.reader([line.rstrip()], delimiter=delimiter, skipinitialspace=True, strict=True)
-            )
-        except csv.Error as error:
-            cure = 'Keep each row on one line, and write the word " as """".'
-            raise LineError(number, f"not a CSV row ({error}). {cure}") from None
-        yield number, [cell.strip(" \t") for cell in cells]
 
 
 def recognises(head: Sequence[Line], reading: Reading) -> bool:

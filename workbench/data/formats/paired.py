@@ -2,21 +2,38 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, Found, RawSentence, content
+from workbench.data.reading.base import (
+    Format,
+    Found,
+    Note,
+    RawSentence,
+    columns_left_out,
+    content,
+    left_out,
+)
 from workbench.data.reading.lines import Line, LineError, peek
 from workbench.data.reading.options import Reading
-from workbench.data.reading.rows import header_row, split_quoted_tabs, split_spaces, split_tabs
+from workbench.data.reading.rows import (
+    SECTION_MARK,
+    SECTION_MARKS,
+    header_row,
+    is_remark,
+    quoted_splitter,
+    split_spaces,
+    split_tabs,
+)
 from workbench.data.schemes import are_span_tags
 from workbench.data.sentence import POS_TASKS
 
 
 def split_words(cell: str) -> list[str]:
     """Baidu's corpora have the character 2 where others have a space."""
-    return cell.rstrip("\r\n").split("\x02") if "\x02" in cell else split_spaces(cell)
+    cell = cell.rstrip("\r\n")
+    return cell.split("\x02") if "\x02" in cell else split_spaces(re.sub("[\r\n]", " ", cell))
 
 
 def split_tags(cell: str) -> list[str]:
@@ -38,11 +55,21 @@ def paired_sentence(number: int, text: str, tagged: str) -> RawSentence:
     return RawSentence(number, [word.strip(" ") for word in words], tags)
 
 
-def _cells(line: str) -> list[str]:
-    """A quote that is a token has a space after it, and a spreadsheet's has none."""
-    quoted = re.search(r'(^|\t)"\S', line)
-    split = split_quoted_tabs if quoted else split_tabs
-    return split(line if "\t" in line else line.replace(" ||| ", "\t"))
+def _cutter(head: Sequence[Line]) -> Callable[[str], list[str]]:
+    split = quoted_splitter([split_tabs(line) for line in content(head)])
+
+    def cells(line: str) -> list[str]:
+        line = line if "\t" in line else line.replace(" ||| ", "\t")
+        plain, unquoted = split_tabs(line), split(line)
+        # Quotes that have tags of their own are words.
+        sizes = [len(split_words(cell)) for cell in plain] if plain != unquoted else []
+        shrinks = any(
+            len(split_words(c)) < n > 1 < sizes.count(n)
+            for c, n in zip(unquoted, sizes, strict=False)
+        )
+        return plain if shrinks else unquoted
+
+    return cells
 
 
 def _columns(rows: Sequence[list[str]]) -> tuple[int, int] | None:
@@ -78,7 +105,8 @@ def _label_column(rows: Sequence[list[str]], word: int, label: int, reading: Rea
 
 def read(lines: Iterable[Line], reading: Reading) -> Found:
     head, lines = peek(lines, 50)
-    rows = [_cells(line) for line in content(head)]
+    cut = _cutter(head)
+    rows = [cut(line) for line in content(head)]
     word, label = _columns(rows) or (0, 1)
     if reading.labelled and reading.label_column is None:
         label = _label_column(rows, word, label, reading)
@@ -88,16 +116,22 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
         usual if told is None else columns.given(told, option, width, (), head[0][0])
         for (told, usual), option in zip(given, ("--word-column", "--label-column"), strict=True)
     )
+    labels = {tag for row in rows if len(row) > label for tag in split_tags(row[label])}
+    yield from columns_left_out(head[0][0], reading, range(width), (word, label))
     for number, line in lines:
-        cells = _cells(line)
-        if len(cells) > max(word, label):
+        cells = cut(line)
+        if line[:1] == "#" and (len(cells) <= max(word, label) or is_remark(cells, labels)):
+            yield from left_out(number, reading, "comments")
+        elif len(cells) > max(word, label):
             yield paired_sentence(number, cells[word], cells[label])
-        elif line.strip() and line[0] != "#":
+        elif SECTION_MARK.fullmatch(line.strip()):
+            yield Note(number, SECTION_MARKS)
+        elif line.strip():
             raise LineError(number, "no tags. Write the words, a tab, and a tag for each word.")
 
 
 def recognises(head: Sequence[Line], reading: Reading) -> bool:
-    rows = [_cells(line) for line in content(head)]
+    rows = list(map(_cutter(head), content(head)))
     found = None if header_row(enumerate(rows), reading) else _columns(rows)
     if found is None or reading.labelled:
         return found is not None

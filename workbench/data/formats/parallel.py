@@ -44,7 +44,7 @@ def companions(path: Path) -> list[Path]:
 
 
 def members(path: Path) -> list[Path]:
-    files = sorted(path.iterdir()) if path.is_dir() else [path, *_partners(path, _TAGS, _WORDS)]
+    files = sorted(path.glob("[!.]*")) if path.is_dir() else [path, *_partners(path, _TAGS, _WORDS)]
     found = [file for file in files if file.is_file() and companions(file)]
     return [file for file in found if path.is_dir() or path in (file, *companions(file))]
 

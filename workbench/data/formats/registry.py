@@ -23,9 +23,11 @@ FORMATS: dict[str, Format] = {
 def recognise_path(path: Path, reading: Reading) -> tuple[str, Sequence[Path]] | None:
     """The format and the files to read, unless this is one file of text."""
     for name, format in FORMATS.items():
-        if format.read_path and reading.format in (None, name) and path.exists():
+        if format.read_path and reading.format in (None, name):
             if members := format.members(path):
                 return name, members
+            if not path.exists():
+                continue
             if path.is_file() and path.suffix.lower() in format.suffixes:
                 return name, [path]
             if reading.format and not (format.suffixes and path.is_file()):

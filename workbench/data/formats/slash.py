@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import Format, RawSentence, content
+from workbench.data.reading.base import Format, Found, content
 from workbench.data.reading.lines import Line, LineError, peek, shown
 from workbench.data.reading.options import Reading
-from workbench.data.reading.rows import Row, sentences, split_spaces
+from workbench.data.reading.rows import Row, read_columns, sentences, split_spaces
 
 _GROUP_ENDS = re.compile(r"(.+?/[^/\]]+|)((?:\](?:/?\w+)?)+)")
 _TOUCHING_GROUPS = re.compile(r"(/\w+\]/?\w+)(?=\[)")
@@ -30,7 +30,7 @@ def _ungrouped(line: str) -> list[str]:
     return list(filter(None, tokens))
 
 
-def read(lines: Iterable[Line], reading: Reading, sign: str = "/") -> Iterator[RawSentence]:
+def read(lines: Iterable[Line], reading: Reading, sign: str = "/") -> Found:
     head, lines = peek(lines)
     tokens = (t.replace("\\" + sign, "_") for line in content(head) for t in _ungrouped(line))
     counts = Counter(token.count(sign) for token in tokens if all(token.split(sign)))
@@ -53,12 +53,9 @@ def read(lines: Iterable[Line], reading: Reading, sign: str = "/") -> Iterator[R
                 yield number, [word.replace("\\" + sign, sign), *cells]
             yield number, []
 
-    first, rest = peek(rows())
-    sample = [cells for _, cells in first if cells]
-    plain = tags == 1 and reading.word_column is None and reading.label_column is None
-    if plain or not sample:
-        return sentences(rest, columns.Columns(0, 1, None))
-    return sentences(rest, columns.by_content(sample, reading, first[0][0]))
+    if tags == 1 and reading.word_column is None and reading.label_column is None:
+        return sentences(rows(), columns.Columns(0, 1, None))
+    return read_columns(rows(), reading)
 
 
 def recognises(head: Sequence[Line], reading: Reading, sign: str = "/") -> bool:

@@ -113,15 +113,18 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
         number,
     )
     others = [i for i in range(width) if i != word]
-    as_tags = [_in_usual_tags(column, reading) for column in columns]
+    as_tags = [_in_usual_tags(column) for column in columns]
     spans = [i for i in others if are_span_tags(Counter(as_tags[i]))]
     tags = [i for i in others if i not in spans and _looks_like_pos(columns[i], columns[word])]
-    pos = tags[-1] if tags else None
+    # Ids and speakers have capitals too.
+    varied = [i for i in tags if not _are_ids(columns[i])]
+    pos = varied[-1] if varied else next((i for i in tags if i > word), None)
     has_choice = reading.word_column is None and width > 1 + reading.labelled
-    below = list(filter(None, columns[word][len(rows) > 3 :]))  # the first may be a header
-    if has_choice and not usual and all(map(str.isdigit, below)):
-        cure = "If they number the sentences, start with a header such as sentence, word, label."
-        raise LineError(number, f"column 0 holds numbers, not words. Give --word-column 1. {cure}")
+    if has_choice and (likelier := _after_ids(columns[: width - reading.labelled], word)) != word:
+        cure = "Or start with a header such as sentence, word, label."
+        raise LineError(
+            number, f"column {word} holds ids, not words. Give --word-column {likelier}. {cure}"
+        )
     if not reading.labelled:
         if has_choice and not spans and are_span_tags(counts[word]):
             raise LineError(number, "column 0 holds labels, not words. Give --word-column 1.")
@@ -155,10 +158,36 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
     return _distinct(Columns(word, label, pos), number)
 
 
-def _in_usual_tags(column: Sequence[str], reading: Reading) -> Sequence[str]:
+def _in_usual_tags(column: Sequence[str]) -> Sequence[str]:
     """So that `PER-B`, and bare types beside `O`, are known for span tags in any column."""
-    bare = reading.task is not None and Counter(column).most_common(1)[0][0] in ("O", "OTHER")
-    return usual_tags([RawSentence(0, (), column)], spans_wanted=bare)[0].labels or ()
+    usual = usual_tags([RawSentence(0, (), column)], spans_wanted=False)[0].labels or ()
+    # Beside `_` or `-`, bare values are more often features or lemmas.
+    bare = any(new[2:] == old for old, new in zip(column, usual, strict=True))
+    return column if bare and not {"O", "OTHER"} & {*column} else usual
+
+
+def repeats(values: Sequence[str]) -> bool:
+    """Whether most values are blank or like the one above, as a sentence's id is."""
+    return 2 * sum(after in (before, "") for before, after in pairwise(values)) >= len(values)
+
+
+def _are_ids(values: Sequence[str]) -> bool:
+    below = filter(None, values[len(values) > 3 :])  # the first may be a header
+    return repeats(values) or all(re.search(r"\d", value) for value in below)
+
+
+def _after_ids(columns: Sequence[Sequence[str]], word: int) -> int:
+    """The first later column that is more like words, if that of `word` holds ids."""
+    own = columns[word]
+    if not _are_ids(own):
+        return word
+    numbers = all(value.isdigit() for value in own[len(own) > 3 :] if value)
+    for index, values in enumerate(columns[word + 1 :], word + 1):
+        varied = repeats(own) and len(set(values)) > len(set(own))
+        wordy = any(value.isalpha() and not value[0].isupper() for value in values)
+        if not _are_ids(values) and (numbers or varied or wordy):
+            return index
+    return word + numbers
 
 
 def counts_words(values: Sequence[str]) -> bool:

@@ -29,7 +29,21 @@ class RecordNumber(int):
     """Stands for a line's number where lines tell nothing: in Parquet, or JSON on one line."""
 
 
+class SheetRow(int):
+    """The number of a row in one of a workbook's sheets."""
+
+    sheet: str
+
+    @classmethod
+    def at(cls, sheet: str, number: int) -> "SheetRow":
+        row = cls(number)
+        row.sheet = sheet
+        return row
+
+
 def place(number: int) -> str:
+    if isinstance(number, SheetRow):
+        return f"row {number} of sheet {number.sheet!r}"
     return f"{'record' if isinstance(number, RecordNumber) else 'line'} {number}"
 
 

@@ -1,15 +1,18 @@
 """What the formats with a token on each row share: cells, comments, and where sentences end."""
 
+import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, groupby, islice, zip_longest
 from sys import intern
 
 from workbench.data.reading import columns
-from workbench.data.reading.base import RawSentence, too_long
+from workbench.data.reading.base import Found, RawSentence, columns_left_out, too_long
 from workbench.data.reading.columns import Columns
-from workbench.data.reading.lines import Line, LineError, shown
+from workbench.data.reading.lines import Line, LineError, peek, shown
 from workbench.data.reading.options import Reading
+from workbench.data.schemes import is_stray
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
 from workbench.errors import InputError
 
@@ -20,7 +23,10 @@ NEW_DOCUMENT: list[str] = []
 OPENS_DOCUMENT = re.compile(
     r"-DOCSTART-|# ?(begin document|newdoc(?=\s+id\b|\s*$)|(\w+:)?doc(ument)?_id =)"
 )
-QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+SECTION_MARK = re.compile(r"<[/!?]?\w[^\t]*>")
+"""Such as `<HEADLINE>` or `</doc>`, on a line of its own."""
+SECTION_MARKS = "lines such as <TITLE> left out"
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _TITLE_ROWS = 20
 
 
@@ -35,15 +41,78 @@ def split_tabs(line: str) -> list[str]:
     return [cell.strip(" ") for cell in cells] if " " in line else cells
 
 
-def split_quoted_tabs(line: str) -> list[str]:
-    """As a spreadsheet writes them. A lone `"` is still a word."""
-    matches = ((cell, QUOTED.fullmatch(cell)) for cell in split_tabs(line))
-    return [match[1].replace('""', '"').strip(" ") if match else cell for cell, match in matches]
+def _split_quoted(needs_quotes: re.Pattern[str], line: str) -> list[str]:
+    matches = ((cell, '"' in cell and _QUOTED.fullmatch(cell)) for cell in split_tabs(line))
+    return [
+        match[1].replace('""', '"').strip(" ") if match and needs_quotes.search(match[1]) else cell
+        for cell, match in matches
+    ]
+
+
+def quoted_splitter(rows: Sequence[Sequence[str]]) -> Callable[[str], list[str]]:
+    """Split at tabs, and take off the quotes that a spreadsheet would have put on.
+
+    It quotes whole columns, or else each cell with a quote, and perhaps each with a comma.
+    """
+    plain = "".join(cell for row in rows for cell in row if not _QUOTED.fullmatch(cell))
+    if '"' in plain:
+        return split_tabs
+    filled = ([*filter(None, column)] for column in zip_longest(*rows, fillvalue=""))
+    if not plain or any(own[1:] and all(map(_QUOTED.fullmatch, own)) for own in filled):
+        return partial(_split_quoted, re.compile(""))
+    signs = "".join(sign for sign in '",;' if sign not in plain)
+    return partial(_split_quoted, re.compile(f"^#|[{signs}]"))
 
 
 def splitter(head: Sequence[Line]) -> Callable[[str], list[str]]:
-    tabbed = ["\t" in line.strip() for _, line in head if line.strip() and line[0] != "#"]
+    lines = (line.strip() for _, line in head if line[:1] != "#")
+    tabbed = ["\t" in line for line in lines if line and not SECTION_MARK.fullmatch(line)]
     return split_tabs if 2 * sum(tabbed) > len(tabbed) else split_spaces
+
+
+def csv_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
+    """Each row, with the line on which it starts."""
+    numbers: list[int] = []
+
+    def texts() -> Iterator[str]:
+        for number, line in lines:
+            numbers.append(number)
+            yield re.sub(r'(?<=")[ \t]+(?=\r?$)', "", line) if '" ' in line else line
+
+    # A quote that is a word swallows its row's label, and the rows up to the next such.
+    sign = re.escape(delimiter)
+    swallowed = re.compile(rf"^{sign}|{sign}\Z|^.*{sign}([A-Z]+|[BI]-\w+)({sign}|\r|\n)")
+    try:
+        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            if numbers[1:] and any(re.search("[\r\n]", c) and swallowed.search(c) for c in cells):
+                raise csv.Error(f"its quote runs on to line {numbers[-1]}")
+            yield numbers[0], [cell.rstrip("\r\n").strip(" \t") for cell in cells]
+            numbers.clear()
+    except csv.Error as error:
+        cure = 'Close the quote, or write the word " as """".'
+        raise LineError(numbers[0], f"not a CSV row ({error}). {cure}") from None
+
+
+def is_remark(cells: Sequence[str], labels: Collection[str]) -> bool:
+    """Whether a row is a comment with tabs in it. A word that opens with `#` has labels."""
+
+    def holds_labels(cell: str) -> bool:
+        known = [piece in labels or not is_stray(piece) for piece in re.split(r"[ ,\x02]+", cell)]
+        return cell in labels or cell.startswith(("B-", "I-", "[")) or 2 * sum(known) > len(known)
+
+    wordy = cells[0][:1] == "#" and any(" " in cell for cell in cells)
+    return wordy and not any(map(holds_labels, filter(None, cells[1:])))
+
+
+def cut_at_ids(rows: Iterable[Row], document: int | None, sentence: int | None) -> Iterator[Row]:
+    """Put a break where the id in one of these columns changes."""
+    current = {key: "" for key in (document, sentence) if key is not None}
+    for number, cells in rows:
+        for key in current if cells else ():
+            if cells[key] and cells[key] != current[key]:
+                current[key] = cells[key]
+                yield number, NEW_DOCUMENT if key == document else []
+        yield number, cells
 
 
 def sentences(rows: Iterable[Row], chosen: Columns) -> Iterator[RawSentence]:
@@ -70,6 +139,27 @@ def sentences(rows: Iterable[Row], chosen: Columns) -> Iterator[RawSentence]:
             )
             block, opens = [], False
         opens |= cells is NEW_DOCUMENT
+
+
+def read_columns(rows: Iterable[Row], reading: Reading) -> Found:
+    """Equally wide rows with no header. Ids that stand before the words end sentences too."""
+    first, rows = peek(rows)
+    if not (sample := [row for row in first if row[1]]):
+        return
+    chosen = columns.by_content([cells for _, cells in sample], reading, sample[0][0])
+    document = sentence = None
+    for key in range(chosen.word):
+        if key != chosen.label and columns.repeats([cells[key] for _, cells in sample]):
+            runs = [
+                [c[key] for _, c in run] for on, run in groupby(first, lambda r: bool(r[1])) if on
+            ]
+            if any(len(set(run)) > 1 for run in runs):
+                document, sentence = sentence if document is None else document, key
+            elif document is None and len({run[0] for run in runs}) < len(runs):
+                document = key
+    used = (*chosen, document, sentence)
+    yield from columns_left_out(sample[0][0], reading, range(len(sample[0][1])), used)
+    yield from sentences(cut_at_ids(rows, document, sentence), chosen)
 
 
 def wrong_width(number: int, cells: list[str], width: int, cure: str) -> LineError:

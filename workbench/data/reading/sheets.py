@@ -3,13 +3,14 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, dropwhile, pairwise
 from typing import Any
 
 from workbench.data.formats.paired import paired_sentence, split_tags, split_words
 from workbench.data.reading import columns
-from workbench.data.reading.base import Found, Note
+from workbench.data.reading.base import Found, Note, columns_left_out, left_out
 from workbench.data.reading.columns import Columns
 from workbench.data.reading.lines import LineError, peek, shown
 from workbench.data.reading.options import Reading
@@ -17,11 +18,16 @@ from workbench.data.reading.records import Fields, read_records
 from workbench.data.reading.rows import (
     NEW_DOCUMENT,
     OPENS_DOCUMENT,
+    SECTION_MARK,
+    SECTION_MARKS,
     Row,
+    cut_at_ids,
     header_row,
+    is_remark,
     sentences,
     wrong_width,
 )
+from workbench.data.schemes import to_spans
 
 _LIST = re.compile(r"\[.*\]", re.DOTALL)
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|-?\d+""")
@@ -34,59 +40,80 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Found:
     if found is None:
         raise LineError(1, "the header's quotes do not match its separators. Save it as plain CSV.")
     header_line, header = found
-    head, body = peek(_body(rows, found))
-    filled = [cells for _, cells in head if cells]
+    # A sheet that goes on numbers its rows anew, so only the first rows are passed by number.
+    head, rows = peek(dropwhile(lambda row: row[0] <= header_line, rows))
+    notes: list[Note] = []
+    sample = [row for row in head if any(row[1]) and row[1][0][:1] != "#"]
+    sample = sample or [row for row in head if not any(row[1][len(header) :])]
+    filled = [cells for _, cells in _body(sample, header, None, reading, []) if cells]
     sentence = columns.find(header, columns.SENTENCE_NAMES)
     unnamed = reading.word_column is None and columns.find(header, columns.WORD_NAMES) is None
     if unnamed and sentence is not None and any(row[sentence].count(" ") > 1 for row in filled):
         reading = reading.but(word_column=sentence)
     chosen = columns.by_name(header, reading, header_line)
     needed = [i for i in chosen[:2] if i is not None]
+    # With no labels to go by, a row with any other cell filled is a token.
+    labels = {tag for cells in filled for tag in split_tags(cells[needed[-1]])}
+    body = _body(rows, header, labels if reading.labelled else None, reading, notes)
     if 2 * sum(bool(_LIST.fullmatch(cells[needed[-1]])) for cells in filled) > len(filled):
         by_our_names = reading.but(word_column=None, label_column=None)
-        yield from read_records(_records(body, header, chosen), by_our_names)
+        yield from read_records(_records(body, header, chosen, reading), by_our_names)
     elif chosen.label is not None and _hold_sentences(filled, chosen.word, chosen.label):
+        yield from columns_left_out(header_line, reading, header, needed)
         for number, cells in body:
             if cells and (cells[chosen.word] or cells[chosen.label]):
                 yield paired_sentence(number, cells[chosen.word], cells[chosen.label])
     else:
         if sentence == chosen.word or not any(cells[sentence or 0] for cells in filled):
             sentence = None
-        first, tokens = peek(_tokens(body, header, sentence))
+        document = columns.find(header, columns.DOCUMENT_NAMES)
+        yield from columns_left_out(header_line, reading, header, (*chosen, sentence, document))
+        if sentence is not None:
+            body = (row for row in body if row[1] or row[1] is NEW_DOCUMENT)
+        first, tokens = peek(_cut_at_flags(cut_at_ids(body, document, sentence), header, chosen))
         if sentence is None and len(filled) > 1 and all(cells for _, cells in first[1:]):
             cure = "fill a column named sentence, or leave a blank row after each"
             yield Note(header_line, f"tables with nothing to say where sentences end ({cure})")
         yield from sentences(tokens, chosen)
+    yield from notes
 
 
-def _body(rows: Iterable[Row], header: Row) -> Iterator[Row]:
+def _body(
+    rows: Iterable[Row],
+    names: list[str],
+    labels: Collection[str] | None,
+    reading: Reading,
+    notes: list[Note],
+) -> Iterator[Row]:
     """Rows as wide as the header, with no comments."""
-    header_line, names = header
     for number, cells in rows:
-        if number <= header_line or cells == names:
-            continue
-        comment = bool(cells) and cells[0][:1] == "#" and " " in cells[0] and not any(cells[1:])
-        if "-DOCSTART-" in cells or (comment and OPENS_DOCUMENT.match(cells[0])):
+        alone = any(cells) and not any(cells[1:])
+        if "-DOCSTART-" in cells:
             yield number, NEW_DOCUMENT
+        elif cells and (alone or labels is not None) and is_remark(cells, labels or ()):
+            notes += left_out(number, reading, "comments")
+            yield from [(number, NEW_DOCUMENT)] if OPENS_DOCUMENT.match(cells[0]) else []
+        elif alone and reading.labelled and SECTION_MARK.fullmatch(cells[0]):
+            notes.append(Note(number, SECTION_MARKS))
+            yield number, []
         elif any(cells[len(names) :]):
-            cure = "Put quotes round a word that holds the separator."
+            cure = "Name every column, and put quotes round a word that holds the separator."
             raise wrong_width(number, cells, len(names), cure)
-        elif not comment:
+        elif cells != names:
             yield number, cells + [""] * (len(names) - len(cells)) if any(cells) else []
 
 
-def _tokens(rows: Iterable[Row], header: Sequence[str], sentence: int | None) -> Iterator[Row]:
-    document, misc = columns.find(header, columns.DOCUMENT_NAMES), columns.find(header, ["misc"])
-    current = {key: "" for key in (document, sentence) if key is not None}
-    for number, cells in rows:
-        for key in current if cells else ():
-            if cells[key] and cells[key] != current[key]:
-                current[key] = cells[key]
-                yield number, NEW_DOCUMENT if key == document else []
-        if cells or cells is NEW_DOCUMENT or sentence is None:
-            yield number, cells
-        if cells and misc is not None and "EndOfSentence" in cells[misc]:  # as HIPE has it
-            yield number, []
+def _cut_at_flags(rows: Iterable[Row], header: Sequence[str], chosen: Columns) -> Iterator[Row]:
+    """HIPE flags a sentence's last word. A program did so, and at times inside a span."""
+    if (misc := columns.find(header, ["misc"])) is None:
+        yield from rows
+        return
+    label = chosen.label or columns.find(header, columns.LABEL_NAMES[None]) or 0
+    for (number, cells), (_, after) in pairwise(chain(rows, [(0, [])])):
+        yield number, cells
+        if cells and after and "EndOfSentence" in cells[misc]:
+            spans = to_spans([cells[label], after[label]])
+            yield from [] if spans and spans[0][:2] == (0, 2) else [(number, [])]
 
 
 def _hold_sentences(rows: Sequence[Sequence[str]], word: int, label: int) -> bool:
@@ -99,7 +126,7 @@ def _hold_sentences(rows: Sequence[Sequence[str]], word: int, label: int) -> boo
 
 
 def _records(
-    rows: Iterable[Row], header: Sequence[str], chosen: Columns
+    rows: Iterable[Row], header: Sequence[str], chosen: Columns, reading: Reading
 ) -> Iterator[tuple[int, Fields]]:
     """Rows whose cells hold lists, as pandas, Hugging Face and Label Studio save them."""
     name = columns.find(header, ["id"])
@@ -107,6 +134,9 @@ def _records(
         words = cells[chosen.word]
         labels = [] if chosen.label is None else _items(number, cells[chosen.label] or "[]")
         record: Fields = {"id": None if name is None else cells[name], "label": labels}
+        if reading.converting:
+            others = (i for i in range(len(header)) if i not in (name, *chosen[:2]) and header[i])
+            record = {header[i]: cells[i] for i in others} | record
         if _LIST.fullmatch(words) and not any(isinstance(each, list | dict) for each in labels):
             with suppress(LineError):
                 record |= {"tokens": _items(number, words)}

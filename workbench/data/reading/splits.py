@@ -1,23 +1,32 @@
 """What a format has read becomes a split: within the limits, fitted to its task, faults told."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 from unicodedata import normalize
 
 from workbench.data import schemes
-from workbench.data.reading.base import RawSentence, too_long
-from workbench.data.reading.dialects import usual_tags
-from workbench.data.reading.lines import LineError, shown
+from workbench.data.reading.base import Found, Note, RawSentence, too_long
+from workbench.data.reading.dialects import are_brackets, unbracketed, usual_tags
+from workbench.data.reading.lines import LineError, RecordNumber, place, shown
 from workbench.data.reading.options import Reading
+from workbench.data.reading.records import Fields, read_records
 from workbench.data.sentence import MAX_LABELS, MAX_SENTENCE_TOKENS, POS_TASKS, Sentence
 from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
 
 log = logging.getLogger("workbench")
+
+_FEW_TOKENS = 20
+SPLIT_WORDS = {
+    "train": r".*train(ing)?",
+    "dev": r"dev|devel|development|val|valid|validation|testa",
+    "test": r"test|testb|testing",
+}
 
 
 @dataclass(frozen=True)
@@ -32,11 +41,25 @@ class Split:
     scheme: str | None
     repairs: int
     lines: tuple[int, ...] = ()
-    """The line on which each sentence, or its record, starts. Where lines tell nothing, its row."""
+    """The line on which each sentence, or its record, starts. `place` puts one into words."""
     unknown: int = 0
     """How many words have the label `?`, where that means unknown. `labels` leaves them out."""
     notes: Counter[str] = field(default_factory=Counter)
     """What the reader dropped or decided, and how often."""
+
+
+def split_named(name: str) -> str | None:
+    """The split that the name of a file, folder or sheet gives."""
+    words = re.findall("[a-z]+", name.lower())
+    named = (p for p, own in SPLIT_WORDS.items() if any(re.fullmatch(own, w) for w in words))
+    return next(named, None)
+
+
+def tell_notes(notes: list[Note], name: object) -> Counter[str]:
+    counts, firsts = Counter(n.what for n in notes), {n.what: n.line for n in reversed(notes)}
+    for what, count in counts.items():
+        log.warning(f"{name}: {what}: {count:,}, the first at {place(firsts[what])}.")
+    return counts
 
 
 def within_limits(records: Iterable[RawSentence]) -> Iterator[RawSentence]:
@@ -55,9 +78,11 @@ def within_limits(records: Iterable[RawSentence]) -> Iterator[RawSentence]:
 
 
 def split_from_memory(items: Iterable[Any], reading: Reading, name: str) -> Split:
-    """Check a list of `Sentence` or of (words, labels), as a file's sentences are checked."""
+    """Check sentences, or texts with their spans, as a file's are checked."""
     try:
-        records = list(within_limits(_record(*numbered) for numbered in enumerate(items, 1)))
+        found = list(_from_memory(items, reading))
+        tell_notes([item for item in found if isinstance(item, Note)], name)
+        records = list(within_limits(item for item in found if isinstance(item, RawSentence)))
         if not records:
             raise InputError(f"{name} holds no sentences.")
         words = Counter(word for record in records for word in record.words)
@@ -68,13 +93,37 @@ def split_from_memory(items: Iterable[Any], reading: Reading, name: str) -> Spli
         raise InputError("{}, sentence {}: {}".format(name, *error.args)) from None
 
 
+def _from_memory(items: Iterable[Any], reading: Reading) -> Found:
+    numbered = ((RecordNumber(n), _as_fields(item, reading)) for n, item in enumerate(items, 1))
+    for named, run in groupby(numbered, lambda pair: isinstance(pair[1], dict)):
+        pairs = list(run)
+        yield from read_records(pairs, reading) if named else (_record(*pair) for pair in pairs)
+
+
+def _as_fields(item: Any, reading: Reading) -> Fields | Any:
+    """A text with its spans, or with spaCy's {"entities": spans}, as a record of JSON Lines."""
+    match item:
+        case [str() as text, {"entities": [*spans]} | [*spans]] if str not in map(type, spans):
+            unit = reading.offsets or "characters"
+            return {"text": text, "label": _as_lists(spans), "offset_unit": unit}
+        case dict():
+            return {name: _as_lists(value) for name, value in item.items()}
+    return item
+
+
+def _as_lists(value: Any) -> Any:
+    return list(map(_as_lists, value)) if isinstance(value, list | tuple) else value
+
+
 def _record(number: int, item: Any) -> RawSentence:
     try:
-        if isinstance(item, str | dict):
+        if isinstance(item, str):
             raise TypeError
         sentence = item if isinstance(item, Sentence) else Sentence(*item)
     except TypeError:
-        raise LineError(number, "give a list of words and a list of labels.") from None
+        raise LineError(
+            number, "give a list of words and one of labels, or a text and its spans."
+        ) from None
     except InputError as error:
         raise LineError(number, str(error)) from None
     values = (*sentence.words, *sentence.labels, *(sentence.pos or ()))
@@ -86,7 +135,7 @@ def _record(number: int, item: Any) -> RawSentence:
 def build_split(records: list[RawSentence], reading: Reading, name: str) -> Split:
     task, format = reading.task, reading.format
     if task not in (*POS_TASKS, "segmentation") and not reading.as_written:
-        records = usual_tags(records, spans_wanted=task is not None)
+        records = _in_usual_tags(records, reading, name)
     scheme = None if task in POS_TASKS else schemes.detect_scheme(r.labels or () for r in records)
     if task == "segmentation" and not (scheme and _tag_characters(records)):
         records, scheme = list(within_limits(map(_characters, records))), "bmes"
@@ -100,9 +149,7 @@ def build_split(records: list[RawSentence], reading: Reading, name: str) -> Spli
         log.warning(f"{name}: every sentence is one token. Only a sentence's end needs a break.")
     repairs = 0
     if scheme is not None:
-        repairs = _tell_faults(
-            records, scheme, name, "the sentence at line" if format else "sentence"
-        )
+        repairs = _tell_faults(records, scheme, name)
         if task in ("np-chunking", "segmentation"):
             scheme = "bmes" if task == "segmentation" else scheme
             records = [_task_spans(record, task, scheme) for record in records]
@@ -121,10 +168,29 @@ def build_split(records: list[RawSentence], reading: Reading, name: str) -> Spli
         require_few_labels(len(types), reading.scheme, name)
     if task == "np-chunking" and format and labels.keys() == {"O"}:
         raise InputError(f"{name} has no NP chunks. Give --label-column, or another --task.")
-    if scheme is None:
+    if scheme is None and not reading.as_written:
         _tell_of_accuracy(labels, task, name)
     lines = tuple(record.line for record in records)
     return Split(name, sentences, labels, task, format, scheme, repairs, lines, unknown)
+
+
+def _in_usual_tags(records: list[RawSentence], reading: Reading, name: str) -> list[RawSentence]:
+    written = Counter(chain.from_iterable(record.labels or () for record in records))
+    if written and are_brackets(list(written)):
+        return [unbracketed(record, keep_outer=bool(reading.overlaps)) for record in records]
+    usual = usual_tags(records, spans_wanted=reading.task is not None)
+    tags = (
+        {label for record in usual for label in record.labels or ()} if usual is not records else ()
+    )
+    bare = [
+        label for label in written if label not in tags and {f"B-{label}", f"I-{label}"} & {*tags}
+    ]
+    if bare and (reading.task is None or schemes.are_span_tags(written)):
+        log.warning(
+            f"{name}: {sum(written[label] for label in bare):,} bare label(s), such as "
+            f"{shown(bare[0])}, are read as the types of spans. If they are none, give --task xpos."
+        )
+    return usual
 
 
 def require_few_labels(types: int, chain_scheme: str, name: str) -> None:
@@ -139,21 +205,21 @@ def require_few_labels(types: int, chain_scheme: str, name: str) -> None:
 
 
 def _tell_of_accuracy(labels: Counter[str], task: str | None, name: str) -> None:
-    """Warn where labels that were probably meant as spans will be scored token by token."""
-    commonest = labels.most_common(1)[0][0]
+    """Accuracy flatters where one label covers most tokens, as the outside of spans does."""
+    [(commonest, most)], total = labels.most_common(1), labels.total()
     typed = any(len(label) > 2 and not schemes.is_stray(label) for label in labels)
-    outside = max(labels["O"], labels["-"])
     if task in POS_TASKS and typed and schemes.are_span_tags(labels):
         log.warning(f"{name}: these are span tags, but {task} scores by accuracy. Drop --task.")
-    elif task is None and (commonest.upper() == "OTHER" or 2 * outside > labels.total()):
-        log.warning(
-            f"{name}: the labels are not span tags such as B-PER, so accuracy scores them. "
-            "If they are the types of spans, give --task ner."
-        )
-    elif task is None and typed and 2 * labels[commonest] > labels.total():
-        log.warning(
-            f"{name}: {shown(commonest)} is not a span tag, so accuracy scores the labels. "
-            "If it means outside a span, write the letter O, or give --task ner."
+    elif task is None and total / 2 < most < total:
+        doubt = f"{name}: {most / total:.0%} of the labels are {shown(commonest)}, which flatters"
+        # Signs, as in restoring punctuation, are no types; and a few words prove nothing.
+        if total < _FEW_TOKENS or not all(x[0].isalnum() for x in labels if x != commonest):
+            log.warning(f"{doubt} the accuracy that scores them.")
+            return
+        cure = "list their names in labels.txt" if commonest.isdigit() else "give --task ner"
+        raise InputError(
+            f"{doubt} accuracy. If the others mark spans, {cure}. "
+            "To score them by accuracy, give --task xpos."
         )
 
 
@@ -185,7 +251,7 @@ def _task_spans(record: RawSentence, task: str, scheme: str) -> RawSentence:
     return record._replace(labels=labels)
 
 
-def _tell_faults(records: list[RawSentence], scheme: str, name: str, place: str) -> int:
+def _tell_faults(records: list[RawSentence], scheme: str, name: str) -> int:
     """Warn of stray tags, types in two spellings and ill-formed spans; count the last."""
     labels = Counter(chain.from_iterable(record.labels or () for record in records))
     strays = Counter({label: n for label, n in labels.items() if schemes.is_stray(label)})
@@ -194,7 +260,7 @@ def _tell_faults(records: list[RawSentence], scheme: str, name: str, place: str)
         examples = ", ".join(shown(label) for label, _ in strays.most_common(5))
         log.warning(
             f"{name}: {strays.total():,} stray tag(s) count as O ({examples}), "
-            f"the first in {place} {first}."
+            f"the first in the sentence at {place(first)}."
         )
     spellings: dict[str, str] = {}
     for label in labels:
@@ -205,6 +271,6 @@ def _tell_faults(records: list[RawSentence], scheme: str, name: str, place: str)
     if repairs:
         log.warning(
             f"{name}: repaired {len(repairs):,} ill-formed {scheme.upper()} span(s) as conlleval "
-            f"does, the first in {place} {repairs[0]}."
+            f"does, the first in the sentence at {place(repairs[0])}."
         )
     return len(repairs)
