@@ -9,7 +9,8 @@ on how that sentence suits the model, and on the run. The truth is the mean over
 import numpy as np
 from scipy.special import expit
 
-from workbench.study.stats.estimates import DRAWS, estimate, f1_of, resampled_scores
+from workbench.study.stats.estimates import estimate
+from workbench.tagging.bootstrap import DRAWS, f1_of, resampled_scores
 
 SENTENCES, WORDS, LEADS = 500, 4, (0.1, 0.0)
 CASES = {"seeds": (0.15, 0.0), "sentences": (0.0, 0.8), "both": (0.1, 0.5), "neither": (0.0, 0.0)}

@@ -22,9 +22,11 @@ import transformers as hf
 from workbench import RunConfig
 from workbench.data.corpus import subset
 from workbench.data.schemes import convert
+from workbench.tagging.origin import Origin
 from workbench.tagging.scoring import score
+from workbench.training import held_out
+from workbench.training.fitting import scored
 from workbench.training.resolve import corpus_for, resolve
-from workbench.training.run import scored
 from workbench.training.trainer import Trainer
 
 TABLE = Path("figures/fine_tune/scores.csv")
@@ -46,7 +48,9 @@ def ours(config: RunConfig) -> dict[str, Any]:
     trainer.dev_score, started = timed, process_time()
     for _ in range(EPOCHS):
         trainer.epoch(lambda epochs_done: None)
-    seconds, metrics = process_time() - started - sum(on_dev), scored(trainer, "numba").metrics
+    seconds = process_time() - started - sum(on_dev)
+    trainer.model.load_state_dict(trainer.state.best_weights)
+    metrics = scored(trainer, held_out.on_dev(trainer, confidences=False), Origin()).metrics
     return {
         "dev": metrics["dev"],
         "test": metrics["test"],

@@ -11,10 +11,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from workbench.errors import InputError
 
+# A spreadsheet runs a cell that opens with one of these as a formula; a quote in front stops it.
+FORMULA = r"'*[=+\-@\t\r]"
 PARTIAL = ".partial-"
 _HOST = f"{zlib.crc32(platform.node().encode()):x}"
 _ABANDONED_SECONDS = 24 * 3600
@@ -152,3 +155,9 @@ def _is_abandoned(partial: Path) -> bool:
 
 def remove(path: Path) -> None:
     shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def spreadsheet_text(frame: Any, delimiter: str = ",") -> str:
+    """A DataFrame as CSV in which text stays text."""
+    quoted = frame.replace(f"^({FORMULA})", r"'\1", regex=True)
+    return quoted.to_csv(index=False, sep=delimiter, lineterminator="\n")

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 from benchmarks.coverage import CASES, coverage
-from workbench.study.stats.estimates import estimate, expected_best, holm, paired_bootstrap
+from workbench.study.stats.estimates import estimate, expected_best, holm
+from workbench.tagging.bootstrap import paired_bootstrap
 
 
 def test_paired_samples_get_the_paired_test():

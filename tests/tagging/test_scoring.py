@@ -7,8 +7,8 @@ import pytest
 from workbench import Corpus, Sentence
 from workbench.data.schemes import SpanRange, to_spans
 from workbench.data.sentence import Passage
-from workbench.study.stats.breakdown import slice_counts
 from workbench.tagging.scoring import judged, lenient_spans, score, sentence_counts
+from workbench.tagging.slices import slice_counts
 from workbench.widgets.mistakes import count_mistakes
 
 TAGS = ["O", *(f"{letter}-{kind}" for letter in "BIES" for kind in "XY")]
@@ -60,6 +60,9 @@ def test_every_view_counts_an_unreachable_span_and_none_on_an_unknown_word():
     test = (Sentence(("Ann", "10IU", "Bo"), ("B-X", "O", "?"), passage=passage),)
     corpus, predicted = Corpus("tiny", None, test, test, test, "iob2"), [["B-X", "O", "B-X"]]
     assert score(test, predicted, spans=True) == pytest.approx((200 / 3, 100, 50))
-    assert slice_counts(corpus, predicted, set())["all", ""].tolist() == [[1, 1, 2]]
-    found = count_mistakes({"fraction": 1, "seed": 1}, corpus, predicted)
+    slices = slice_counts(
+        test, judged(test, predicted, spans=True), None, spans=True, segmenting=False
+    )
+    assert slices["all", ""].tolist() == [[1, 1, 2]]
+    found = count_mistakes(corpus, predicted, None)
     assert (found.kinds, found.confusion.total()) == ({"correct": 1, "missed": 1}, 2)

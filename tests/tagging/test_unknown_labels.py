@@ -11,7 +11,6 @@ import pytest
 from tests.test_cli import run
 from workbench import Sentence, load_corpus, read_sentences, register_corpus
 from workbench.data.schemes import convert, detect_scheme, from_spans, to_spans
-from workbench.tagging import evaluation
 from workbench.tagging.scoring import score, sentence_counts
 from workbench.tagging.tagset import TagSet
 
@@ -99,8 +98,7 @@ def test_evaluate_agrees_with_training_on_partial_gold(trained):
         Sentence(s.words, [chance.choice([label, label, "?"]) for label in s.labels])
         for s in load_corpus("demo").test[:60]
     ]
-    tagged = evaluation.tag_gold(trained.tagger, gold)
-    report = evaluation.evaluate(trained.tagger, gold, tagged)
+    tagged, report = trained.tagger.tag_many(gold), trained.tagger.evaluate(gold).as_json()
     assert report["f1"] == pytest.approx(score(gold, [t.labels for t in tagged], spans=True).value)
     open_span = r"(?<=\?)( I-\S+)+|B-\S+ (I-\S+ )*(?=\?)"
     known = [re.sub(open_span, " ", " ".join(s.labels)).replace("?", "").split() for s in gold]

@@ -21,11 +21,10 @@ from workbench.data.schemes import convert
 from workbench.data.sentence import TASKS
 from workbench.encoders.registry import ENCODERS, INPUTS
 from workbench.potentials.registry import POTENTIALS
-from workbench.tagging.origin import Origin
 from workbench.tagging.scoring import score
 from workbench.training.optimising import Optimiser, finished, learning_rate
 from workbench.training.resolve import corpus_for, resolve
-from workbench.training.run import fit, scored
+from workbench.training.run import fit
 from workbench.training.trainer import Diverged, Trainer
 
 VARIANTS = [
@@ -117,9 +116,7 @@ def test_averaging_scores_the_mean_of_the_last_epochs_and_leaves_training_alone(
         weights.append(plain.model.weights())
     torch.testing.assert_close(seen[:3], weights[:3])
     mean = {name: sum(each[name] for each in weights[2:]) / 3 for name in weights[0]}
-    torch.testing.assert_close(
-        scored(averaged, "numba", Origin(), True).tagger._model.weights(), mean
-    )
+    torch.testing.assert_close(averaged.state.best_weights, mean)
 
 
 def test_weight_decay_is_adamws():

@@ -9,12 +9,12 @@ import pytest
 from tests.study.helpers import made_up, together
 from tests.widgets.conftest import HOSTILE, TINY
 from tests.widgets.pages import grids, parse, texts
-from workbench import Corpus, RunConfig, Sentence, Study, load_corpus, read_sentences
+from workbench import Corpus, RunConfig, Sentence, Study, load_corpus
 from workbench.data.schemes import to_spans
 from workbench.runs.store import run_table
 from workbench.study.notebook.run_files import write_exports
 from workbench.study.show.style import cjk_fonts
-from workbench.tagging.evaluation import as_tagged, evaluate, tag_gold
+from workbench.study.stats.breakdown import known_words
 from workbench.widgets import results as results_module
 from workbench.widgets.error_browser import Examiner, errors_html, named_runs
 from workbench.widgets.mistakes import count_mistakes, labels_of
@@ -25,7 +25,7 @@ from workbench.widgets.results import (
     load_results,
     results_html,
 )
-from workbench.widgets.views import NO_OTHER, ErrorBrowser, ResultsBrowser
+from workbench.widgets.views import NO_OTHER, ErrorBrowser, MistakeBrowser, ResultsBrowser
 
 pytestmark = pytest.mark.slow  # they share a store of trained runs
 OWN = "東京 <i>$\\x_$.txt"
@@ -187,7 +187,9 @@ def test_counts_on_a_corpus_small_enough_to_check_by_eye():
     train = (Sentence(("Ann", "ran"), ("B-P", "O")),)
     test = (Sentence(("Ann", "met", "Bo", "Li"), ("I-P", "O", "B-P", "I-P")),)
     corpus = Corpus("tiny", None, train, train, test, "iob2")
-    found = count_mistakes({"fraction": 1, "seed": 1}, corpus, [["B-P", "O", "B-L", "O"]])
+    found = count_mistakes(
+        corpus, [["B-P", "O", "B-L", "O"]], known_words({"fraction": 1, "seed": 1}, corpus)
+    )
     assert found.confusion == {("P", "P"): 1, ("O", "O"): 1, ("P", "L"): 1, ("P", "O"): 1}
     assert found.seen == {(True, True): 1, (False, False): 1}
     [fate] = found.wrong[0]
@@ -197,7 +199,10 @@ def test_counts_on_a_corpus_small_enough_to_check_by_eye():
         ["P", "L"],
     )
     repaired = [["B-P", "O", "B-P", "I-P"]]
-    assert count_mistakes({"fraction": 1, "seed": 1}, corpus, repaired).wrong == {}
+    assert (
+        count_mistakes(corpus, repaired, known_words({"fraction": 1, "seed": 1}, corpus)).wrong
+        == {}
+    )
 
 
 @pytest.mark.parametrize("task", ["ner", "xpos", "segmentation"])
@@ -219,26 +224,32 @@ def test_the_error_browser_pages_through_disagreements(results):
         for c in (view.first, view.second)
     )
     apart = [number for number in range(1, len(test) + 1) if one[number - 1] != other[number - 1]]
-    view.page.value = 2
-    assert f"disagree on {len(apart)} of 300" in view.sentences.value
-    assert texts(view.sentences.value, ".wb-heading") == [f"Test sentence {n}" for n in apart[4:8]]
+    view.mistakes.page.value = 2
+    assert f"disagree on {len(apart)} of 300" in view.mistakes.sentences.value
+    assert texts(view.mistakes.sentences.value, ".wb-heading") == [
+        f"Test sentence {n}" for n in apart[4:8]
+    ]
     pairs = Counter(
         (a[2:], b[2:])
         for s, own in zip(test, one, strict=True)
         for a, b in zip(s.labels, own, strict=True)
     )
-    assert grids(view.result.value)[0]["LOC"]["O"] == str(pairs["LOC", ""])
+    assert grids(view.mistakes.result.value)[0]["LOC"]["O"] == str(pairs["LOC", ""])
     view.second.value = NO_OTHER
-    assert (view.page.value, len(grids(view.result.value))) == (1, 1)
+    assert (view.mistakes.page.value, len(grids(view.mistakes.result.value))) == (1, 1)
     for name in view.corpus.options:
         view.corpus.value = name
-        assert bool(grids(view.result.value)) == ("demo" in name)
+        assert bool(grids(view.mistakes.result.value)) == ("demo" in name)
 
 
 def test_mistakes_are_narrowed_by_kind_and_label_and_each_is_named(results):
     view = ErrorBrowser(results, Examiner(results.store))
     choose(view, "ner")
-    view.second.value, view.kind.value, view.label.value = NO_OTHER, "missed", "LOC"
+    view.second.value, view.mistakes.kind.value, view.mistakes.label.value = (
+        NO_OTHER,
+        "missed",
+        "LOC",
+    )
     run = named_runs(runs_on(results, "ner"))[view.first.value]
     pairs = zip(
         load_corpus("demo").test, results.store.predictions(run["key"])["labels"], strict=True
@@ -252,8 +263,8 @@ def test_mistakes_are_narrowed_by_kind_and_label_and_each_is_named(results):
         for s, labels in pairs
     ]
     expected = ["; ".join(own) for own in missed if own]
-    assert f"is in {len(expected)} of 300" in view.sentences.value
-    assert texts(view.sentences.value, "td .wb-note") == expected[:4] != []
+    assert f"is in {len(expected)} of 300" in view.mistakes.sentences.value
+    assert texts(view.mistakes.sentences.value, "td .wb-note") == expected[:4] != []
 
 
 def test_raw_text_is_cut_in_the_taggers_language_and_unreachable_spans_are_missed(tmp_path):
@@ -264,11 +275,14 @@ def test_raw_text_is_cut_in_the_taggers_language_and_unreachable_spans_are_misse
     config = BASE.replace(corpus=file, test_file=file, language="it", fraction=1)
     study = Study(config, store=tmp_path / "runs")
     tagger = study.tagger(study.run(progress=False, keep_weights=True)["key"][0])
-    gold = as_tagged(tagger, read_sentences(file))
-    report = evaluate(tagger, gold, tag_gold(tagger, gold))
+    report = (evaluation := tagger.evaluate(file)).as_json()
     found = load_results(tmp_path / "runs", tmp_path)
     examiner = Examiner(found.store, tmp_path)
     (mistakes,) = examiner.compare(named_runs(comparable(found.stored))).mistakes.values()
     assert mistakes.kinds["missed"] >= report["unreachable_spans"] == 40
     assert mistakes.seen.total() == 60
     assert 100 * mistakes.kinds["correct"] / 60 == pytest.approx(report["recall"])
+    view = MistakeBrowser(evaluation)
+    view.kind.value = "missed"
+    assert "is in 20 of 20" in view.sentences.value
+    assert f"{mistakes.kinds['correct']} correct" in view.result.value

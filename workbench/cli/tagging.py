@@ -78,12 +78,20 @@ def tag(
 @reads_files("task", "format", "encoding", "word_column", "label_column", "overlaps", "offsets")
 def evaluate(
     reading: dict[str, Any],
-    model: Model,
+    model: Annotated[
+        Path, Argument(metavar="MODEL", help="A tagger's folder, or a file of predictions.")
+    ],
     file: Annotated[
         Path, Argument(metavar="FILE", help="A labelled file; or a corpus, for its test split.")
     ],
+    against: Annotated[
+        Path | None, Option(metavar="OTHER", help="Compare with another tagger or file.")
+    ] = None,
     as_json: AsJson = False,
     strict: Annotated[bool, Option("--strict", help="Drop ill-formed spans.")] = False,
+    mistakes: Annotated[
+        Path | None, Option(help="Write each mistake (.csv, .tsv, .jsonl).")
+    ] = None,
     predictions: Annotated[Path | None, Option(help="Write a file for conlleval.")] = None,
     plot: Annotated[Path | None, Option(help="Write a reliability plot (.png, .pdf).")] = None,
     modules: Modules = None,
@@ -91,31 +99,39 @@ def evaluate(
     backend: BackendName = "auto",
     overwrite: Overwrite = False,
 ) -> None:
-    """Score a tagger by type, and say how far its confidences can be trusted.
+    """Score a tagger or any system's predictions, with 95% intervals.
 
     The file is read as the tagger's own were, unless options say otherwise or that does not fit it.
     """
+    from workbench.data.readers import inputs_of
     from workbench.data.writers import write_lines
-    from workbench.tagging import calibration, evaluation, gold, saving
-    from workbench.tagging.tagger import Tagger
+    from workbench.tagging import answers, calibration, conlleval, evaluation, gold, saving
 
     if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"--plot must end in .png, .pdf or .svg, got {plot}.")
-    if plot and plot == predictions:
-        raise InputError(f"--plot and --predictions are both {plot}. Give each its own file.")
+    if mistakes and mistakes.suffix.lower() not in (".csv", ".tsv", ".jsonl"):
+        raise InputError(f"--mistakes must end in .csv, .tsv or .jsonl, got {mistakes}.")
+    if predictions and predictions in (plot, mistakes):
+        raise InputError(f"Two outputs are both {predictions}. Give each its own file.")
     import_modules(modules)
-    tagger = Tagger.load(model, device=device, backend=backend)
-    for out in filter(None, (predictions, plot)):
-        given = gold.gold_files(file, Reading(task=tagger.config.task))
-        require_free(out, overwrite, [*given, *saving.own_files(model)])
-    sentences = gold.read_gold(tagger, file, reading)
-    sentences = evaluation.as_tagged(tagger, sentences)
-    tagged = evaluation.tag_gold(tagger, sentences)
-    report = evaluation.evaluate(tagger, sentences, tagged, strict=strict)
-    print(json.dumps(report, indent=2) if as_json else evaluation.report_text(report), flush=True)
+    names = [model, *filter(None, [against])]
+    first, *other = (answers.opened(name, device=device, backend=backend) for name in names)
+    if plot and isinstance(first, Path):
+        raise InputError("--plot draws a tagger's confidences, and a file of predictions has none.")
+    for out in filter(None, (predictions, plot, mistakes)):
+        how = Reading(task=reading.get("task") if isinstance(first, Path) else first.config.task)
+        own = (file for name in names for file in saving.own_files(name))
+        require_free(out, overwrite, [*gold.gold_files(file, how), *inputs_of(names, how), *own])
+    options = {"against": other[0] if other else None, "strict": strict, "names": names}
+    found = evaluation.evaluate(first, file, **options | reading)
+    print(json.dumps(found.as_json(), indent=2) if as_json else found, flush=True)
+    if mistakes:
+        from workbench.tagging.mistakes import as_file
+
+        write_lines([as_file(found.mistakes, mistakes.suffix.lower())], mistakes, overwrite)
     if predictions:
-        rows = evaluation.scored_rows(tagger, sentences, tagged, strict=strict)
-        write_lines(evaluation.conlleval_lines(rows), predictions, overwrite)
+        rows = conlleval.blocks_of(found._answers[0])
+        write_lines(conlleval.conlleval_lines(rows), predictions, overwrite)
     if plot:
         with atomic_path(plot, overwrite=overwrite) as draft:
-            calibration.reliability_figure(report).savefig(draft, dpi=200)
+            calibration.reliability_figure(found.as_json()).savefig(draft, dpi=200)

@@ -56,6 +56,9 @@ def train(
     unlabelled: Annotated[
         str | None, Option(help="unknown, if unmarked words may be in spans too.")
     ] = None,
+    folds: Annotated[
+        int | None, Option(help="Cross-validate for a surer score, then train on all.")
+    ] = None,
     epochs: Annotated[int | None, Option(help="Default: by the corpus's size.")] = None,
     seed: int | None = None,
     changes: Changes = None,
@@ -71,8 +74,7 @@ def train(
         if folder and folder.resolve() == out.resolve():
             raise InputError(f"{flag} leaves its tagger as it is. Choose another --out.")
     from workbench.tagging import saving
-    from workbench.tagging.evaluation import trained_on_text
-    from workbench.training import run
+    from workbench.training import run, summary
 
     import_modules(modules)
     flags = {"corpus": corpus or train_file, "dev_file": dev, "test_file": test}
@@ -80,22 +82,13 @@ def train(
     config = config_from(locals() | reading | flags, changes)
     saving.require_room(out, overwrite)
     saving.beside(out).require_own([saving.METRICS])
-    tagger, metrics, history, tested = run.train(
-        config, start=start, forget=forget, teacher=teacher, text=text or (), _checkpoints=out
-    )
+    options: dict[str, Any] = {"start": start, "forget": forget, "teacher": teacher, "folds": folds}
+    result = run.train(config, text=text or (), _checkpoints=out, **options)
     with saving.locked(out):
-        tagger.save(out, overwrite=overwrite)
-        record = json.dumps(metrics | {"history": history}, indent=2) + "\n"
+        result.tagger.save(out, overwrite=overwrite)
+        record = json.dumps(result.metrics | {"history": result.history}, indent=2) + "\n"
         saving.beside(out).write_text(saving.METRICS, record)
         for checkpoint in out.glob(run.CHECKPOINT + "[0-9a-f]" * 12):
             checkpoint.unlink()
-    splits = [
-        f"{name} {metrics[name]:.2f}" for name in ("dev", "test") if metrics[name] is not None
-    ]
-    caveat = " (synthetic data: no evidence about real text)" if metrics["synthetic"] else ""
-    print(f"{metrics['metric'].capitalize()}: {', '.join(splits)}{caveat}")
-    if trained_on := metrics["test_trained_on"]:
-        print("Test:", trained_on_text(trained_on, len(tested), metrics["test_of_others"]))
-    if tagger.config.kept_epoch == "best":
-        print(f"Best epoch on dev: {metrics['best_epoch']} of {len(history)}")
+    print(summary.as_told(result, taught=bool(text)))
     print(f"Tagger and metrics.json: {out}")

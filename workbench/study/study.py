@@ -53,8 +53,8 @@ from workbench.study.show.findings import breakdown_table
 from workbench.study.show.table import Table
 from workbench.study.stats.breakdown import breakdown
 from workbench.study.stats.comparison import Comparison, compare
-from workbench.study.stats.estimates import Bootstrap, paired_bootstrap
 from workbench.study.tables import plan_table, score_table
+from workbench.tagging.bootstrap import Bootstrap, paired_bootstrap
 from workbench.tagging.tagger import Tagger
 from workbench.training.trust import warn_of_faults
 

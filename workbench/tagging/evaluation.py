@@ -1,233 +1,218 @@
-"""A tagger against gold labels: scores by type, and how far its confidences can be trusted."""
+"""A system against gold labels: each score with its interval, and how two systems differ."""
 
-import logging
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
-from operator import attrgetter
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
-from workbench.data.cutting_learner import came_as_tokens
-from workbench.data.passages import retokenised
-from workbench.data.schemes import (
-    SpanRange,
-    detect_scheme,
-    from_spans,
-    well_formed,
-)
-from workbench.data.sentence import Sentence, unreachable_spans
+import numpy as np
+
 from workbench.data.unknown import count_unknown
 from workbench.errors import InputError
-from workbench.tagging.calibration import calibration
-from workbench.tagging.scoring import Judged, f1_score, judged, lenient_spans, tally
-from workbench.tagging.tagged import Tagged
-from workbench.tagging.tagger import Tagger, cutting_of, learned_by
+from workbench.tagging import scorecard
+from workbench.tagging.aligning import shared_starts
+from workbench.tagging.answers import Answers, answers_of, opened
+from workbench.tagging.bootstrap import f1_of, interval, paired_bootstrap, share_of, span_scores
+from workbench.tagging.calibration import by_threshold, calibration, claims_of
+from workbench.tagging.conlleval import blocks_of
+from workbench.tagging.gold import Gold, gold_of
+from workbench.tagging.scoring import Fate, Judged, f1_score, tally
+from workbench.tagging.slices import Slice, shown_slices, slice_counts
+from workbench.tagging.tagger import Tagger, learned_by
 
-log = logging.getLogger("workbench")
+if TYPE_CHECKING:
+    import pandas as pd
 
-
-class Block(NamedTuple):
-    """A sentence of conlleval's file: a row for each word."""
-
-    words: Sequence[str]
-    gold: Sequence[str]
-    predicted: Sequence[str]
-
-
-def as_tagged(tagger: Tagger, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
-    """Sentences that came from raw text, cut as this tagger cuts it."""
-    if all(map(came_as_tokens, sentences)):
-        return sentences
-    scheme, config = detect_scheme(sentence.labels for sentence in sentences), tagger.config
-    options: dict[str, Any] = {"split_digits": config.split_digits, "cutting": cutting_of(tagger)}
-    return retokenised(sentences, scheme, tagger.language, config.task, **options)
+_OVERLAPPING = ("correct", "wrong boundary")
+Source = Tagger | str | PathLike[str]
 
 
-def tag_gold(tagger: Tagger, sentences: Sequence[Sentence]) -> list[Tagged]:
-    for clash in check_labels(tagger, sentences):
-        log.warning(clash)
-    return list(tagger.tag_many(sentences))
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """All that `workbench evaluate` prints. docs/evaluating.md explains each field."""
 
+    metric: str
+    mode: str | None
+    score: float
+    low: float
+    high: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    macro_f1: float | None
+    partial_f1: float | None
+    accuracy: float
+    intervals: dict[str, list[float]]
+    sentences: int
+    tokens: int
+    spans: int | None
+    unreachable_spans: int
+    unknown_labels: int
+    trained_on: int | None
+    score_of_others: float | None
+    synthetic: bool
+    by_type: dict[str, dict[str, float]]
+    confusion: dict[str, dict[str, int]]
+    calibration: dict[str, Any]
+    thresholds: list[dict[str, Any]]
+    against: dict[str, Any] | None
+    _gold: Gold = field(compare=False)
+    _answers: list[Answers] = field(compare=False)
 
-def check_labels(tagger: Tagger, sentences: Sequence[Sentence]) -> list[str]:
-    """Refuse labels that are not the kind that the tagger gives, and return any doubts."""
-    clashes = []
-    found = sorted({label for sentence in sentences for label in sentence.labels})
-    if tagger.scheme:
-        known = {label[2:] for label in tagger.labels if label != "O"}
-        types = {span.type for s in sentences for span in lenient_spans(s.labels)} - {""}
-        fits = detect_scheme(s.labels for s in sentences) and (not types or types & known)
-    else:
-        known, types = set(tagger.labels), set(found)
-        fits = types & known
-    spellings = {name.casefold(): name for name in known}
-    for name in sorted(types - known):
-        if ours := spellings.get(name.casefold()):
-            clash = f"The file has {name!r} where the tagger has {ours!r}, and letter case counts."
-            if not fits:
-                raise InputError(clash)
-            clashes.append(clash)
-    if not fits:
-        raise InputError(
-            f"The file's labels ({', '.join(found[:4])}, ...) are not the tagger's "
-            f"({', '.join(tagger.labels[:4])}, ...). Choose their column with --label-column."
-        )
-    return clashes
+    @cached_property
+    def mistakes(self) -> "pd.DataFrame":
+        """A row for each, with its kind, sentence, file and line."""
+        from workbench.tagging.mistakes import mistake_table  # pandas is slow to import
+
+        return mistake_table(self._answers[0], self._gold)
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__annotations__ if name[0] != "_"}
+
+    def __repr__(self) -> str:
+        return scorecard.as_text(scorecard.parts(self.as_json()))
+
+    def _repr_html_(self) -> str:
+        return scorecard.as_html(scorecard.parts(self.as_json()))
 
 
 def evaluate(
-    tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], *, strict: bool = False
-) -> dict[str, Any]:
-    """A JSON-safe report."""
-    scored = _judged(tagger, sentences, tagged, strict)
-    fates = [fate for one in scored for fate in one.fates]
-    blocks = _blocks(tagger, sentences, scored)
-    agreements = [a == b for block in blocks for a, b in zip(*block[1:], strict=True)]
-    total, by_type = f1_score(*tally(fates)), {}
-    for kind, own in groupby(sorted(fates, key=attrgetter("span.type")), attrgetter("span.type")):
-        f1, precision, recall = f1_score(*(counts := tally(own)))
-        name = "word" if tagger.config.task == "segmentation" else kind or "_"
-        by_type[name] = {"precision": precision, "recall": recall, "f1": f1, "support": counts[2]}
-    return {
-        "metric": "f1" if tagger.scheme else "accuracy",
-        "mode": tagger.scheme and ("strict" if strict else "lenient"),
-        "score": total.value,
-        "precision": tagger.scheme and total.precision,
-        "recall": tagger.scheme and total.recall,
-        "f1": tagger.scheme and total.value,
-        "accuracy": 100 * sum(agreements) / max(1, len(agreements)),
-        "sentences": len(sentences),
-        "tokens": len(agreements),
-        "unreachable_spans": len(blocks) - len(sentences),
-        "unknown_labels": count_unknown(sentences),
-        **_beside_training(learned_by(tagger, sentences), scored),
-        "synthetic": tagger.synthetic,
-        "by_type": by_type,
-        "calibration": _calibrations(tagger, scored, tagged),
-    }
-
-
-def _judged(
-    tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], strict: bool
-) -> list[Judged]:
-    """Strict scoring drops ill-formed spans, which lenient scoring repairs."""
-    predicted = [result.labels for result in tagged]
-    if strict and tagger.scheme:
-        scheme = detect_scheme(sentence.labels for sentence in sentences) or tagger.scheme
-        sentences = [replace(s, labels=tuple(well_formed(s.labels, scheme))) for s in sentences]
-        predicted = [well_formed(labels, tagger.scheme) for labels in predicted]
-    return list(judged(sentences, predicted, spans=bool(tagger.scheme)))
-
-
-def _beside_training(learned: list[bool] | None, scored: list[Judged]) -> dict[str, Any]:
-    """How many of the sentences the tagger was trained on, and the score of the others."""
-    if learned is None:
-        return {"trained_on": None, "score_of_others": None}
-    others = [one for one, known in zip(scored, learned, strict=True) if not known]
-    score = f1_score(*tally(fate for one in others for fate in one.fates)).value
-    return {"trained_on": sum(learned), "score_of_others": score if others else None}
-
-
-def trained_on_text(trained_on: int, sentences: int, score_of_others: float | None) -> str:
-    if score_of_others is None:
-        return f"It was trained on all {sentences:,} sentences, so this says nothing of new text."
-    return (
-        f"It was trained on {trained_on:,} of these {sentences:,} sentences. "
-        f"On the other {sentences - trained_on:,} it scores {score_of_others:.2f}."
+    system: Source,
+    gold: Iterable[Any] | str | PathLike[str],
+    *,
+    against: Source | None = None,
+    strict: bool = False,
+    names: Sequence[object] = (),
+    **told: Any,
+) -> Evaluation:
+    """Each system is a tagger, its folder or a file of predictions. `told` is how to read."""
+    given = {"this tagger": system, "the other": against}
+    names = names or [role if isinstance(one, Tagger) else one for role, one in given.items()]
+    systems = [opened(one) for one in given.values() if one is not None]
+    read = gold_of(gold, next((one for one in systems if isinstance(one, Tagger)), None), told)
+    both = [answers_of(s, str(n), read, told, strict) for s, n in zip(systems, names, strict=False)]
+    answers, segmenting = both[0], read.task == "segmentation"
+    spans, blocks = bool(answers.scheme), blocks_of(answers)
+    slices = _slices(answers, None, False)
+    types = {kind: slices[by, kind] for by, kind in sorted(slices) if by == "label"}
+    counts = slices["all", ""]
+    agreed = np.array([(sum(map(str.__eq__, *block[1:])), len(block.words)) for block in blocks])
+    scores = {"accuracy": (total := interval(agreed, share_of))}
+    if spans:
+        scores |= span_scores(counts)
+        total = scores["f1"]
+    if types and not segmenting:
+        scores["macro_f1"] = interval(np.stack([*types.values()], axis=1), _macro_f1)
+    if spans and not segmenting:
+        scores["partial_f1"] = interval(np.array([*map(_overlaps, answers.scored)]), _partial_f1)
+    values: dict[str, Any] = {n: scores[n].value if n in scores else None for n in scorecard.SCORES}
+    claims = claims_of(answers.scored, answers.tagged, answers.scheme) if answers.tagger else {}
+    return Evaluation(
+        metric="f1" if spans else "accuracy",
+        mode=answers.scheme and ("strict" if strict else "lenient"),
+        score=total.value,
+        low=total.low,
+        high=total.high,
+        **values,
+        intervals={name: [found.low, found.high] for name, found in scores.items()},
+        sentences=len(answers.gold),
+        tokens=int(agreed[:, 1].sum()),
+        spans=int(counts[:, 2].sum()) if spans else None,
+        unreachable_spans=len(blocks) - len(answers.gold),
+        unknown_labels=count_unknown(answers.gold),
+        **_beside_training(answers),
+        synthetic=any(one.tagger and one.tagger.synthetic for one in both),
+        by_type={"word" if segmenting else k or "_": _of_type(own) for k, own in types.items()},
+        confusion={} if segmenting else _confusion(answers.scored),
+        calibration={unit: calibration(own) for unit, own in claims.items()},
+        thresholds=by_threshold(claims["spans"], counts[:, 2]) if claims and spans else [],
+        against=_compared(both[0], both[1], segmenting) if both[1:] else None,
+        _gold=read,
+        _answers=both,
     )
 
 
-def scored_rows(
-    tagger: Tagger, sentences: Sequence[Sentence], tagged: Sequence[Tagged], *, strict: bool = False
-) -> list[Block]:
-    """The rows from which conlleval computes the scores of `evaluate`."""
-    return _blocks(tagger, sentences, _judged(tagger, sentences, tagged, strict))
+def _slices(answers: Answers, known: set[str] | None, segmenting: bool) -> dict[Slice, np.ndarray]:
+    spans = bool(answers.scheme)
+    return slice_counts(answers.gold, answers.scored, known, spans=spans, segmenting=segmenting)
 
 
-def _blocks(tagger: Tagger, sentences: Sequence[Sentence], scored: list[Judged]) -> list[Block]:
-    """Each sentence's scored words, with spans in IOB2; then each unreachable span as one word."""
-    blocks, scheme = [], tagger.scheme and "iob2"
-    for sentence, (fates, unscored) in zip(sentences, scored, strict=True):
-        gold = _labels((f.span for f in fates if f.is_gold), len(sentence), scheme)
-        predicted = _labels((f.span for f in fates if f.is_predicted), len(sentence), scheme)
-        known = [at for at in range(len(sentence)) if at not in unscored]
-        blocks.append(
-            Block(*([row[at] for at in known] for row in (sentence.words, gold, predicted)))
-        )
-    return blocks + [
-        Block([text], from_spans([(0, 1, kind)], 1, "iob2"), ["O"])
-        for sentence in sentences
-        for text, kind in unreachable_spans(sentence)
-    ]
+def _of_type(counts: np.ndarray) -> dict[str, float]:
+    f1, precision, recall = f1_score(*(totals := counts.sum(axis=0).tolist()))
+    _, low, high = interval(counts)
+    shares = {"precision": precision, "recall": recall, "f1": f1}
+    return shares | {"support": totals[2], "low": low, "high": high}
 
 
-def _labels(spans: Iterable[SpanRange], length: int, scheme: str | None) -> list[str]:
-    if scheme:
-        return from_spans((span for span in spans if span.end), length, scheme)
-    by_place = {span.start: span.type for span in spans}
-    return [by_place.get(at, "") for at in range(length)]
+def _macro_f1(totals: np.ndarray) -> np.ndarray:
+    """The mean over the types that occur on either side."""
+    return f1_of(totals).sum(axis=-1) / np.maximum(totals.any(axis=-1).sum(axis=-1), 1)
 
 
-def _calibrations(tagger: Tagger, scored: list[Judged], tagged: Sequence[Tagged]) -> dict[str, Any]:
-    """A confidence is that of a label or span as `tag` shows it, so that is what must be right."""
-    tokens: list[tuple[float, bool]] = []
-    spans: list[tuple[float, bool]] = []
-    for (fates, unscored), result in zip(scored, tagged, strict=True):
-        truth = _labels((f.span for f in fates if f.is_gold), len(result.labels), tagger.scheme)
-        trials = zip(result.confidences, map(str.__eq__, truth, result.labels), strict=True)
-        tokens += [trial for at, trial in enumerate(trials) if at not in unscored]
-        right = {fate.span: fate.is_gold for fate in fates if fate.is_predicted}
-        spans += [
-            (s.confidence, right[at]) for s in result.spans if (at := SpanRange(*s[:3])) in right
-        ]
-    return {"tokens": calibration(tokens), "spans": calibration(spans)}
+def _overlaps(scored: Judged) -> list[int]:
+    """Of the predicted spans and then of the gold: those that meet one of their type, and all."""
+    sides = ([f for f in scored.fates if f.is_predicted], [f for f in scored.fates if f.is_gold])
+    return [n for own in sides for n in (sum(f.kind in _OVERLAPPING for f in own), len(own))]
 
 
-def conlleval_lines(blocks: Iterable[Block]) -> Iterator[str]:
-    """conlleval splits at every space, and takes the word -X- for the end of a sentence."""
-    for block in blocks:
-        for row in zip(*block, strict=True):
-            line = " ".join("_".join(cell.split()) or "_" for cell in row)
-            yield "_" * line.startswith("-X- ") + line + "\n"
-        yield "\n"
+def _partial_f1(totals: np.ndarray) -> np.ndarray:
+    precision, recall = share_of(totals[..., :2]), share_of(totals[..., 2:])
+    return 2 * precision * recall / np.maximum(precision + recall, 1e-9)
 
 
-def report_text(report: dict[str, Any]) -> str:
-    from tabulate import tabulate
+def _confusion(scored: Iterable[Judged]) -> dict[str, dict[str, int]]:
+    """By gold type, the type of the prediction that meets it. O stands for no span."""
+    table: dict[str, Counter[str]] = defaultdict(Counter)
+    for fate in _fates(scored):
+        own = fate.span.type or "_"
+        if fate.kind == "spurious":
+            table["O"][own] += 1
+        elif fate.is_gold:
+            table[own][own if fate.kind in _OVERLAPPING else min(fate.instead, default="O")] += 1
+    return {gold: dict(sorted(row.items())) for gold, row in sorted(table.items())}
 
-    rows = [
-        [kind, *(f"{row[name]:.2f}" for name in ("precision", "recall", "f1")), row["support"]]
-        for kind, row in report["by_type"].items()
-    ]
-    align = ("left", "right", "right", "right", "right")
-    headers = ("Type", "P", "R", "F1", "Gold")
-    lines = [tabulate(rows, headers, disable_numparse=True, colalign=align)] if rows else []
-    if report["mode"]:
-        how = "ill-formed spans dropped" if report["mode"] == "strict" else "as conlleval counts"
-        lines.append(
-            f"\nSpan F1 {report['f1']:.2f}, precision {report['precision']:.2f}, "
-            f"recall {report['recall']:.2f} ({report['mode']}: {how})"
-        )
-    else:
-        lines.append("")
-    lines.append(f"Token accuracy {report['accuracy']:.2f} over {report['tokens']:,} tokens")
-    if report["trained_on"] is None:
-        lines.append("This tagger is too old to know whether it was trained on these sentences.")
-    elif count := report["trained_on"]:
-        lines.append(trained_on_text(count, report["sentences"], report["score_of_others"]))
-    if count := report["unknown_labels"]:
-        lines.append(
-            f"Words labelled ?: {count:,}. They, and spans that may hold one, are not scored."
-        )
-    if count := report["unreachable_spans"]:
-        lines.append(f"Gold spans that no tokens match: {count:,}. Each counts as a missed token.")
-    for unit, found in report["calibration"].items():
-        if found:
-            excess = found["confidence"] - found["correct"]
-            lines.append(
-                f"Calibration error of {unit} {found['error']:.2f} (on average, confidence is "
-                f"{abs(excess):.2f} too {'high' if excess > 0 else 'low'})"
-            )
-    if report["synthetic"]:
-        lines.append("This tagger was trained on synthetic data: its scores are no evidence.")
-    return "\n".join(lines)
+
+def _fates(scored: Iterable[Judged]) -> Iterator[Fate]:
+    return (fate for one in scored for fate in one.fates)
+
+
+def _beside_training(answers: Answers) -> dict[str, Any]:
+    """How many of the sentences the tagger was trained on, and the score of the others."""
+    if not answers.tagger or (learned := learned_by(answers.tagger, answers.gold)) is None:
+        return {"trained_on": None, "score_of_others": None}
+    others = [one for one, known in zip(answers.scored, learned, strict=True) if not known]
+    score = f1_score(*tally(_fates(others))).value
+    return {"trained_on": sum(learned), "score_of_others": score if others else None}
+
+
+def _compared(first: Answers, second: Answers, segmenting: bool) -> dict[str, Any]:
+    """Both are resampled by the same stretches of text, however each cuts it into sentences."""
+    if bool(first.scheme) != bool(second.scheme):
+        raise InputError(f"Only one of {first.name} and {second.name} gives span tags.")
+    known = None if segmenting else seen_words(first) or seen_words(second)
+    sides = [_slices(one, known, segmenting) for one in (first, second)]
+    starts, rows = shared_starts(first.gold, second.gold), []
+    for (by, part), gold in shown_slices(sides[0]).items():
+        counts = [np.add.reduceat(s[by, part], at) for s, at in zip(sides, starts, strict=True)]
+        score, other = (float(f1_of(own.sum(axis=0))) for own in counts)
+        about = {"by": by, "part": part, "gold": gold, "score": score, "other": other}
+        rows.append(about | paired_bootstrap(*counts, samples=2000)._asdict())
+    if not rows:
+        raise InputError("The gold has no spans, so there is nothing to compare.")
+    whole = {name: rows[0][name] for name in ("difference", "low", "high", "p_value")}
+    about = {"names": [first.name, second.name], "score": rows[0]["other"]}
+    return about | whole | _beside_training(second) | {"breakdown": rows}
+
+
+def seen_words(answers: Answers) -> set[str] | None:
+    """Those of the gold's words that the tagger has a trained row for, if it has a table."""
+    if not answers.tagger or answers.tagger.config.task == "segmentation":
+        return None
+    lexicon = answers.tagger._model.lexicon
+    if "word" not in lexicon.vocabularies:
+        return None
+    words, trained = {w for s in answers.gold for w in s.words}, {*lexicon.vocabularies["word"]}
+    folded = str.lower if "shape" in lexicon.vocabularies else str
+    return {w for w in words if {lexicon.entry("word", x) for x in (w, folded(w))} & trained}

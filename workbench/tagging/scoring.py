@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.data.schemes import UNKNOWN_LABEL, SpanRange, convert
+from workbench.data.schemes import UNKNOWN_LABEL, SpanRange, convert, from_spans
 from workbench.data.sentence import Sentence, unreachable_spans
 from workbench.data.unknown import count_unknown, unscored
 
@@ -106,6 +106,15 @@ def lenient_spans(labels: tuple[str, ...]) -> list[SpanRange]:
     known = ["O" if label == UNKNOWN_LABEL else label for label in labels]
     found = get_entities(convert(known, "iob2"))
     return [SpanRange(first, last + 1, "" if kind == "_" else kind) for kind, first, last in found]
+
+
+def as_labels(fates: Iterable[Fate], length: int, scheme: str | None) -> list[str]:
+    """The labels that these spans or words give a sentence."""
+    spans = [fate.span for fate in fates if fate.span.end]
+    if scheme:
+        return from_spans(spans, length, scheme)
+    by_place = {span.start: span.type for span in spans}
+    return [by_place.get(at, "") for at in range(length)]
 
 
 def tally(fates: Iterable[Fate]) -> list[int]:

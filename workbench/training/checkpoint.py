@@ -57,7 +57,8 @@ class TrainingState:
 
     def record(self, row: dict[str, Any]) -> None:
         self.history.append(row)
-        if row["dev"] is not None and self.kept() is row:
+        may_be_kept = row["dev"] is not None or row["epoch"] == self.model.config.epochs
+        if may_be_kept and self.kept() is row:
             self.best_weights.clear()  # first, or a large model is in memory once more
             self.best_weights = self.model.weights()
 

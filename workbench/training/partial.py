@@ -28,12 +28,16 @@ def marked_share(sentences: Sequence[Sentence]) -> float:
     return sum(label not in ("O", UNKNOWN_LABEL) for label in labels) / len(labels)
 
 
+def has_complete_dev(corpus: Corpus) -> bool:
+    return marked_share(corpus.dev) > _COMPLETE_DEV * marked_share(corpus.train)
+
+
 def likely_span_share(corpus: Corpus) -> float:
     """Dev's share of words in spans, if dev is more fully marked; else as if half were marked."""
     if corpus.scheme is None:
         raise InputError("unlabelled='unknown' is for span tags. Give unknown words the label ?.")
     train, dev = marked_share(corpus.train), marked_share(corpus.dev)
-    share = dev if dev > _COMPLETE_DEV * train else min(2 * train, (1 + train) / 2)
+    share = dev if has_complete_dev(corpus) else min(2 * train, (1 + train) / 2)
     return float(f"{share:.3g}")
 
 

@@ -79,11 +79,12 @@ class Trainer:
             report(epochs_done)
         trained = perf_counter()
         assert config.epochs is not None
+        scored = self.corpus.dev and is_scored(config, done + 1)
         with self.state.averaged(done + 1 - round(config.epochs * (1 - config.averaging))):
             row = {
                 "epoch": done + 1,
                 "loss": total / len(self.train.lengths),
-                "dev": self.dev_score() if is_scored(config, done + 1) else None,
+                "dev": self.dev_score() if scored else None,
                 "learning_rate": rate,
                 "train_seconds": trained - started,
                 "seconds": perf_counter() - started,

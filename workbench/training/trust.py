@@ -90,21 +90,27 @@ def warn_of_faults(dictionary: Dictionary, corpus: Corpus) -> None:
 def choose_hints(
     model: TaggingModel, train: Sequence[Sentence], dev_score: Callable[[], float]
 ) -> float:
-    """Set a trained model's `hints`, at the weight that dev likes best, and give that score.
-
-    A few hundred sentences hold too few matches for an embedding alone to learn their worth.
-    """
-    lexicon, tagset, odds = model.lexicon, model.tagset, torch.zeros(model.hints.shape)
-    assert lexicon.dictionary is not None
-    for (listed, kind), value in _odds(lexicon.dictionary, train).items():
-        labels = map(tagset.chain_labels.index, written_in(tagset.chain_scheme, places(kind)))
-        odds[lexicon.ids(COLUMN, places(listed)), list(labels)] = value
+    """Set a trained model's `hints` at the weight that dev likes best, and give that weight."""
+    set_hints(model, train, 1)
+    unit = model.hints.clone()
 
     def score_at(weight: float) -> float:
-        model.hints.copy_(weight * odds.log1p())
+        model.hints.copy_(weight * unit)
         return dev_score()
 
-    return score_at(max(_WEIGHTS, key=score_at))
+    model.hints.copy_((best := max(_WEIGHTS, key=score_at)) * unit)
+    return best
+
+
+def set_hints(model: TaggingModel, train: Sequence[Sentence], weight: float) -> None:
+    """A few hundred sentences hold too few matches for an embedding alone to learn their worth."""
+    lexicon, tagset = model.lexicon, model.tagset
+    if lexicon.dictionary and tagset.scheme:
+        odds = torch.zeros(model.hints.shape)
+        for (listed, kind), value in _odds(lexicon.dictionary, train).items():
+            labels = map(tagset.chain_labels.index, written_in(tagset.chain_scheme, places(kind)))
+            odds[lexicon.ids(COLUMN, places(listed)), list(labels)] = value
+        model.hints.copy_(weight * odds.log1p())
 
 
 def _odds(dictionary: Dictionary, train: Sequence[Sentence]) -> dict[tuple[str, str], float]:

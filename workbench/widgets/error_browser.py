@@ -14,7 +14,8 @@ from workbench.data.sentence import Sentence
 from workbench.errors import InputError
 from workbench.runs.store import Store
 from workbench.study.notebook.parameters import listed
-from workbench.study.stats.breakdown import RunRow
+from workbench.study.stats.breakdown import RunRow, known_words
+from workbench.tagging.evaluation import Evaluation, seen_words
 from workbench.tagging.scoring import KINDS, Fate
 from workbench.widgets import markup
 from workbench.widgets.live import chips
@@ -90,8 +91,19 @@ class Examiner:
         corpus = self.corpus(run)
         if run["key"] not in self._mistakes:
             labels = self.store.predictions(run["key"])["labels"]
-            self._mistakes[run["key"]] = count_mistakes(run, corpus, labels)
+            self._mistakes[run["key"]] = count_mistakes(corpus, labels, known_words(run, corpus))
         return self._mistakes[run["key"]]
+
+
+def examined(evaluation: Evaluation) -> Examined:
+    """A second system stands beside the first if it cuts the text alike."""
+    first, task = evaluation._answers[0], evaluation._gold.task
+    gold = tuple(first.gold)
+    corpus = Corpus("", task, (), (), gold, first.scheme, synthetic=evaluation.synthetic)
+    alike = (one for one in evaluation._answers if tuple(one.gold) == gold)
+    return Examined(
+        corpus, {a.name: count_mistakes(corpus, a.labels, seen_words(a)) for a in alike}
+    )
 
 
 def errors_html(examiner: Examiner, runs: pd.DataFrame) -> Page:
@@ -155,7 +167,7 @@ def _seen(seen: Counter[tuple[bool, bool]], *, spans: bool) -> list[Markup]:
             share = seen[was_seen, True] / total
             rows.append((name, markup.bar(share, f"{share:.2%} of {total:,}")))
     measure = "Recall of spans" if spans else "Accuracy of words"
-    return [markup.heading(f"{measure}, by what training saw"), markup.table([], rows)]
+    return [markup.heading(f"{measure}, by what training saw"), markup.table([], rows)] * bool(rows)
 
 
 def sentences_html(comparison: Examined, page: int = 1) -> Page:
@@ -170,7 +182,7 @@ def sentences_html(comparison: Examined, page: int = 1) -> Page:
         gold, *runs = _readings(corpus.test[index], predicted, spans, colours)
         rows = [gold, *((name, row + _named(comparison.listed(name, index))) for name, row in runs)]
         blocks += [markup.heading(f"Test sentence {index + 1}"), markup.table([], rows)]
-    what = "The two runs disagree on" if len(mistakes) > 1 else "The run is wrong on"
+    what = "The two disagree on" if len(mistakes) > 1 else "It is wrong on"
     what = "Such a mistake is in" if any(narrowed) else what
     title = f"{what} {len(indexes):,} of {len(corpus.test):,} sentences"
     card = markup.card(title, *blocks, synthetic=corpus.synthetic)

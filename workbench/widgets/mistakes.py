@@ -15,7 +15,7 @@ from workbench.data.corpora.sources import availability
 from workbench.data.corpus import Corpus, in_language, read_corpus
 from workbench.data.reading.options import Reading
 from workbench.errors import InputError
-from workbench.study.stats.breakdown import RunRow, known_words
+from workbench.study.stats.breakdown import RunRow
 from workbench.tagging.scoring import Fate, judged
 
 
@@ -59,8 +59,11 @@ def corpus_of(run: RunRow, folders: Sequence[Path]) -> Corpus:
     raise InputError(f"The corpus {name} is not at hand, or has changed since this run. {cure}.")
 
 
-def count_mistakes(run: RunRow, corpus: Corpus, predicted: Sequence[Sequence[str]]) -> Mistakes:
-    known, spans = known_words(run, corpus), bool(corpus.scheme)
+def count_mistakes(
+    corpus: Corpus, predicted: Sequence[Sequence[str]], known: set[str] | None
+) -> Mistakes:
+    """`known` has the words that training saw, where that can be told."""
+    spans = bool(corpus.scheme)
     found = Mistakes(predicted, {}, Counter(), Counter(), Counter())
     for index, (fates, unscored) in enumerate(judged(corpus.test, predicted, spans=spans)):
         gold = _classes(corpus.test[index].labels, (fate for fate in fates if fate.is_gold))
@@ -73,7 +76,7 @@ def count_mistakes(run: RunRow, corpus: Corpus, predicted: Sequence[Sequence[str
             if corpus.task == "segmentation":
                 fate = fate._replace(words=["".join(fate.words)])
             found.kinds.update([fate.kind] * spans)
-            if fate.is_gold:
+            if fate.is_gold and known is not None:
                 found.seen[known.issuperset(fate.words), fate.kind == "correct"] += 1
             if fate.kind != "correct":
                 found.wrong.setdefault(index, []).append(fate)

@@ -8,12 +8,15 @@ import ipywidgets as ui
 import pandas as pd
 
 from workbench.errors import InputError
+from workbench.tagging.evaluation import Evaluation
 from workbench.tagging.tagger import Tagger
 from workbench.widgets import markup
 from workbench.widgets.controls import SNUG, Caret, Pinning, View, dropdown, row
 from workbench.widgets.error_browser import (
     NO_STORED_RUNS,
+    Examined,
     Examiner,
+    examined,
     mistakes_html,
     named_runs,
     sentences_html,
@@ -156,36 +159,26 @@ class ResultsBrowser(Browser):
         self.plot.value = curves_picture(runs, self.curves)
 
 
-class ErrorBrowser(Browser):
-    """The mistakes of two runs in the store, or of one."""
+class MistakeBrowser(View):
+    """The mistakes that `tagger.evaluate` found."""
 
-    def __init__(self, results: Results, examiner: Examiner) -> None:
-        self.examiner = examiner
-        self.first, self.second = dropdown("Run"), dropdown("Against")
+    def __init__(self, evaluation: Evaluation | None = None) -> None:
         self.kind, self.label = dropdown("Kind"), dropdown("Label")
         self.page = ui.IntSlider(1, min=1, description="Page", style=SNUG)
         self.result, self.sentences = ui.HTML().add_class("wb-errors"), ui.HTML()
-        self.watch(self._examine, self.first, self.second)
+        self._filters = row(self.kind, self.label, self.page)
+        super().__init__([self.result, self._filters, self.sentences])
         self.watch(self._turn, self.page)
         self.watch(self._filter, self.kind, self.label)
-        self._filters = row(self.kind, self.label, self.page)
-        below = (row(self.first, self.second), self.result, self._filters, self.sentences)
-        super().__init__(results.stored, NO_STORED_RUNS, *below)
+        if evaluation:
+            self.run(partial(self.show, examined(evaluation)))
 
-    def show(self, runs: pd.DataFrame) -> None:
-        self._named = named_runs(runs)
-        _offer(self.first, [*self._named])
-        _offer(self.second, [*self._named, NO_OTHER], 1)
-        self._examine()
+    def refuse(self, error: InputError) -> None:
+        self.result.value, self.sentences.value = markup.page(markup.warning(error)), ""
+        self._filters.layout.display = "none"
 
-    def _examine(self) -> None:
-        names = [name for name in (self.first.value, self.second.value) if name != NO_OTHER]
-        try:
-            self._comparison = self.examiner.compare({name: self._named[name] for name in names})
-        except InputError as error:
-            self.result.value, self.sentences.value = markup.page(markup.warning(error)), ""
-            self._filters.layout.display = "none"
-            return
+    def show(self, comparison: Examined) -> None:
+        self._comparison = comparison
         self.result.value = mistakes_html(self._comparison)
         self._filters.layout.display = None
         runs = self._comparison.mistakes.values()
@@ -204,6 +197,32 @@ class ErrorBrowser(Browser):
 
     def _turn(self) -> None:
         self.sentences.value = sentences_html(self._comparison, self.page.value)
+
+
+class ErrorBrowser(Browser):
+    """The mistakes of two runs in the store, or of one."""
+
+    def __init__(self, results: Results, examiner: Examiner) -> None:
+        self.examiner, self.mistakes = examiner, MistakeBrowser()
+        self.first, self.second = dropdown("Run"), dropdown("Against")
+        self.watch(self._examine, self.first, self.second)
+        below = (row(self.first, self.second), self.mistakes)
+        super().__init__(results.stored, NO_STORED_RUNS, *below)
+
+    def show(self, runs: pd.DataFrame) -> None:
+        self._named = named_runs(runs)
+        _offer(self.first, [*self._named])
+        _offer(self.second, [*self._named, NO_OTHER], 1)
+        self._examine()
+
+    def _examine(self) -> None:
+        names = [name for name in (self.first.value, self.second.value) if name != NO_OTHER]
+        try:
+            comparison = self.examiner.compare({name: self._named[name] for name in names})
+        except InputError as error:
+            self.mistakes.refuse(error)
+        else:
+            self.mistakes.run(partial(self.mistakes.show, comparison))
 
 
 class WinsBrowser(Browser):

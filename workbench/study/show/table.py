@@ -9,12 +9,10 @@ from typing import BinaryIO, NamedTuple
 import pandas as pd
 from tabulate import tabulate
 
-from workbench.files import write_text
+from workbench.files import FORMULA, spreadsheet_text, write_text
 from workbench.study.show.latex import WIDEST_CELL, latex_table
 
 EACH_SEED = "each seed"  # a column that a paper has no room for
-# A spreadsheet runs a cell that opens with one of these as a formula; a quote in front stops it.
-FORMULA = r"'*[=+\-@\t\r]"
 
 
 class Table(NamedTuple):
@@ -60,8 +58,7 @@ def _markdown(text: str) -> str:
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
-    quoted = frame.replace(f"^({FORMULA})", r"'\1", regex=True)
-    write_text(path, quoted.to_csv(index=False, lineterminator="\n"))
+    write_text(path, spreadsheet_text(frame))
 
 
 def read_csv(path: Path | BinaryIO, *, text: Sequence[str]) -> pd.DataFrame:

@@ -16,8 +16,8 @@ import pandas as pd
 
 from workbench.errors import InputError
 from workbench.runs.store import UNCONSTRAINED, Store
-from workbench.study.stats.estimates import resampled_scores
 from workbench.study.stats.selection import unconstrained
+from workbench.tagging.bootstrap import resampled_scores
 
 FILE = "counts.json.gz"
 _Source = tuple[Path, int]  # a file, and when it was written

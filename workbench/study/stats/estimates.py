@@ -1,19 +1,17 @@
-"""Tests on plain arrays: weighted sums of means across seeds, and bootstraps over sentences."""
+"""Tests on plain arrays: weighted sums of means across seeds."""
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-ALPHA = 0.05
+from workbench.tagging.bootstrap import ALPHA
+
 POWER = 0.8
 MOST_SEEDS = 100
-DRAWS = 1000
-_MOST_UNITS = 5000  # in a larger test set, neighbouring sentences are drawn together
 _FLOOR_FREEDOM = 30  # the sentences' share of an error is an estimate too
 BEST, BELOW = "best", "below"
 
@@ -94,26 +92,6 @@ def _sentence_variance(resampled: np.ndarray) -> float:
     return max(0.0, float(centred.mean(axis=0).var() - luck))
 
 
-@lru_cache(maxsize=4)
-def _draws(size: int, seed: int) -> np.ndarray:
-    picks = np.random.default_rng(seed).integers(size, size=(DRAWS, size))
-    return np.array([np.bincount(row, minlength=size) for row in picks], dtype=np.float32)
-
-
-def resampled_scores(counts: ArrayLike, seed: int = 0) -> np.ndarray:
-    """[sentences, ..., 3] counts -> [..., draws] scores. One seed always draws the same ones."""
-    counts = np.asarray(counts, dtype=np.float32)
-    step = math.ceil(len(counts) / _MOST_UNITS)
-    units = np.add.reduceat(counts, range(0, len(counts), step))
-    totals = np.tensordot(_draws(len(units), seed), units, axes=1)
-    return np.moveaxis(f1_of(totals.astype(float)), 0, -1)
-
-
-def f1_of(totals: np.ndarray) -> np.ndarray:
-    """From [..., 3] counts: correct, predicted and gold. For counts of tokens it is accuracy."""
-    return 200 * totals[..., 0] / np.maximum(totals[..., 1] + totals[..., 2], 1)
-
-
 def expected_best(scores: ArrayLike) -> np.ndarray:
     """The mean of the best of 1, 2, ... n draws from these n scores (Dodge et al. 2019)."""
     ordered = np.sort(np.asarray(scores, dtype=float))
@@ -128,31 +106,3 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     adjusted = np.empty_like(raw)
     adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
     return np.minimum(adjusted, 1.0)
-
-
-class Bootstrap(NamedTuple):
-    """The first run's score minus the second's, its 95% interval and a two-sided p-value."""
-
-    difference: float
-    low: float
-    high: float
-    p_value: float
-
-
-def paired_bootstrap(
-    first: ArrayLike, second: ArrayLike, *, samples: int = 10_000, seed: int = 0
-) -> Bootstrap:
-    """Resample test sentences, the same ones for both runs.
-
-    Each run gives [sentences, 3] counts: correct, predicted and gold. The score is F1, which is
-    accuracy when the counts are of tokens.
-    """
-    counts = np.stack([first, second], axis=1)
-    rounds = range(seed, seed + math.ceil(samples / DRAWS))
-    scores = np.hstack([resampled_scores(counts, each) for each in rounds])[:, :samples]
-    differences = scores[0] - scores[1]
-    low, high = np.quantile(differences, [ALPHA / 2, 1 - ALPHA / 2])
-    tail = min((differences <= 0).sum(), (differences >= 0).sum())
-    p_value = min(1.0, 2 * (tail + 1) / (samples + 1))
-    whole = f1_of(counts.sum(axis=0))
-    return Bootstrap(float(whole[0] - whole[1]), float(low), float(high), float(p_value))
