@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
 
-.PHONY: study lab test test-quick test-all lint format wheel platforms lower-bounds
+.PHONY: study lab test test-quick test-all lint format wheel platforms lower-bounds round-trip
 
 study: .venv/installed
 	$(BIN)/workbench study potentials $(ARGS)
@@ -30,7 +30,7 @@ format: .venv/installed-dev
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 
-wheel platforms lower-bounds: .venv/installed-dev
+wheel platforms lower-bounds round-trip: .venv/installed-dev
 	.ci/check-$@
 
 $(BIN)/python:

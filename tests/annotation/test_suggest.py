@@ -74,6 +74,13 @@ def test_a_record_gives_single_sentences_with_its_id_and_their_own_spacing(model
     assert (written["id"], written["text"]) == ("r7", "Xi, Lu  (Lima)")
 
 
+def test_picks_of_one_file_get_distinct_ids(model, tmp_path, capsys):
+    (pool := tmp_path / "pool.txt").write_text("\n".join(KNOWN), encoding="utf-8")
+    assert run("suggest", model, pool, "--top", 3, "--to", "doccano") == 0
+    names = [json.loads(line)["id"] for line in capsys.readouterr().out.splitlines()]
+    assert names == [str(pool), f"{pool}#2", f"{pool}#3"]
+
+
 def test_a_folder_of_wrapped_text_is_one_pool(model, tmp_path, capsys):
     (tmp_path / "a.txt").write_text(KNOWN[0], encoding="utf-8")
     (tmp_path / "b.txt").write_text("Xi toured\nLima", encoding="utf-8")

@@ -2,10 +2,12 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 
 import pytest
 
+from tests.data.test_readers import jsonl
 from tests.test_cli import run
 from workbench import InputError, Sentence, read_sentences
 from workbench.data.passages import character_spans
@@ -19,7 +21,7 @@ WORDS = [
     *("Đà Lạt", "🙂", "猫", "犬", "a/b", "a|b", "O", "B-X", "=1", "{", "[", ",", "# a = b", "\\n"),
 ]
 WORDS += ["marked\ufeff"]
-TYPES = ["PER", "Place of Work", "creative-work"]
+TYPES = ["PER", "Place of Work", "Place_of_Work", "creative-work", "人名", "地名", "a|<b>/é"]
 TEXT = "🙂 Zoë Tarn sang.\r\nIn Esk\nholm, 10IU."
 NOTE = {"id": "n7", "text": TEXT, "label": [[2, 10, "PER"], [21, 29, "Far Place"], [31, 33, "N"]]}
 
@@ -135,3 +137,91 @@ def test_convert_loses_nothing(arguments, reason, write, tmp_path, monkeypatch, 
 
 def test_a_split_knows_each_sentences_line(write):
     assert read_split(write("a.conll", "\na O\nb B-X\n\n\nc O\n"), Reading()).lines == (2, 6)
+
+
+MIXED = [
+    {"id": 2, "text": "Ann ran. Bo too.", "label": [[0, 3, "PER"]], "year": 2020, "by": {"a": [1]}},
+    {"tokens": ["well-known"], "ner_tags": ["B-X"], "label": "news", "filename": "a.pdf"},
+    {"id": 2, "text": "Cy", "spans": [{"start": 0, "end": 2, "label": "X", "kb": 1}], "year": None},
+    {"text": "Di", "label": [], "year": float("nan")},
+]
+
+
+def converted(source, to, capsys):
+    out = source.with_name("out")
+    assert run("convert", source, out, "--to", to) == 0
+    assert set(read_sentences(out)) == set(read_sentences(source))
+    return out, capsys.readouterr().err
+
+
+def records_in(path):
+    text = path.read_text("utf-8")
+    if text[0] == "[":
+        return [task["data"] for task in json.loads(text)]
+    return [json.loads(line, parse_constant=pytest.fail) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize("to", ["jsonl", "doccano", "label-studio"])
+def test_other_fields_are_carried_there_and_back(to, write, tmp_path, capsys):
+    out, told = converted(write("a.jsonl", jsonl(*MIXED)), to, capsys)
+    assert "'label' is now 'source_label'" in told
+    assert "fields of spans left out ('kb')" in told
+    assert run("convert", out, tmp_path / "back.jsonl") == 0
+    first, second, third, *_ = records_in(tmp_path / "back.jsonl")
+    assert [(r["year"], r["by"]) for r in (first, second)] == [(2020, {"a": [1]})] * 2
+    name = "source_filename" if to == "doccano" else "filename"
+    assert (third["source_label"], third[name]) == ("news", "a.pdf")
+
+
+def test_doccano_gets_records_of_which_pandas_makes_no_nan(write, capsys):
+    import pandas
+
+    records = records_in(converted(write("a.jsonl", jsonl(*MIXED)), "doccano", capsys)[0])
+    assert pandas.DataFrame(records, dtype=object).to_dict("records") == records
+    assert [record["year"] for record in records] == [2020, "", "", ""]
+    assert [record["id"] for record in records] == [2, "2#2", "2#3", 4]
+
+
+def test_long_fields_are_not_repeated_for_each_sentence(write, capsys):
+    source = write("a.jsonl", jsonl(MIXED[0] | {"page": "x" * 5000}))
+    assert ["page" in r for r in records_in(converted(source, "jsonl", capsys)[0])] == [True, False]
+
+
+RESULTS = [{"from_name": "ner", "value": {"start": 0, "end": 3, "labels": ["PER"]}}]
+RESULTS += [{"from_name": "mood", "value": {"choices": ["glad"]}}, {"type": "relation"}]
+TASK = {"data": {"text": "Ann", "url": "x"}, "annotations": [{"result": RESULTS}], "project": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "to", "names"),
+    [
+        ("a.jsonl", jsonl(*MIXED), "conll", "ids 'year' 'by' 'label' 'filename'"),
+        ("a.jsonl", jsonl(*MIXED), "brat", "'year' 'by'"),
+        ("a.json", jsonl(TASK), "conll", "'url' 'mood' 'relation' 'project'"),
+        ("a.ann", "T1\tX 0 3\tAnn\nR1\tIs Arg1:T1\n#1\tNote T1\thm", "jsonl", "relations notes"),
+        (
+            "a.pubtator",
+            "1|t|Ann\n1\t0\t3\tAnn\tX\tD1\n1\tCID\tD1\tD2",
+            "jsonl",
+            "concept relations",
+        ),
+    ],
+)
+def test_convert_names_what_it_leaves(name, text, to, names, write, capsys):
+    write("a.txt", "Ann")
+    told = converted(source := write(name, text), to, capsys)[1]
+    assert [name for name in names.split() if name not in told] == []
+    assert not read_split(source, Reading()).notes
+
+
+def test_pos_tags_are_named_where_they_have_no_room(write, capsys):
+    assert run("convert", write("a.conll", "Ann NNP B-PER\n"), "-", "--to", "doccano") == 0
+    assert "no room for them: POS tags." in capsys.readouterr().err
+
+
+def test_brat_gets_distinct_types_that_it_leaves_as_they_are(tmp_path):
+    write_sentences([Sentence(["a"], [f"B-{kind}"]) for kind in TYPES], tmp_path / "out", "brat")
+    stored = {line.split()[1] for line in (tmp_path / "out/000001.ann").read_text().splitlines()}
+    assert len(stored) == len(TYPES)
+    assert all(re.fullmatch("[a-zA-Z0-9_-]+", name) for name in stored)
+    assert stored < set((tmp_path / "out/annotation.conf").read_text().split())

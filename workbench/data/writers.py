@@ -44,7 +44,7 @@ def fitted(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]:
     holds, reserved = FORMATS[format].holds, FORMATS[format].reserved
     left: dict[str, None] = {}
     renamed: dict[str, str] = {}
-    given, kept = None, {}
+    given, kept = None, dict[str, object]()
     for sentence in sentences:
         for part, what in (("pos", "POS tags"), ("id", "ids")):
             if part not in holds and getattr(sentence, part) is not None:

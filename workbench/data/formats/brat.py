@@ -37,18 +37,19 @@ def members(path: Path) -> list[Path]:
 
 
 def passed_over(path: Path) -> list[Note]:
-    """brat gives a text its .ann when it is first opened, so these were never read by anyone."""
+    """A text with no .ann is not known to hold no spans."""
     marked = {member.with_suffix("") for member in members(path)}
     texts = [text for text in _inside(path, ".txt") if text.with_suffix("") not in marked]
     return [Note(0, f"texts with no .ann file, such as {texts[0].name}, left out") for _ in texts]
 
 
 def companions(path: Path) -> list[Path]:
-    return [path.with_suffix(".txt"), path.with_suffix(_TOKENS)]
+    texts = path.with_suffix(".txt"), path.with_suffix(".TXT")
+    return [next(filter(Path.exists, texts), texts[0]), path.with_suffix(_TOKENS)]
 
 
 def read_path(path: Path, reading: Reading) -> Found:
-    with open_text(path.with_suffix(".txt"), reading.encoding) as lines:
+    with open_text(companions(path)[0], reading.encoding) as lines:
         text = "".join(lines)
     tokens = None
     with suppress(OSError, ValueError):
@@ -56,13 +57,13 @@ def read_path(path: Path, reading: Reading) -> Found:
     names, marks = _full_names(path.with_name("visual.conf")), []
     with open_text(path, reading.encoding) as lines:
         for number, line in numbered(lines):
-            if line.startswith("T"):
+            if (line := line.lstrip()).startswith("T"):
                 own = list(_marks(number, line.rstrip("\r\n"), text))
                 marks += [mark._replace(type=names.get(mark.type, mark.type)) for mark in own]
                 yield from [Note(number, GAPS)] * (len(own) > 1)
             elif line[:1] in _UNREAD:
                 yield from left_out(number, reading, _UNREAD[line[0]])
-            elif line.strip():
+            elif line:
                 yield Note(number, "lines that are no annotation left out")
         line_number, counted = 1, 0
         for item in read_marked([Marked(1, text, marks, path.stem, None, tokens)], reading):

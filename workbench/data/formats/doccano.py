@@ -43,5 +43,5 @@ FORMAT = Format(
     numbers_need_names=True,
     write=write,
     holds=("id", "fields"),
-    reserved=("text", "data", "filename", "upload_name", "example_uuid", "cls", "Comments"),
+    reserved=("text", "data", "filename", "upload_name", "example_uuid", "cls"),
 )

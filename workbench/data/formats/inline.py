@@ -13,9 +13,9 @@ from workbench.data.reading.options import Reading
 from workbench.data.schemes import are_span_tags
 
 _TYPE = r"(?P<type>[^\W\d_][\w.-]{0,60})"
-_TEXT, _FLAT_TEXT = r"(?P<text>.{1,500}?)", r"(?P<text>[^\[\]]+)"
-_NAMED = r"(?=\s)[^<>]{0,200}?\b(?i:type|label|class|category)="
-_MORE = r"[^<>]{0,200}>"
+_TEXT, _FLAT_TEXT = r"(?P<text>.{1,500}?)", r"(?P<text>[^\[\]\n]+)"
+_NAMED = r"(?=\s)[^<>\n]{0,200}?\b(?i:type|label|class|category)="
+_MORE = r"[^<>\n]{0,200}>"
 STYLES = {
     example: re.compile(pattern)
     for example, pattern in {
@@ -52,7 +52,7 @@ def _unmarked(number: int, line: str, style: str, start: int = 0) -> tuple[str, 
     def plain(text: str) -> str:
         return _ESCAPE.sub(lambda found: unescape(found[0]), text) if "</" in style else text
 
-    parts, marks, done = [], [], 0
+    parts, marks, done = list[str](), list[Mark](), 0
     for found in STYLES[style].finditer(line):
         before = plain(line[done : found.start()])
         start, done = start + len(before), found.end()
@@ -101,9 +101,11 @@ def recognises(head: Sequence[Line], reading: Reading) -> bool:
         return False
     texts = [(1, _unmarked(1, line, style)[0]) for line in lines]
     widths = Counter(len(line.split()) for line in lines if not STYLES[style].search(line))
+    ends = [line.split()[-1] for line in lines if line.split()]
     return not (
         max(widths.values(), default=0) > max(2, 0.8 * len(lines))
-        or are_span_tags(Counter(line.split()[-1] for line in lines if line.split()))
+        or are_span_tags(Counter(ends))
+        or sum(end.isalpha() and end.isupper() for end in ends) > max(1, len(ends) / 2)
         or any(re.match(r"- intent:|nlu:", line) for line in lines)  # Rasa's YAML
         or paired.recognises(head, reading)
         or any(slash.recognises(texts, reading, sign) for sign in "/|")

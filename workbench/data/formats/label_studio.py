@@ -9,47 +9,45 @@ from workbench.data.reading.documents import documents
 from workbench.data.reading.lines import Line, LineError
 from workbench.data.reading.options import Reading
 from workbench.data.reading.records import RENAMED, UNTYPED, Fields, read_records
+from workbench.data.reading.shapes import is_rejected
 from workbench.data.sentence import Sentence
 
 _OWN_FIELDS = re.compile(
     r'(?<!\\)"(from_name"\s*:|data"\s*:\s*\{|(annotations|completions)".*"result")'
 )
-_TASK_FIELDS = ("id", "data", "meta", "annotations", "completions")
+_TASK_FIELDS = {"id", "data", "meta", "annotations", "completions"}
 
 
 def read(lines: Iterable[Line], reading: Reading) -> Found:
-    def records() -> Iterator[tuple[int, Fields] | Note]:
-        names: set[str] = set()
-        unread: dict[str, set[str]] = {"fields of tasks": set(), "results": set()}
-        for number, task in jsonl.parsed(lines):
-            try:
-                annotation, notes = annotation_of(number, task) if reading.labelled else ({}, [])
-                yield from notes
-                if annotation is not None:
-                    results = annotation["result"] if reading.labelled else []
-                    names |= {str(each.get("from_name")) for each in results if _types(each)}
-                    regions = regions_among(results, reading)
-                    yield from _record(number, task, results, regions, reading)
-                    read = set(map(id, regions))
-                    unread["results"] |= {_name(each) for each in results if id(each) not in read}
-                    unread["fields of tasks"] |= {
-                        name
-                        for name, value in task.items()
-                        if value and name not in _TASK_FIELDS and value != [annotation]
-                    }
-            except (AttributeError, KeyError, TypeError):
-                cure = "Export it as JSON, or give --format jsonl."
-                raise LineError(number, f"not a Label Studio task. {cure}") from None
-        if names and reading.label_column not in (None, *names):
-            cure = f"Give --label-column one of {', '.join(sorted(names))}."
-            raise LineError(1, f"no labels are named {reading.label_column!r}. {cure}")
-        if unread["results"] and not names:
-            listed = ", ".join(sorted(unread["results"]))
-            raise LineError(1, f"the results ({listed}) label no span of any text. {OTHER_LAYOUTS}")
-        for what, own in unread.items():
-            yield from left_out(0, reading, what, sorted(own)) if own else ()
+    plain = reading.but(word_column="text", label_column="label")
+    return read_records(_records(lines, reading), plain)
 
-    return read_records(records(), reading.but(word_column="text", label_column="label"))
+
+def _records(lines: Iterable[Line], reading: Reading) -> Iterator[tuple[int, Fields] | Note]:
+    typed, unread, fields = set[str](), set[str](), set[str]()
+    for number, task in jsonl.parsed(lines):
+        try:
+            made, notes = annotation_of(number, task) if reading.labelled else ({"result": []}, [])
+            yield from notes
+            if made is None:
+                continue
+            results = made["result"]
+            regions = regions_among(results, reading)
+            typed |= {_name(each) for each in results if _types(each)}
+            unread |= set(map(_name, results)) - set(map(_name, regions))
+            fields |= {name for name, value in task.items() if value and value != [made]}
+            yield from _record(number, task, results, regions, reading)
+        except (AttributeError, KeyError, TypeError):
+            cure = "Export it as JSON, or give --format jsonl."
+            raise LineError(number, f"not a Label Studio task. {cure}") from None
+    if typed and reading.label_column not in (None, *typed):
+        cure = f"Give --label-column one of {', '.join(sorted(typed))}."
+        raise LineError(1, f"no labels are named {reading.label_column!r}. {cure}")
+    if unread and not typed:
+        listed = ", ".join(sorted(unread))
+        raise LineError(1, f"the results ({listed}) label no span of any text. {OTHER_LAYOUTS}")
+    for what, names in (("results", unread), ("fields of tasks", fields - _TASK_FIELDS)):
+        yield from left_out(0, reading, what, sorted(names)) if names else ()
 
 
 def annotation_of(number: int, task: Fields) -> tuple[Fields | None, list[Note]]:
@@ -101,6 +99,8 @@ def _record(
     yield from (Note(number, UNTYPED) for start, _ in untyped if start is not None)
     data = dict(task["data"])
     texts = [name for name in data if isinstance(data[name], str) and name != "id"]
+    if not texts:
+        raise LineError(number, "this task's data holds no text. Add it, or delete the task.")
     names = [*(each.get("to_name") for each in regions), "text", *texts[: len(texts) == 1]]
     name = reading.word_column or next((name for name in names if name in texts), None)
     if name not in texts or len({each.get("to_name") for each in regions}) > 1:
@@ -115,7 +115,7 @@ def _record(
     if task.get("meta"):
         data.setdefault("meta", task["meta"])
     # What was given to the annotators says nothing of how to read their work.
-    taken = (*record, "answer", "offset_unit", "tokens", "words")
+    taken = (*record, "offset_unit", "tokens", "words", *["answer"] * is_rejected(data))
     yield number, record | {RENAMED * (key in taken) + key: value for key, value in data.items()}
 
 

@@ -4,20 +4,12 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from workbench.data.reading import columns
+from workbench.data.reading import columns, shapes
 from workbench.data.reading.base import Found, Note, RawSentence, left_out
 from workbench.data.reading.lines import LineError, shown
 from workbench.data.reading.offsets import GAPS, Mark, Marked, disjoint, read_marked, tokens_at
 from workbench.data.reading.options import COUNTINGS, Reading
-from workbench.data.reading.shapes import (
-    SPANS_CURE,
-    Piece,
-    Shape,
-    key_of,
-    part_of,
-    read_spans,
-    shape_with_words,
-)
+from workbench.data.reading.shapes import SPANS_CURE, Piece, Shape, key_of, part_of
 from workbench.data.schemes import SpanRange, from_spans
 from workbench.data.sentence import Passage
 
@@ -29,6 +21,7 @@ RENAMED = "source_"  # opens the name of a field whose own name means something 
 _TEXT_FIELDS = ("text", "data", "content", "sentence")
 _WORD_FIELDS = ("token", "word")
 _SPAN_FIELDS = ("label", "entities", "entity", "span", "annotation", "ner", "ents", "taxonomy")
+_LABEL_FIELDS = (*columns.LABEL_NAMES[None], *_SPAN_FIELDS)
 _OWN_FIELDS = ("opens_document", "tokenised", "token_offsets", "offset_unit")
 _TOLD_ENDS = ("tokens", "inclusive")
 READ_FIELDS = (
@@ -59,12 +52,9 @@ def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence
             yield item
             continue
         number, record = item
-        if reading.labelled and record.get("answer") in ("reject", "ignore"):
+        if reading.labelled and shapes.is_rejected(record):
             yield Note(number, "rejected or ignored records left out")
-            continue
-        text = text_field(record, reading)
-        words = counted_field(record, text, reading)
-        if text is None and words is None:
+        elif (body := counted_field(record, reading)) is None:
             if (fields := tuple(record)) not in chosen_for:
                 chosen_for = {fields: columns.by_name(fields, reading, number)}
             sentence = _tokens(number, record, chosen_for[fields], reading)
@@ -76,54 +66,47 @@ def _items(records: Numbered, reading: Reading) -> Iterator[Marked | RawSentence
             unread = {name: number for piece in spans.pieces for name in piece.unread} | unread
             any_spans |= bool(spans.fields)
             bare = bare or (None if spans.fields else number)
-            yield from _with_spans(number, record, text, words, spans, reading)
-        elif words:
-            yield RawSentence(number, _strings(number, words, record[words]), id=_id(record))
+            yield from _with_spans(number, record, body, spans, reading)
+        elif isinstance(record[body], str):
+            yield Marked(number, record[body], [], _id(record))
         else:
-            yield Marked(number, record[str(text)], [], _id(record))
+            yield RawSentence(number, _strings(number, body, record[body]), id=_id(record))
     if bare and not any_spans:
         raise LineError(bare, f"text with no list of spans. {SPANS_CURE}")
     if unread:
         yield from left_out(min(unread.values()), reading, "fields of spans", sorted(unread))
 
 
-def text_field(record: Fields, reading: Reading) -> str | None:
-    """Where the record's text is, unless it comes as tokens with a tag each."""
-    if reading.word_column is not None:
-        name = str(reading.word_column)
-        return name if isinstance(record.get(name), str) else None
-    name, tokens = key_of(record, _TEXT_FIELDS), part_of(record, _WORD_FIELDS)
-    if not isinstance(record.get(name), str) or "confidences" in record:
-        return None  # `tag`'s own spans count tokens
-    if tokens is None or _is_nested(tokens) or "spans" in record:
-        return name
-    return name if tokens and _labelled_by_spans(record, reading) else None
-
-
-def counted_field(record: Fields, text: str | None, reading: Reading) -> str | None:
-    """Where the record's words are, if its spans count them and not the characters of a text."""
-    if (shape := shape_with_words(record)) and reading.word_column in (None, shape.words):
+def counted_field(record: Fields, reading: Reading) -> str | None:
+    """The text, or the list of words, that a record's spans count. None if each word has a tag."""
+    if (shape := shapes.with_words(record)) and reading.word_column in (None, shape.words):
         return shape.words
-    told = reading.word_column if text is None else None
-    name = key_of(record, _WORD_FIELDS if told is None else (str(told),))
+    text, words = key_of(record, _TEXT_FIELDS), key_of(record, _WORD_FIELDS)
+    if reading.word_column is not None:
+        told = str(reading.word_column)
+        text = told if told in record else None
+        words = words if isinstance(record.get(told), str) else text
+    tokens, is_text = record.get(words), isinstance(record.get(text), str)
     if reading.labelled and reading.offsets == "tokens":
-        return name or "tokens"
-    return (
-        name if text is None and record.get(name) and _labelled_by_spans(record, reading) else None
-    )
-
-
-def _labelled_by_spans(record: Fields, reading: Reading) -> bool:
-    names = (*columns.LABEL_NAMES[None], *_SPAN_FIELDS)
-    tags = part_of(record, names if reading.label_column is None else (str(reading.label_column),))
-    return reading.labelled and (tags == [] or _is_nested(tags))
+        return words or text
+    if is_text and reading.word_column is not None:
+        return text
+    if "confidences" in record:  # `tag`'s own spans count tokens
+        return None
+    if is_text and (tokens is None or _is_nested(tokens) or "spans" in record):
+        return text
+    names = _LABEL_FIELDS if reading.label_column is None else (str(reading.label_column),)
+    tags = part_of(record, names)
+    if reading.labelled and tokens and (tags == [] or _is_nested(tags)):
+        return text if is_text else words if isinstance(tokens, list) else None
+    return None
 
 
 def spans_of(number: int, record: Fields, reading: Reading) -> RecordSpans:
     """An empty field, or one with a text's class, yields to one that holds spans."""
     if reading.label_column is not None:
         names = [name for name in record if name == str(reading.label_column)]
-    elif shape := shape_with_words(record):
+    elif shape := shapes.with_words(record):
         names = [str(shape.field)]
     else:
         names = [name for name in record if key_of({name: None}, _SPAN_FIELDS)]
@@ -132,7 +115,7 @@ def spans_of(number: int, record: Fields, reading: Reading) -> RecordSpans:
     full = [name for name in names if _is_nested(record[name])]
     if not full and not empty:
         full = names[:1]  # so that the error shows it
-    found = [read_spans(number, record, name) for name in full]
+    found = [shapes.read_spans(number, record, name) for name in full]
     if len({repr(sorted(piece[:3] for piece in pieces)) for _, pieces in found}) > 1:
         cure = " or ".join(f"--label-column {name}" for name in full)
         raise LineError(number, f"several fields hold spans, and they differ. Give {cure}.")
@@ -140,12 +123,7 @@ def spans_of(number: int, record: Fields, reading: Reading) -> RecordSpans:
 
 
 def _with_spans(
-    number: int,
-    record: Fields,
-    text: str | None,
-    words: str | None,
-    spans: RecordSpans,
-    reading: Reading,
+    number: int, record: Fields, body: str, spans: RecordSpans, reading: Reading
 ) -> Iterator[Marked | RawSentence | Note]:
     if not spans.fields and record.get("answer") != "accept":
         yield Note(number, "texts with no list of spans, read as holding none")
@@ -158,21 +136,29 @@ def _with_spans(
         for piece in spans.pieces
         for kind in piece.types
     ]
-    others = _other_fields(record, [words or text, *spans.fields], reading)
-    if words:
-        yield from _by_token(number, record, words, marks, others, reading)
-        return
-    if marks and reading.offsets is None:
-        _require_characters(number, record, record[str(text)], marks)
-    unit = next((c for c in COUNTINGS if c == record.get("offset_unit")), None)
-    tokens = record.get("token_offsets")
-    yield Marked(number, record[str(text)], marks, _id(record), unit, tokens, others)
+    text, others = record[body], _other_fields(record, [body, *spans.fields], reading)
+    if isinstance(text, str):
+        if marks and reading.offsets is None:
+            _require_characters(number, record, text, marks)
+        unit = next((c for c in COUNTINGS if c == record.get("offset_unit")), None)
+        yield Marked(number, text, marks, _id(record), unit, record.get("token_offsets"), others)
+    elif words := _strings(number, body, text):
+        if reading.offsets not in _TOLD_ENDS and not shapes.with_words(record):
+            cure = "--offsets tokens, or --offsets inclusive if a span's end is its last word"
+            why = f"{len(words)} words but no tag for each. If spans count the words, give {cure}."
+            raise LineError(number, why)
+        ranges, notes = disjoint(dict(_word_ranges(marks, len(words), reading)), reading)
+        labels = from_spans(ranges, len(words), "iob2")
+        yield from notes
+        yield RawSentence(number, words, labels, id=_id(record), fields=others)
+    elif marks:
+        raise LineError(number, f"spans, but no words in {body!r}. Add them.")
 
 
 def _other_fields(record: Fields, used: Collection[str | None], reading: Reading) -> Fields | None:
     if not reading.converting:
         return None
-    used = {*used, *_OWN_FIELDS, _id_field(record)}
+    used = {*used, *_OWN_FIELDS, "id" if "id" in record else key_of(record, ("id",))}
     others = {name: value for name, value in record.items() if name not in used}
     # Python writes NaN, and a table may hold dates, but neither is JSON.
     return json.loads(json.dumps(others, default=str), parse_constant=lambda _: None)
@@ -190,45 +176,22 @@ def _require_characters(number: int, record: Fields, text: str, marks: list[Mark
         )
 
 
-def _by_token(
-    number: int,
-    record: Fields,
-    field: str,
-    marks: list[Mark],
-    others: Fields | None,
-    reading: Reading,
-) -> Found:
-    if field not in record:
-        raise LineError(number, "--offsets tokens needs a list named tokens.")
-    words = _strings(number, field, record[field])
-    if reading.offsets not in _TOLD_ENDS and not shape_with_words(record):
-        raise LineError(
-            number,
-            f"{len(words)} words but no tag for each. If spans count the words, give --offsets "
-            "tokens, or --offsets inclusive if a span's end is its last word.",
-        )
-    step = reading.offsets == "inclusive"
-    ranges = {SpanRange(start, end + step, kind): line for line, start, end, kind, _ in marks}
-    for start, end, kind in ranges:
-        if not (0 <= start < end <= len(words) and kind[:1].isalnum()):
+def _word_ranges(
+    marks: list[Mark], count: int, reading: Reading
+) -> Iterator[tuple[SpanRange, int]]:
+    for line, start, end, kind, _ in marks:
+        end += reading.offsets == "inclusive"
+        if not (0 <= start < end <= count and kind[:1].isalnum()):
             raise LineError(
-                number,
-                f"the {shown(kind)} at word {start} is not a span of these {len(words)} words. "
+                line,
+                f"the {shown(kind)} at word {start} is not a span of these {count} words. "
                 "Ends are exclusive with --offsets tokens, and included with --offsets inclusive.",
             )
-    spans, notes = disjoint(ranges, reading)
-    yield from notes
-    if words:
-        labels = from_spans(spans, len(words), "iob2")
-        yield RawSentence(number, words, labels, id=_id(record), fields=others)
-
-
-def _id_field(record: Fields) -> str | None:
-    return "id" if "id" in record else key_of(record, ("id",))
+        yield SpanRange(start, end, kind), line
 
 
 def _id(record: Fields) -> Any:
-    return record.get(_id_field(record) or "id")
+    return record.get("id", part_of(record, ("id",)))
 
 
 def _is_nested(value: Any) -> bool:

@@ -1,7 +1,7 @@
 """The shapes that tools give to the spans of a record."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ def _listed(spans: Any) -> list[Any]:
     """A list of spans; or, as Hugging Face has it, a list for each of their keys; or just one."""
     if isinstance(spans, list):
         return spans
-    if len({len(own) if isinstance(own, list) else 0 for own in spans.values()}) > 1:
+    if not _all(spans.values(), list):
         return [spans]
     return [dict(zip(spans, row, strict=True)) for row in zip(*spans.values(), strict=True)]
 
@@ -104,20 +104,30 @@ def part_of(holder: Any, keys: Keys) -> Any:
     return None if (key := key_of(holder, keys)) is None else holder[key]
 
 
-def shape_with_words(record: dict[str, Any]) -> Shape | None:
-    own = (s for s in SHAPES.values() if s.field in record and s.words)
-    return next((s for s in own if isinstance(record.get(str(s.words)), list)), None)
+def is_rejected(item: Any) -> bool:
+    """Prodigy keeps the records and spans that an annotator turned down."""
+    return isinstance(item, dict) and item.get("answer") in ("reject", "ignore")
+
+
+def with_words(record: dict[str, Any]) -> Shape | None:
+    """The shape, if there is one, that says which of this record's lists its spans count."""
+    for shape in SHAPES.values():
+        if shape.words in record and shape.field in record:
+            words, spans = record[shape.words], record[shape.field] or []
+            if _all([words, spans], list) and not _all(spans, str):  # which would be tags
+                return shape
+    return None
 
 
 def read_spans(number: int, record: dict[str, Any], field: str) -> tuple[Shape, list[Piece]]:
     """The first shape that all the spans in a field have, and those that were not rejected."""
-    worded, misfit = shape_with_words(record), (0, record[field])
+    worded, misfit = with_words(record), (0, record[field])
     for shape in (s for s in SHAPES.values() if s.words is None or s is worded):
         pieces: list[Piece] = []
         item = None
         try:
             for item in shape.items(record[field]):
-                if not (isinstance(item, dict) and item.get("answer") in ("reject", "ignore")):
+                if not is_rejected(item):
                     pieces += _pieces(item, shape)
             return shape, pieces
         except (AttributeError, TypeError, ValueError):
@@ -146,7 +156,7 @@ def _pieces(item: Any, shape: Shape) -> Iterator[Piece]:
         yield Piece(start, end, _types(part_of(item, shape.type)), text, len(places) > 1, unread)
 
 
-def _all(values: Sequence[Any], kind: Any) -> bool:
+def _all(values: Collection[Any], kind: Any) -> bool:
     return bool(values) and all(isinstance(value, kind) for value in values)
 
 
