@@ -81,6 +81,16 @@ def test_picks_of_one_file_get_distinct_ids(model, tmp_path, capsys):
     assert names == [str(pool), f"{pool}#2", f"{pool}#3"]
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [("7|t|Xi toured Lima\n7|a|\n", ()), ("[PER]Xi[/PER] toured Lima\n", ("--format", "inline"))],
+)
+def test_a_pool_gives_only_its_text(text, options, model, tmp_path, capsys):
+    (pool := tmp_path / "pool.txt").write_text(text, encoding="utf-8")
+    assert run("suggest", model, pool, *options, "--to", "doccano") == 0
+    assert json.loads(capsys.readouterr().out)["text"] == "Xi toured Lima"
+
+
 def test_a_folder_of_wrapped_text_is_one_pool(model, tmp_path, capsys):
     (tmp_path / "a.txt").write_text(KNOWN[0], encoding="utf-8")
     (tmp_path / "b.txt").write_text("Xi toured\nLima", encoding="utf-8")
