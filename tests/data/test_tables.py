@@ -3,7 +3,7 @@
 import pytest
 
 from tests.data.test_layouts import lines, rows
-from tests.data.test_readers import CLEAN, EXPECTED, SHEET, TABS, pairs
+from tests.data.test_readers import CLEAN, EXPECTED, SHEET, TABS, pairs, quote_all
 from workbench import InputError, Sentence, load_corpus, read_sentences, register_corpus
 from workbench.data.readers import read_split, read_tokens
 from workbench.data.reading.options import Reading
@@ -40,6 +40,8 @@ SAME = {
     "break.csv": NOTED,
     "break.tsv": NOTED.replace(",", "\t").replace("see\t", "see,"),
     "break-in-text.csv": "text,labels\n" + lines('"{w}",{t}').replace("Zoë ", "Zoë\n"),
+    "all-quoted.tsv": quote_all(before_each(TABS, "<P>\t\n\t\n# a\tThe cat\n"), "\t"),
+    "suffix-and-bare.conll": SUFFIXED.replace("LOC-B", "LOC"),
     "quoted-column.tsv": lines('"{w}"\t{t}'),
 }
 
@@ -151,6 +153,7 @@ def test_conll_2012_needs_no_options(write):
         ("a.csv", NOTED + "2,well\n", {}, "line 9: no label"),
         ("a.conllu", rows("{n}\t{w}" + "\t_" * 7 + "\tA={t}|B={t}"), {"task": "ner"}, "A, B"),
         ("a.txt", "Zoë sang => PER\nIt rained all day =>\n", {}, "register_corpus"),
+        ("a.conll", "O NN a\nO NN b\nO NN c\nB-X NN d\n", {}, "labels seem to stand before"),
         ("a.csv", "Zoë,PER\nsang,-\n", {}, "register_corpus"),
     ],
 )

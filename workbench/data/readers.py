@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -118,7 +118,8 @@ def _names_beside(path: Path) -> Path:
 def _opened(path: Path, reading: Reading) -> Iterator[tuple[str, Found]]:
     if claimed := recognise_path(path, reading):
         with located(path):
-            yield claimed[0], read_members(*claimed, reading)
+            passed_over = FORMATS[claimed[0]].passed_over(path)
+            yield claimed[0], chain(passed_over, read_members(*claimed, reading))
     elif path.is_dir():
         raise InputError(f"{path} is a folder of several files or splits. Name one of them.")
     else:

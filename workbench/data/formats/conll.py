@@ -36,6 +36,9 @@ Splitter = Callable[[str], list[str]]
 _COMMENT = re.compile(r"#(\S*\s+\S|\w+=|[#=-]{2})")
 _METADATA = re.compile(r"# (?:[\w.: -]+ =(?: |\s*$)|id .*=)|# ?end document")
 _BREAKS = re.compile(r"[\t\r\n]+")
+_ALL_QUOTED = re.compile(
+    r'"([^"\t]|"")*"(\t"([^"\t]|"")*")*\s*'
+)  # as some programs write every row
 _ESCAPED = re.compile(r"\\*-DOCSTART-")  # as a word, it is written after one more backslash
 _TYPE_WORDS = re.compile(r"([^\W\d_]|[ &/()-])+")
 
@@ -50,6 +53,8 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
 
 def _read(lines: Iterable[Line], reading: Reading) -> Found:
     head, lines = peek(lines)
+    if splitter(head) is split_tabs and all(_ALL_QUOTED.fullmatch(x) for _, x in head if x.strip()):
+        head, lines = peek((n, "\t".join(cells)) for n, cells in csv_rows(lines, "\t"))
     split = splitter(head)
     rows = [(n, split(text)) for n, text in head if text.strip() and text[:10] != "-DOCSTART-"]
     header = header_row(rows if split is split_tabs else rows[:1], reading)
@@ -126,10 +131,10 @@ def _token_rows(
             yield number, NEW_DOCUMENT if opens else []
             continue
         cells = split(line)
-        if line[0] == "#" and (
-            _is_comment(line, cells, width, inside, spans)
-            or (split is not split_spaces and cells[1:] and is_remark(cells, labels))
-        ):
+        tabbed = (
+            "#" in line and split is not split_spaces and cells[1:] and is_remark(cells, labels)
+        )
+        if tabbed or (line[0] == "#" and _is_comment(line, cells, width, inside, spans)):
             notes += left_out(number, reading, "comments")
             continue
         if len(cells) == width - 1 and line[0] in " \t" and not is_stray(cells[-1]):

@@ -62,12 +62,12 @@ def _cutter(head: Sequence[Line]) -> Callable[[str], list[str]]:
         line = line if "\t" in line else line.replace(" ||| ", "\t")
         plain, unquoted = split_tabs(line), split(line)
         # Quotes that have tags of their own are words.
-        sizes = [len(split_words(cell)) for cell in plain] if plain != unquoted else []
-        shrinks = any(
-            len(split_words(c)) < n > 1 < sizes.count(n)
-            for c, n in zip(unquoted, sizes, strict=False)
+        changed = {old: new for old, new in zip(plain, unquoted, strict=True) if old != new}
+        sizes = {len(split_words(cell)) for cell in plain if changed and cell not in changed}
+        tagged = (
+            len(split_words(new)) < len(split_words(old)) in sizes for old, new in changed.items()
         )
-        return plain if shrinks else unquoted
+        return plain if any(tagged) else unquoted
 
     return cells
 

@@ -8,6 +8,7 @@ from workbench.data.reading.base import Format, Found, Note, RawSentence, column
 from workbench.data.reading.lines import Line, LineError, shown
 from workbench.data.reading.offsets import Mark, Marked, read_marked
 from workbench.data.reading.options import Reading
+from workbench.data.reading.records import UNTYPED
 from workbench.data.reading.rows import Row, sentences, split_tabs
 from workbench.data.sentence import POS_TASKS
 
@@ -22,7 +23,7 @@ _NO_TYPES = re.compile(r"(POS|Lemma|Stem|Morph\w+|SurfaceForm)\.|.*(\.identifier
 def read(lines: Iterable[Line], reading: Reading) -> Found:
     header, spans, rows = ["id", "offsets", "token"], list[int](), list[Row]()
     for number, line in lines:
-        if line.startswith(_OPENING) and any(cells for _, cells in rows):  # files were joined
+        if line.startswith(_OPENING) and rows:  # files were joined
             yield from _document(header, spans, rows, reading)
             header, spans, rows = header[:3], [], []
         elif line.startswith("#T_"):
@@ -31,9 +32,9 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
                 spans += [len(header)] * line.startswith("#T_SP")
                 header.append(f"{layer.rpartition('.')[2]}.{feature}")
         elif not line.strip() or line[0] == "#":
-            rows.append((number, []))
+            continue
         elif _TOKEN.match(line) and len(cells := split_tabs(line)) >= len(header):
-            rows.append((number, cells))
+            rows += [(number, [])] * cells[0].endswith("-1") + [(number, cells)]
         else:
             shape = f"an id, offsets, a token and {len(header) - 3} values, with tabs between"
             raise LineError(number, f"{shown(line.strip())} is not {shape}. Export it again.")
@@ -118,9 +119,7 @@ def _spans(rows: list[Row], label: int, name: str, reading: Reading) -> Found:
             marks[link or (number, kind)] = first._replace(
                 end=max(first.end, start + len(cells[2]))
             )
-    yield from (
-        Note(m.line, "spans with no type left out") for m in marks.values() if m.type == "*"
-    )
+    yield from (Note(m.line, UNTYPED) for m in marks.values() if m.type == "*")
     typed = [m._replace(type=_unescaped(m.type)) for m in marks.values() if m.type != "*"]
     whole = Marked(1, "".join(pieces), typed, counting="characters", tokens=offsets)
     for item in read_marked([whole], reading):

@@ -99,7 +99,9 @@ def _tables(sheets: Sequence[_Sheet], reading: Reading) -> Iterator[_Sheet | Not
     for sheet in sheets:
         start = sheet.first[0][0]
         if sheet.header or not (headed or table):
-            yield from [table, Note(start, "later sheets read too")] if table else []
+            if table:
+                yield table
+                yield Note(start, "later sheets read too")
             table = sheet
         elif table and _goes_on(sheet, table, reading):
             yield Note(start, "sheets with no header, read as going on")

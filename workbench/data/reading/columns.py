@@ -179,7 +179,7 @@ def _are_ids(values: Sequence[str]) -> bool:
 def _after_ids(columns: Sequence[Sequence[str]], word: int) -> int:
     """The first later column that is more like words, if that of `word` holds ids."""
     own = columns[word]
-    if not _are_ids(own):
+    if not _are_ids(own) or are_span_tags(Counter(own)):
         return word
     numbers = all(value.isdigit() for value in own[len(own) > 3 :] if value)
     for index, values in enumerate(columns[word + 1 :], word + 1):

@@ -17,7 +17,7 @@ _SPELLINGS = (
 )
 _DOUBLED = re.compile(r"([BIESMLU])[-_](?:([BIESLU])[-_](\w.*)|O)")
 _OUTSIDE = ("o", "other", "outside", "out", "none", "0", "_", "-", "--", "*")
-_TYPE_NAME = re.compile(r"(?!(?i:pad)$)[^\W\d_]{2}[\w .-]*")
+_TYPE_NAME = re.compile(r"(?!(?i:pad)$)[^\W\d_]{2}[\w.-]*( [\w.-]+){0,3}")
 
 
 def usual_tags(records: list[RawSentence], *, spans_wanted: bool) -> list[RawSentence]:
@@ -56,7 +56,8 @@ def _respelled(counts: Counter[str]) -> dict[str, str]:
         others = Counter({x: n for x, n in counts.items() if x not in new and is_stray(x)})
         # The commonest of the others may be the outside label.
         strays = others.total() - max(others.values(), default=0)
-        if len(new) > len(_typed(counts)) and strays <= 0.2 * sum(map(counts.__getitem__, new)):
+        few = strays < sum(counts[x] for x in new) and strays <= 0.2 * counts.total()
+        if len(new) > len(_typed(counts)) and few:
             names |= new
     doubled = [_DOUBLED.fullmatch(label) for label in _typed(names.values())]
     if all(doubled) and any(match and match[2] in ("B", "S", "U") for match in doubled):

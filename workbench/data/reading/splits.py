@@ -58,7 +58,8 @@ def split_named(name: str) -> str | None:
 def tell_notes(notes: list[Note], name: object) -> Counter[str]:
     counts, firsts = Counter(n.what for n in notes), {n.what: n.line for n in reversed(notes)}
     for what, count in counts.items():
-        log.warning(f"{name}: {what}: {count:,}, the first at {place(firsts[what])}.")
+        where = f", the first at {place(firsts[what])}" if firsts[what] else ""
+        log.warning(f"{name}: {what}: {count:,}{where}.")
     return counts
 
 
