@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from workbench.potentials.words import word_mask as word_mask
     from workbench.settings.config import RunConfig as RunConfig
     from workbench.study.study import Study as Study
+    from workbench.tagging.exported import ExportedTagger as ExportedTagger
     from workbench.tagging.tagger import Tagger as Tagger
     from workbench.training.criteria import Criterion as Criterion
     from workbench.training.criteria import register_criterion as register_criterion
@@ -42,6 +43,7 @@ _HOMES = {
     "Corpus": "data.corpus",
     "Criterion": "training.criteria",
     "Encoder": "encoders.base",
+    "ExportedTagger": "tagging.exported",
     "Factored": "crf.edges",
     "InputError": "errors",
     "LinearChain": "crf.chain",

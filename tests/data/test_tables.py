@@ -65,6 +65,8 @@ def test_it_reads_as_the_clean_file(name, end, write):
         ("#tag\tHT\n# 1\tNN\nJo\tNN\nran\tVB\nin\tIN\n", ["#tag/HT # 1/NN Jo/NN ran/VB in/IN"]),
         ('text\tlabel\n#Jo ran\t[[1, 3, "X"]]\nHi\t[]\n', ["#/O Jo/B-X ran/O", "Hi/O"]),
         ("text\ttags\nI ran\tO,O\n#Jo ran\tO,O\n", ["I/O ran/O", "#Jo/O ran/O"]),
+        ('word\ttag\n"Go\tn\non"\tv\n\nJo\tn\n', ['"Go/n on"/v', "Jo/n"]),
+        ("a B-X\nb I-X\nc O\nd LOC\ne LOC\n", ["a/B-X b/I-X c/O d/B-LOC e/I-LOC"]),
         ("<URL>\tO\n<3\tB-X\n", ["<URL>/O <3/B-X"]),
         ("w1 NN O\nw2 VB B-X\nw3 NN O\n", ["w1/O w2/B-X w3/O"]),
     ],
@@ -154,6 +156,7 @@ def test_conll_2012_needs_no_options(write):
         ("a.conllu", rows("{n}\t{w}" + "\t_" * 7 + "\tA={t}|B={t}"), {"task": "ner"}, "A, B"),
         ("a.txt", "Zoë sang => PER\nIt rained all day =>\n", {}, "register_corpus"),
         ("a.conll", "O NN a\nO NN b\nO NN c\nB-X NN d\n", {}, "labels seem to stand before"),
+        ("a.conll", "a (ORG* (V*)\nb *) *\n", {}, "--label-column 1 or --label-column 2"),
         ("a.csv", "Zoë,PER\nsang,-\n", {}, "register_corpus"),
     ],
 )

@@ -1,6 +1,5 @@
 """A fine-tuned transformer: what it reads, what learns, and that it is a tagger like any other."""
 
-import json
 import re
 import shutil
 from dataclasses import replace
@@ -10,7 +9,17 @@ import numpy as np
 import pytest
 import torch
 
-from workbench import InputError, RunConfig, Sentence, Study, Tagger, load_corpus, train
+from tests.tagging.exports import RELEASED_LINES, assert_alike, needs_export
+from workbench import (
+    ExportedTagger,
+    InputError,
+    RunConfig,
+    Sentence,
+    Study,
+    Tagger,
+    load_corpus,
+    train,
+)
 from workbench.data.context import with_context
 from workbench.encoders import arrays, fine_tuned
 from workbench.encoders.bert import Bert, window_starts
@@ -190,17 +199,28 @@ def test_a_mistake_names_its_cure(config, changes, message, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(torch.__version__ < "2.9", reason="export needs torch 2.9")
-def test_the_manuals_lines_give_an_exported_taggers_labels(config):
+@needs_export
+def test_an_export_gives_its_labels_with_the_lines_of_a_release_and_all_else_with_ours(config):
     pytest.importorskip("onnxruntime")
     transformers.BertModel.from_pretrained("bert", num_hidden_layers=1).save_pretrained("bert")
-    tagger = train(config.replace(potential="d-trilinear", start_spread=3), progress=False).tagger
-    export(tagger._model, Path("shipped"))
-    manual = (Path(__file__).parents[2] / "docs/fine-tuning.md").read_text(encoding="utf-8")
-    exec(re.search(r"(?s)```py\n(import json.*?)```", manual)[1], variables := {})
+    config = config.replace(potential="d-trilinear", start_spread=3, context=2)
+    tagger = train(config, progress=False).tagger
+    tagger._model.temperature = 2.5
+    export(tagger, Path("shipped"))
+    assert RELEASED_LINES in (Path(__file__).parents[2] / "docs/fine-tuning.md").read_text("utf-8")
+    exec(RELEASED_LINES, variables := {})
     for words in (["a"], LONG[:3], LONG):
         assert variables["tag"](words) == tagger.tag(words).labels
     assert len(set(tagger.tag(LONG).labels)) > 2
-    assert json.loads(Path("shipped/labels.json").read_text())["context"] == 0
+    assert variables["tag"](["b", "c"], ["a", "!"]) == tagger.tag("a ! b c").labels[2:]
+    assert variables["about"]["context"] == 2
+    texts = [
+        LONG,
+        LONG[::-1],
+        ["a"],
+        "Put it in. Now! Zoe\u0308 said so.",
+        *load_corpus("mine").test,
+    ]
+    assert_alike(ExportedTagger.load("shipped").tag_many(texts), tagger.tag_many(texts))
     with pytest.raises(InputError, match="exists"):
-        export(tagger._model, Path("shipped"))
+        export(tagger, Path("shipped"))

@@ -122,8 +122,8 @@ def evaluate(
         how = Reading(task=reading.get("task") if isinstance(first, Path) else first.config.task)
         own = (file for name in names for file in saving.own_files(name))
         require_free(out, overwrite, [*gold.gold_files(file, how), *inputs_of(names, how), *own])
-    options = {"against": other[0] if other else None, "strict": strict, "names": names}
-    found = evaluation.evaluate(first, file, **options | reading)
+    second = other[0] if other else None
+    found = evaluation.evaluate(first, file, against=second, strict=strict, names=names, **reading)
     print(json.dumps(found.as_json(), indent=2) if as_json else found, flush=True)
     if mistakes:
         from workbench.tagging.mistakes import as_file

@@ -1,8 +1,10 @@
 """How a tagger knows words and sentences again without keeping them."""
 
+import json
 from collections.abc import Sequence
 from functools import lru_cache
-from hashlib import blake2b
+from hashlib import blake2b, sha256
+from typing import Any
 from unicodedata import normalize
 
 
@@ -21,3 +23,7 @@ def sentence_hash(salt: str, words: Sequence[str]) -> str:
     """However the sentence is cut into tokens."""
     text = "".join(wording(words).split())
     return salted.__wrapped__(salt, text)  # the cache is for words, which recur
+
+
+def json_digest(content: dict[str, Any]) -> str:
+    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -14,7 +14,7 @@ from workbench.data.sentence import Sentence
 from workbench.encoders.arrays import Collate
 from workbench.encoders.base import Input, embedding_table
 from workbench.encoders.batches import Batch
-from workbench.encoders.collators import FILTER_WIDTH, SPELLING_ENDS, spelling_collator
+from workbench.encoders.collators import FILTER_WIDTH, spelling_collator
 from workbench.encoders.lexicon import FIRST_ID, OUTSIDE, Lexicon, shape
 from workbench.encoders.recurrent import reverse_within, states_of
 
@@ -35,12 +35,12 @@ def _rows(table: Tensor, ids: Tensor) -> Tensor:
     return table.index_select(0, ids.flatten()).view(*ids.shape, -1)
 
 
-def _largest(responses: Tensor, starts: Tensor) -> Tensor:
+def _largest(responses: Tensor, batch: Batch) -> Tensor:
     """The maximum of each word's rows. A bag's own gradient is slow, and CUDA's lacks bfloat16."""
-    if is_compiling():  # ONNX would run a bag as a loop; here a word's last row is repeated
-        ends = nn.functional.pad(starts[1:], (0, 1), value=0) - 1
-        places = starts[:, None] + torch.arange(2 * SPELLING_ENDS, device=starts.device)
-        return _rows(responses, places.minimum(ends[:, None] % responses.shape[0])).amax(dim=1)
+    starts = batch["word_starts"]
+    if is_compiling():  # ONNX would run a bag as a loop; here padding repeats a word's last row
+        places = starts[:, None] + (batch["spellings"] != OUTSIDE).cumsum(dim=1) - 1
+        return _rows(responses, places).amax(dim=1)
     rows = torch.arange(len(responses), device=responses.device)
     largest, *_, places = torch.embedding_bag(responses.detach().float(), rows, starts, mode=_MAX)
     return responses.gather(0, places) if responses.requires_grad else largest
@@ -124,7 +124,7 @@ class CharCNN(CharInput):
     def forward(self, batch: Batch) -> Tensor:
         table = self.characters + _rows(self.by_kind, self.kinds)
         responses = self.filters(_rows(table, batch["windows"]).flatten(1))
-        spelt = _rows(_largest(responses, batch["word_starts"]), batch["spelling"])
+        spelt = _rows(_largest(responses, batch), batch["spelling"])
         clues = [batch[column] + first for column, first in self.first_rows.items()]
         return torch.cat([spelt, self.clues(torch.stack(clues, dim=-1)).flatten(2)], dim=-1)
 

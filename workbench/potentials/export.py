@@ -25,6 +25,12 @@ def export_onnx(module: nn.Module, args: tuple[Any, ...], path: str | os.PathLik
     Inputs are named as `forward` names them, and outputs by their keys if it returns a dict.
     A `LinearChain` among the results becomes its best path, and a `CRF` by itself decodes.
     """
+    program = onnx_program(module, args)
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    program.save(path)
+
+
+def onnx_program(module: nn.Module, args: tuple[Any, ...]) -> Any:
     if not find_spec("onnxscript") or torch.__version__ < "2.9":  # 2.6 writes wrong graphs
         raise InputError(
             "Export needs torch 2.9 or newer and the onnx extra: "
@@ -43,9 +49,8 @@ def export_onnx(module: nn.Module, args: tuple[Any, ...], path: str | os.PathLik
     for value in program.model.graph.inputs:
         if any(size.isdigit() or size in fixed for size in map(str, value.shape[:2])):
             message = f"forward fixes a size of {value.name}, so the file may fail at others."
-            warnings.warn(message, stacklevel=2)
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    program.save(path)
+            warnings.warn(message, stacklevel=3)
+    return program
 
 
 @torch.no_grad()

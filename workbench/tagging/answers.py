@@ -66,7 +66,7 @@ def answers_of(
         scheme, given = gold.scheme and split.scheme, split.sentences
     if strict and scheme:
         sentences, given = _well_formed(sentences, gold.scheme), _well_formed(given, scheme)
-    labels = [sentence.labels for sentence in given]
+    labels: Sequence[Sequence[str]] = [sentence.labels for sentence in given]
     if not tagger:
         sentences, labels = aligned(sentences, given, bool(scheme))
     scored = list(judged(sentences, labels, spans=bool(scheme)))

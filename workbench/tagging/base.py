@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import tee
 from typing import Any
 
@@ -19,7 +20,9 @@ from workbench.tagging.requests import (
     checked,
     checked_pins,
     is_doc,
+    is_missing,
     iterable,
+    pos_of_doc,
     request_for,
     with_pins,
 )
@@ -69,10 +72,10 @@ class BaseTagger(ABC):
         return self._one_result(text, self._answers(requests, n_best), n_best)
 
     def tag_many(self, texts: Iterable[Text], *, n_best: int = 0) -> Iterator[Tagged]:
-        """`tag` for each text, in order, in batches and in constant memory."""
+        """`tag` for each text, in order, in batches and constant memory. A missing one is empty."""
         chunk: list[_Asked] = []
         held = 0
-        given = map(checked, iterable(texts, "a list of texts"))
+        given = ([] if is_missing(t) else checked(t) for t in iterable(texts, "a list of texts"))
         asked = ((text, self._requests(text)) for text in given)
         for text, requests in self._in_context(asked):
             chunk.append((text, requests))
@@ -97,7 +100,10 @@ class BaseTagger(ABC):
             sentences = list(doc_sentences(text))
             if pos is not None:  # one list for all of its words
                 sentences = [[token for tokens in sentences for token in tokens]]
-        requests = [request_for(tokens, pos, characters=characters) for tokens in sentences]
+        given_pos = [pos] * len(sentences)
+        if pos is None and self.needs_pos and is_doc(text):
+            given_pos = pos_of_doc(text, sentences, pos_tags_of(self))
+        requests = list(map(partial(request_for, characters=characters), sentences, given_pos))
         requests = [request for request in requests if request.sentence.words]
         if requests and not isinstance(text, Sentence):
             opening = replace(requests[0].sentence, opens_document=True)

@@ -139,7 +139,7 @@ def _slices(answers: Answers, known: set[str] | None, segmenting: bool) -> dict[
     return slice_counts(answers.gold, answers.scored, known, spans=spans, segmenting=segmenting)
 
 
-def _of_type(counts: np.ndarray) -> dict[str, float]:
+def _of_type(counts: np.ndarray) -> dict[str, Any]:
     f1, precision, recall = f1_score(*(totals := counts.sum(axis=0).tolist()))
     _, low, high = interval(counts)
     shares = {"precision": precision, "recall": recall, "f1": f1}

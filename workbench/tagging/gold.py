@@ -18,7 +18,7 @@ from workbench.tagging.tagger import Tagger
 
 class Gold(NamedTuple):
     sentences: Sequence[Sentence]
-    places: list[tuple[str | None, int | None]]
+    places: Sequence[tuple[str | None, int | None]]
     """Each sentence's file, and the line on which it or its record starts."""
     task: str | None
     scheme: str | None

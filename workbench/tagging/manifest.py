@@ -1,6 +1,5 @@
 """`tagger.json`: what it holds, and how that of an older format becomes today's."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serial
 
 from workbench.data.cutting import Cutting
 from workbench.data.dictionary import MOST_PIECES
+from workbench.data.hashing import json_digest
 from workbench.data.text import Form
 from workbench.encoders.lexicon import Lexicon
 from workbench.encoders.pretrained import file_digests, folder_digest
@@ -75,11 +75,7 @@ class Manifest(BaseModel):
 
     def text(self) -> str:
         content = self.model_dump(mode="json")
-        return json.dumps(content | {"sha256": _digest(content)}, separators=(",", ":"))
-
-
-def _digest(content: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+        return json.dumps(content | {"sha256": json_digest(content)}, separators=(",", ":"))
 
 
 def damaged(folder: Path, cause: str) -> InputError:
@@ -97,7 +93,7 @@ def read_manifest(folder: Path) -> tuple[Manifest, bool]:
                 f"The tagger in {folder} has format {version}, newer than this release reads "
                 f"({FORMAT_VERSION}). Upgrade crf-workbench."
             )
-        intact = version == 1 or stored.pop("sha256") == _digest(stored)
+        intact = version == 1 or stored.pop("sha256") == json_digest(stored)
         manifest = Manifest.model_validate(
             _from_format_1(stored, folder) if version == 1 else stored
         )

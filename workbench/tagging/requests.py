@@ -6,6 +6,8 @@ from numbers import Integral
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+import numpy as np
+
 from workbench.data.passages import passage_of
 from workbench.data.sentence import MAX_SENTENCE_TOKENS, Sentence
 from workbench.data.text import Token, count_words, is_a_sentence
@@ -34,6 +36,20 @@ def iterable(items: Any, expected: str) -> Iterable[Any]:
 def is_doc(text: Any) -> bool:
     """Whether it is a spaCy `Doc` or `Span`, without the seconds that importing spaCy takes."""
     return type(text).__module__ in ("spacy.tokens.doc", "spacy.tokens.span")
+
+
+def pos_of_doc(doc: Any, sentences: Iterable[Sequence[Token]], known: Iterable[str]) -> list[Any]:
+    """Each sentence's fine tags or its coarse ones: the kind that the tagger knows more of."""
+    kinds = ({t.idx: t.tag_ for t in doc}, {t.idx: t.pos_ for t in doc})
+    tags = max(kinds, key=lambda own: len({*own.values()}.intersection(known)))
+    found = ([tags[token.start] for token in tokens] for tokens in sentences)
+    return [own if any(own) else None for own in found]
+
+
+def is_missing(text: Any) -> bool:
+    """Whether it is what a table holds in an empty cell."""
+    is_nan = isinstance(text, float | np.floating) and np.isnan(text)
+    return text is None or is_nan or type(text).__name__ == "NAType"
 
 
 def checked(text: Any) -> Any:

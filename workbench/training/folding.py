@@ -57,7 +57,7 @@ def cross_validated(
 
 def all_labelled(config: RunConfig, corpus: Corpus) -> Corpus:
     """With dev in train. Its raw text is cut at its spans now, as train's is."""
-    options = {"at_spans": True, "split_digits": corpus.split_digits}
+    options: dict[str, Any] = {"at_spans": True, "split_digits": corpus.split_digits}
     dev = retokenised(corpus.dev, corpus.scheme, corpus.language, corpus.task, **options)
     train = subset(corpus.train, config.fraction, config.seed)
     return replace(corpus, train=(*train, replace(dev[0], opens_document=True), *dev[1:]), dev=())

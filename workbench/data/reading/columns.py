@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.data.reading.base import RawSentence
-from workbench.data.reading.dialects import usual_tags
+from workbench.data.reading.dialects import are_brackets, usual_tags
 from workbench.data.reading.lines import LineError, shown
 from workbench.data.reading.options import Reading
 from workbench.data.schemes import are_span_tags, is_outside, is_stray
@@ -133,6 +133,10 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
         label = given(reading.label_column, "--label-column", width, (), number)
         return _distinct(Columns(word, label, pos), number)
 
+    bracketed = [i for i in others if counts[i].keys() != {"*"} and are_brackets(columns[i])]
+    if bracketed not in ([], [width - 1]):
+        cure = " or ".join(f"--label-column {i}" for i in sorted({*bracketed, width - 1}))
+        raise LineError(number, f"column {bracketed[0]} holds spans in brackets. Give {cure}.")
     label = width - 1
     chunks = [i for i in spans if any(tag.upper().endswith(("-NP", "-NC")) for tag in counts[i])]
     if reading.task in POS_TASKS:

@@ -88,7 +88,8 @@ def _outside(counts: Counter[str], spans_wanted: bool) -> list[str]:
 def _bare_types(counts: Counter[str], spans_wanted: bool) -> set[str]:
     """The labels that are types with no position, alone or among span tags."""
     typed, spans = _typed(counts), are_span_tags(counts)
-    if not (spans or counts["O"] >= (1 if spans_wanted else max(counts.values()))):
+    settled = spans_wanted or 2 * sum(counts[x] for x in typed) >= counts.total() - counts["O"]
+    if not (spans or counts["O"] >= (1 if settled else max(counts.values()))):
         return set()
     if any(label[0] in "BI" for label in typed) or (spans and typed):
         known = {label[2:] for label in typed}

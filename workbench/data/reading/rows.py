@@ -81,7 +81,7 @@ def csv_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
 
     # A quote that is a word swallows its row's label, and the rows up to the next such.
     sign = re.escape(delimiter)
-    swallowed = re.compile(rf"^{sign}|{sign}\Z|^.*{sign}([A-Z]+|[BI]-\w+)({sign}|\r|\n)")
+    swallowed = re.compile(rf"^{sign}|{sign}\Z|^\S*{sign}[^\W\d]\S*({sign}|\r|\n)")
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
             if numbers[1:] and any(re.search("[\r\n]", c) and swallowed.search(c) for c in cells):
