@@ -68,7 +68,7 @@ def test_a_misspelt_type_in_a_tools_export_scores_100_and_is_named_by_its_id(tmp
 
 @pytest.mark.slow
 def test_labels_that_are_not_spans_are_audited_word_by_word():
-    tagged = [(words, ["NAME", "VERB", "NAME", "NAME", "ADV"]) for words, _ in notes()]
+    tagged = [(words, ["NAME", "VERB", "ADJ", "NAME", "ADV"]) for words, _ in notes()]
     tagged[9][1][4] = "VERB"
     (suspect,) = audit(split_of(tagged), RunConfig(**QUICK))
     assert suspect[:3] == (9, [(4, 5, "VERB")], [(4, 5, "ADV")])

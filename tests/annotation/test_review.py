@@ -226,3 +226,24 @@ def test_a_pin_changes_only_the_span_that_it_breaks(labels, pins, expected, mode
     else:
         with pytest.raises(InputError, match="No well-formed"):
             repinned(*arguments)
+
+
+def test_the_copy_is_the_users_own_file_and_trains_with_its_options():
+    def own_layout(sentences):
+        return "# mine\r\n" + re.sub(r"(\S+)\t(\S+)\n", r"\2\t\1\tx\r\n", conll(sentences))
+
+    (file := Path("notes.v2.txt")).write_bytes(own_layout(notes(**SPOILT)).encode())
+    review = opened(file, settings=QUICK | {"word_column": 1, "label_column": 0})
+    accept(review, 3)
+    review.save()
+    assert (review.out.name, review.caveat) == ("notes.v2-reviewed.txt", None)
+    assert review.out.read_bytes().decode() == own_layout(notes(at41=SPOILT["at41"]))
+    assert review.settings_for_copy()["word_column"] == 1
+
+
+def test_a_format_that_takes_no_corrections_is_named_before_any_training(monkeypatch, caplog):
+    monkeypatch.delattr("workbench.annotation.folds.fit")
+    Path("marked.txt").write_text("".join(f"[PER]Bo[/PER] left at {n}\n" for n in range(12)))
+    with pytest.raises(NameError):
+        opened(Path("marked.txt"))
+    assert "cannot be written into a copy of this inline file" in caplog.text

@@ -4,11 +4,14 @@ from scipy.stats import binomtest
 from seqeval.metrics import accuracy_score, classification_report
 from seqeval.scheme import IOB2
 
+from tests.test_cli import run
 from workbench import InputError, Sentence, load_corpus, train
 from workbench.data.schemes import to_spans
+from workbench.data.writers import write_sentences
 from workbench.tagging.bootstrap import f1_of, interval
 from workbench.tagging.calibration import Claims, calibration
 from workbench.tagging.conlleval import blocks_of, conlleval_lines
+from workbench.tagging.evaluation import evaluate
 
 
 @pytest.fixture(scope="module")
@@ -123,3 +126,25 @@ def test_in_a_notebook_a_label_stays_text(trained):
     html = trained.tagger.evaluate(gold)._repr_html_()
     assert "X&lt;script&gt;" in html
     assert "<script" not in html
+
+
+def test_a_least_confidence_earns_what_the_table_of_thresholds_says(trained, tmp_path):
+    tagger, test = trained.tagger, load_corpus("demo").test
+    [row] = (row for row in tagger.evaluate(test).thresholds if row["threshold"] == 0.8)
+    tagger.save(tmp_path / "tagger")
+    write_sentences(test, gold := tmp_path / "gold.conll")
+    options = ("--min-confidence", 0.8, "--to", "conll", "--out", tmp_path / "sure.conll")
+    assert run("tag", tmp_path / "tagger", gold, *options) == 0
+    found = evaluate(tmp_path / "sure.conll", gold)
+    assert (found.precision, found.recall) == pytest.approx((row["precision"], row["recall"]))
+    assert 0 < found.recall < trained.metrics["recall"]
+
+
+def test_a_dropped_spans_words_have_the_probability_of_o(trained):
+    tagger, words = trained.tagger, [*load_corpus("demo").test[0].words]
+    tagged = tagger.tag(words, min_confidence=1)
+    outside = tagger.chain(words).marginals()[0, :, tagger.chain_labels.index("O")]
+    assert tagger.tag(words).spans and not tagged.spans
+    assert tagged.confidences == pytest.approx(outside.tolist(), abs=1e-5)
+    with pytest.raises(InputError, match="from 0 to 1"):
+        tagger.tag(words, min_confidence=80)

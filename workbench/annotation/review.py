@@ -1,5 +1,6 @@
 """A review: the sentences to look at, a person's decisions on them, and the file that results."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,12 +18,13 @@ from workbench.annotation.decisions import (
 from workbench.annotation.folds import FOLDS, folds_of, trained
 from workbench.annotation.labels import in_scheme, with_edits
 from workbench.annotation.suggest import suggest
-from workbench.data.readers import files_of, inputs_of
+from workbench.data.correcting.copies import Written, takes_corrections, write_corrected
+from workbench.data.readers import files_of, inputs_of, read_split
 from workbench.data.reading.lines import shown
 from workbench.data.reading.options import Reading, ReadingOptions
 from workbench.data.reading.splits import Split
 from workbench.data.sentence import Sentence
-from workbench.data.writers import WRITTEN, format_for, write_sentences
+from workbench.data.writers import WRITTEN, fitted, format_for, write_sentences
 from workbench.errors import InputError
 from workbench.files import remove, require_free
 from workbench.settings.config import RunConfig
@@ -32,7 +34,10 @@ from workbench.tagging.manifest import MANIFEST
 from workbench.tagging.saving import own_files
 from workbench.tagging.tagger import Tagger
 
+log = logging.getLogger("workbench")
+
 _SMALL_EDIT = 0.1  # of the sentences: up to so many may change before the taggers are made anew
+_PACKED = (".gz", ".bz2", ".xz", ".zst")
 _SUFFIXES = {"conll": ".conll", "jsonl": ".jsonl", "doccano": ".jsonl", "label-studio": ".json"}
 
 
@@ -64,7 +69,7 @@ class Review:
         to: str | None = None,
     ) -> None:
         self.config = config = RunConfig(**settings or {})
-        reading = Reading.among(dict(config))
+        self._reading = reading = Reading.among(dict(config))
         self._file, self.tagger, self.is_audit = file, tagger, tagger is None
         members = [path for path in files_of(file, reading) if not path.is_dir()]
         self._inputs = files_among([file]) if tagger else members
@@ -72,7 +77,11 @@ class Review:
         self.folder = folder or Path("reviews", f"{file.resolve().name}-{purpose}")
         made_with = config.model_dump(mode="json", exclude_unset=True, exclude={*MACHINE_SETTINGS})
         self._split = None if tagger else read_for_audit(file, config)
+        self.caveat: str | None = None
+        """What the copy will lack, unless it is the file itself with other labels."""
         self.out, self._format = self._target(out, to)
+        if self.caveat:
+            log.warning(self.caveat)
         read = [*inputs_of([file, *self._inputs], reading), *(own_files(tagger) if tagger else ())]
         require_free(self.out, True, read)  # `save` knows whether it may replace another file
         self.just_saved = False
@@ -108,6 +117,8 @@ class Review:
             raise InputError(
                 f"{self.out} was edited, or not written by this review. Move it, and save again."
             )
+        if self.out.is_dir():  # a folder cannot be replaced in one step
+            remove(self.out)
         told = self._save_audit(kept) if self.is_audit else self._save_picks(kept)
         kept.saved.append(digest([self.out]))
         kept.write(self.folder)
@@ -115,9 +126,9 @@ class Review:
         return f"Saved {self.out}. {told}"
 
     def settings_for_copy(self) -> dict[str, Any]:
-        """For training on `out`. One that we wrote needs none of the file's reading options."""
+        """For training on `out`. In a format of ours, it needs none of the reading options."""
         spent = ReadingOptions.model_fields.keys() - {"task", "split_digits"}
-        return self.config.model_dump(exclude_unset=True, exclude=spent)
+        return self.config.model_dump(exclude_unset=True, exclude=spent if self._format else None)
 
     def _save_audit(self, kept: Decisions) -> str:
         split = read_for_audit(self._file, self.config)
@@ -127,13 +138,26 @@ class Review:
             for number, labels in _labels(kept, split).items()
             if labels != in_scheme(split.sentences[number].labels, split.scheme)
         }
-        new = [replace(s, labels=changes.get(n, s.labels)) for n, s in enumerate(split.sentences)]
-        self._write(new)
-        told = f"Sentences: {len(split.sentences):,}. Corrected: {len(changes):,}."
+        unwritten, lost = self._write_copy(split, changes)
+        told = f"Sentences: {len(split.sentences):,}. Corrected: {len(changes) - len(unwritten):,}."
+        if unwritten:
+            told += " NOT saved, as the file's way of writing labels cannot hold them:"
+            told += f" {len(unwritten):,}, such as that at {where(split, unwritten[0])}."
+            told += ' Run the notebook again with to = "jsonl" to have them all.'
+        if lost:
+            told += f" Relations and notes that went with a removed span: {lost:,}."
         if gone := [" ".join(one.words) for one in kept.decided if not one.found]:
             told += f" Left out, as the file no longer has their words: {len(gone):,} decision(s),"
             told += f" such as that on {shown(gone[0])}."
         return told
+
+    def _write_copy(self, split: Split, changes: dict[int, list[str]]) -> Written:
+        if self._format is None:
+            return write_corrected(self._file, split, self._reading, changes, self.out)
+        whole = read_split(self._file, self._reading.but(converting=True)).sentences
+        new = (replace(s, labels=(*changes.get(n, s.labels),)) for n, s in enumerate(whole))
+        self._write(list(fitted(new, self._format)))
+        return Written([], 0)
 
     def _save_picks(self, kept: Decisions) -> str:
         # With a smaller `top`, some are no longer shown.
@@ -147,8 +171,6 @@ class Review:
         return f"Sentences: {len(new):,}. Corrected: {corrected:,}."
 
     def _write(self, sentences: Sequence[Sentence]) -> None:
-        if self.out.is_dir():  # a folder cannot be replaced in one step
-            remove(self.out)
         write_sentences(sentences, self.out, self._format, overwrite=True)
 
     def _begin(self, made_with: dict[str, Any], sentences: Sequence[Sentence]) -> None:
@@ -209,13 +231,35 @@ class Review:
             )
         return cases, sorted({label for tagger in taggers for label in tagger.labels})
 
-    def _target(self, out: Path | None, to: str | None) -> tuple[Path, str]:
-        """By default, beside the file and in its format, if that is one that we write."""
+    def _target(self, out: Path | None, to: str | None) -> tuple[Path, str | None]:
+        """What Save writes, and in which of our formats. None stands for the file's own."""
+        split, file = self._split, self._file.absolute()
+        stem, suffix = _name_in_two(file)
+        own = not to
+        if out and own and _name_in_two(out)[1] != suffix:
+            own = format_for(out, None) == (split and split.format)
+        if split and own and takes_corrections(self._file, split, self._reading):
+            suffix *= split.format != "brat"
+            return out or file.with_name(f"{stem}-reviewed{suffix}"), None
+        if out is None or own:
+            to = to or _format_like(split)
         if out is None:
-            to, file = to or _format_like(self._split), self._file.absolute()
-            stem = Path(file.name.removesuffix(".gz")).stem
-            out = file.with_name(f"{stem}-reviewed{_SUFFIXES.get(to, '')}")
+            out = file.with_name(f"{stem}-reviewed{_SUFFIXES.get(str(to), '')}")
+        if split:
+            self.caveat = (
+                f"Corrections cannot be written into a copy of this {split.format} file. "
+                * own
+                + f"Save converts it, as `workbench convert` does: {out.name} will have its words "
+                "and labels, and may lack its other columns, fields and comments."
+            )
         return out, to if to == "brat" else format_for(out, to)
+
+
+def _name_in_two(path: Path) -> tuple[str, str]:
+    """Such as `notes.v2` and `.conll.gz`."""
+    suffixes = path.suffixes[-2:] if path.suffix in _PACKED else path.suffixes[-1:]
+    suffix = "" if path.is_dir() else "".join(suffixes)
+    return path.name.removesuffix(suffix), suffix
 
 
 def _labels(kept: Decisions, split: Split | None) -> dict[int, list[str]]:

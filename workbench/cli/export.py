@@ -32,9 +32,9 @@ def export(
     given = gold.gold_files(int8, Reading(**reading)) if int8 else ()
     require_free(out, overwrite, [*given, *saving.own_files(model)])
     import_modules(modules)
-    tagger, sentences = Tagger.load(model, device="cpu"), ()
+    tagger, sentences = Tagger.load(model, device="cpu"), list[Any]()
     if int8:
-        sentences = answers.as_tagged(tagger, gold.read_gold(tagger, int8, reading))
+        sentences += answers.as_tagged(tagger, gold.read_gold(tagger, int8, reading))
         answers.check_labels(tagger.labels, bool(tagger.scheme), sentences, "The tagger")
     if costs := export.export(tagger, out, overwrite=overwrite, int8=sentences):
         print(f"{'':8}{'F1' if tagger.scheme else 'accuracy':>9}{'MB':>9}{'words/s':>10}")

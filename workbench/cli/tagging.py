@@ -36,6 +36,9 @@ def tag(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, with spans.")] = False,
     n_best: Annotated[int, Option(min=0, help="Add this many best label sequences.")] = 0,
+    min_confidence: Annotated[
+        float, Option(metavar="P", help="Drop the spans below this confidence, from 0 to 1.")
+    ] = 0.0,
     modules: Modules = None,
     device: Device = "auto",
     backend: BackendName = "auto",
@@ -64,7 +67,7 @@ def tag(
     import_modules(modules)
     tagger = Tagger.load(model, device=device, backend=backend)
     units = inputs.read_units(tagger, files, how, wrapped=lines == "wrapped")
-    results = streams.tag_units(tagger, units, n_best)
+    results = streams.tag_units(tagger, units, n_best, min_confidence)
     if to:
         sentences = (s for result in results for s in streams.as_sentences(*result))
         writers.write_sentences(sentences, out, to, predicted=True, overwrite=overwrite)

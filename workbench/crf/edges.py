@@ -48,7 +48,7 @@ def moved(pairwise: Pairwise, move: Callable[[Tensor], Tensor]) -> Pairwise:
 def scaled(pairwise: Pairwise, factor: float) -> Pairwise:
     """With every score multiplied. In either kind of factors, the scores are linear in the last."""
     if isinstance(pairwise, tuple):
-        return type(pairwise)(*pairwise[:-1], pairwise[-1] * factor)
+        return pairwise._make([*pairwise[:-1], pairwise[-1] * factor])
     return None if pairwise is None else pairwise * factor
 
 

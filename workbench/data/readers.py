@@ -43,7 +43,7 @@ def read_split(path: str | Path, reading: Reading) -> Split:
     with _opened(path, reading) as (name, found):
         format = FORMATS[name]
         task = format.task(reading)
-        records = list(within_limits(_sentences(found, notes)))
+        records = [r._replace(source=None) for r in within_limits(_sentences(found, notes))]
         counts = tell_notes(notes, path)
         if not records:
             raise InputError(f"{path} holds no sentences. Check that it is the right file.")
@@ -51,9 +51,15 @@ def read_split(path: str | Path, reading: Reading) -> Split:
             raise InputError(
                 f"{path} has only _ for labels. Give another --task or --label-column."
             )
-        records = _named(records, reading.label_names, path, required=format.numbers_need_names)
+        records = _named(records, reading, path, required=format.numbers_need_names)
         split = build_split(records, reading.but(task=task, format=name), str(path))
         return replace(split, notes=counts)
+
+
+def read_records_of(path: Path, reading: Reading) -> list[RawSentence]:
+    """The sentences of `read_split` with their labels as written, and where those stand."""
+    with _opened(path, reading) as (_, found):
+        return list(_sentences(found, []))
 
 
 def _read_as_remembered(path: Path, plain: Reading, remembered: Remembered) -> Split:
@@ -181,18 +187,23 @@ def unlabelled(found: Found) -> Iterator[RawSentence]:
     return (without_blanks(record) if "" in record.words else record for record in records)
 
 
+def label_names(path: Path, reading: Reading) -> Sequence[str] | None:
+    """Those of integer tags."""
+    if reading.label_names is not None or not _names_beside(path).is_file():
+        return reading.label_names
+    with open_text(_names_beside(path)) as lines:
+        return [line.strip() for _, line in numbered(lines) if line.strip()]
+
+
 def _named(
-    records: list[RawSentence], names: Sequence[str] | None, path: Path, *, required: bool
+    records: list[RawSentence], reading: Reading, path: Path, *, required: bool
 ) -> list[RawSentence]:
     """Replace integer tags by their names."""
     labels = {label for record in records for label in record.labels or [""]} - {UNKNOWN_LABEL}
     if not (labels and all(label.lstrip("-").isdigit() for label in labels)):
         return records
-    beside = _names_beside(path)
-    if names is None and beside.is_file():
-        with open_text(beside) as lines:
-            names = [line.strip() for _, line in numbered(lines) if line.strip()]
-    cure = f"List all their names in order, one a line, in {beside}."
+    names = label_names(path, reading)
+    cure = f"List all their names in order, one a line, in {_names_beside(path)}."
     if names is None:
         if required:
             raise LineError(records[0].line, f"the tags are numbers. {cure}")

@@ -12,7 +12,7 @@ FILTER_WIDTH = 3
 SPELLING_ENDS = 12
 """Of a very long word (a URL, say), this much is read from each end."""
 
-Splitter = Callable[[Iterable[str]], dict[str, list[int]]]  # gives each word's pieces
+WordSplitter = Callable[[Iterable[str]], dict[str, list[int]]]  # gives each word's pieces
 
 
 def spelling_collator(lexicon: Lexicon, sentences: Sequence[Sentence]) -> Collate:
@@ -43,7 +43,7 @@ def spelling_collator(lexicon: Lexicon, sentences: Sequence[Sentence]) -> Collat
 class PieceCollator:
     """Each sentence's pieces, with those of its context, and where its own words begin and end."""
 
-    def __init__(self, pieces_of: Splitter, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, pieces_of: WordSplitter, sentences: Sequence[Sentence]) -> None:
         texts = [(*s.context[0], *s.words, *s.context[1]) for s in sentences]
         split = pieces_of(word for text in texts for word in text)
         self.rows: dict[str, list[np.ndarray]] = {"pieces": [], "bounds": []}

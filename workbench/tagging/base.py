@@ -59,31 +59,36 @@ class BaseTagger(ABC):
         pos: Sequence[str] | None = None,
         pinned: Mapping[int, str] | None = None,
         n_best: int = 0,
+        min_confidence: float = 0.0,
     ) -> Tagged:
         """Tag raw text, which may hold several sentences, a list of tokens, or a spaCy `Doc`.
 
         `pinned` fixes the labels of some words, by index, and all else is conditioned on them.
+        A span below `min_confidence`, from 0 to 1, is dropped, and its words are labelled O.
         """
         text, pinned = checked(text), checked_pins(pinned or {})
         [(_, requests)] = self._in_context([(text, self._requests(text, pos))])
         if tokens := self._tokens_with_blanks(text):
             pinned = pins_among_words(pinned, tokens)
         requests = with_pins(requests, pinned, self.labels)
-        return self._one_result(text, self._answers(requests, n_best), n_best)
+        return self._one_result(text, self._answers(requests, n_best, min_confidence), n_best)
 
-    def tag_many(self, texts: Iterable[Text], *, n_best: int = 0) -> Iterator[Tagged]:
+    def tag_many(
+        self, texts: Iterable[Text], *, n_best: int = 0, min_confidence: float = 0.0
+    ) -> Iterator[Tagged]:
         """`tag` for each text, in order, in batches and constant memory. A missing one is empty."""
         chunk: list[_Asked] = []
         held = 0
-        given = ([] if is_missing(t) else checked(t) for t in iterable(texts, "a list of texts"))
+        texts = iterable(texts, "a list of texts")
+        given = (checked([] if is_missing(text) else text) for text in texts)
         asked = ((text, self._requests(text)) for text in given)
         for text, requests in self._in_context(asked):
             chunk.append((text, requests))
             held += 1 + sum(len(request.sentence) for request in requests)
             if held >= _CHUNK_TOKENS:
-                yield from self._tag_chunk(chunk, n_best)
+                yield from self._tag_chunk(chunk, n_best, min_confidence)
                 chunk, held = [], 0
-        yield from self._tag_chunk(chunk, n_best)
+        yield from self._tag_chunk(chunk, n_best, min_confidence)
 
     def _requests(self, text: Text, pos: Sequence[str] | None = None) -> list[Request]:
         characters = self.config.task == "segmentation"
@@ -131,8 +136,8 @@ class BaseTagger(ABC):
             contexts = (replace(r.sentence, context=next(placed).context) for r in own)
             yield text, [r._replace(sentence=s) for r, s in zip(own, contexts, strict=True)]
 
-    def _tag_chunk(self, chunk: list[_Asked], n_best: int) -> Iterator[Tagged]:
-        answers = iter(self._answers([each for _, own in chunk for each in own], n_best))
+    def _tag_chunk(self, chunk: list[_Asked], n_best: int, least: float) -> Iterator[Tagged]:
+        answers = iter(self._answers([each for _, own in chunk for each in own], n_best, least))
         for text, own in chunk:
             yield self._one_result(text, [next(answers) for _ in own], n_best)
 
@@ -150,13 +155,18 @@ class BaseTagger(ABC):
         tokens = self._tokens_with_blanks(text)
         return with_blanks(tagged, tokens, self.scheme) if tokens else tagged
 
-    def _answers(self, requests: list[Request], n_best: int) -> list[Tagged]:
+    def _answers(self, requests: list[Request], n_best: int, least: float = 0.0) -> list[Tagged]:
         if n_best not in range(MAX_N_BEST + 1):
             raise InputError(f"n_best must be from 0 to {MAX_N_BEST}, got {n_best!r}.")
+        if not 0 <= least <= 1:
+            raise InputError(f"The least confidence is from 0 to 1, such as 0.8; got {least!r}.")
+        if least and (not self.scheme or self.config.task == "segmentation"):
+            raise InputError("This tagger labels every word, so a least confidence drops nothing.")
         answers: dict[int, Tagged] = {}
         joiner = "" if self.config.task == "segmentation" else " "
         for indexes, solution in self._solutions(requests, n_best) if requests else ():
-            decoded = decode(solution, [requests[index] for index in indexes], self._tagset, joiner)
+            own = [requests[index] for index in indexes]
+            decoded = decode(solution, own, self._tagset, joiner, least)
             answers.update(zip(indexes, decoded, strict=True))
         return [answers[index] for index in range(len(requests))]
 

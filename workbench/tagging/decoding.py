@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.crf.posterior import Posterior
-from workbench.data.schemes import SpanRange
+from workbench.data.schemes import SpanRange, from_spans
 from workbench.errors import InputError
 from workbench.tagging.confidence import label_confidences, span_confidences
 from workbench.tagging.requests import Request
@@ -26,8 +26,9 @@ class Solution(NamedTuple):
 
 
 def decode(
-    solution: Solution, requests: Sequence[Request], tagset: TagSet, joiner: str
+    solution: Solution, requests: Sequence[Request], tagset: TagSet, joiner: str, least: float = 0
 ) -> Iterator[Tagged]:
+    """Spans whose confidence is below `least` are left out."""
     decoded, posterior, best = solution
     paths = [path[: len(r.sentence)] for path, r in zip(decoded.tolist(), requests, strict=True)]
     spans = [tagset.spans(path) for path in paths]
@@ -42,12 +43,24 @@ def decode(
             offsets=request.offsets,
         )
         tagged.spans.extend(_span(request, span, next(of_spans), joiner) for span in spans[row])
+        if least:
+            _drop_spans(tagged, least, tagset, posterior.marginals[row])
         if best is not None:
             for tags, log_prob in zip(*(part[:, row] for part in best), strict=True):
                 if math.isfinite(log_prob):
                     labels = [tagset.shown[index] for index in tags[:length].tolist()]
                     tagged.alternatives.append(Alternative(labels, math.exp(log_prob)))
         yield tagged
+
+
+def _drop_spans(tagged: Tagged, least: float, tagset: TagSet, marginals: np.ndarray) -> None:
+    outside = marginals[:, np.equal(tagset.shown, "O")].sum(axis=1).clip(0, 1).tolist()
+    for span in tagged.spans:
+        if span.confidence < least:
+            tagged.confidences[span.start : span.end] = outside[span.start : span.end]
+    tagged.spans[:] = [span for span in tagged.spans if span.confidence >= least]
+    kept = [span[:3] for span in tagged.spans]
+    tagged.labels[:] = from_spans(kept, len(tagged.labels), str(tagset.scheme))
 
 
 def allowed_by_pins(requests: Sequence[Request], tagset: TagSet) -> np.ndarray | None:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _OVERLAPPING = ("correct", "wrong boundary")
-Source = Tagger | str | PathLike[str]
+Scorable = Tagger | str | PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,10 +79,10 @@ class Evaluation:
 
 
 def evaluate(
-    system: Source,
+    system: Scorable,
     gold: Iterable[Any] | str | PathLike[str],
     *,
-    against: Source | None = None,
+    against: Scorable | None = None,
     strict: bool = False,
     names: Sequence[object] = (),
     **told: Any,

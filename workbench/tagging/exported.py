@@ -59,7 +59,7 @@ class ExportedTagger(BaseTagger):
 
         columns = {}
         if saved.dictionary:
-            arrays = {part: np.array(saved.dictionary[part]) for part in ("keys", "kinds")}
+            arrays: Any = {part: np.array(saved.dictionary[part]) for part in ("keys", "kinds")}
             names = Dictionary(**saved.dictionary | arrays)
             columns[COLUMN] = Column(lambda sentence: marks(names, sentence.words), by_word=False)
         no_vectors: Any = None  # they are in the graph

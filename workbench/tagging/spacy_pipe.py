@@ -14,12 +14,12 @@ from spacy.util import minibatch
 import workbench
 
 
-@Language.factory("crf_workbench")
+@Language.factory("crf_workbench", default_config={"min_confidence": 0.0})
 class TaggerPipe:
     """Sets `doc.ents`, or each token's `tag_`, from a saved tagger or an export."""
 
-    def __init__(self, nlp: Language, name: str, folder: str) -> None:
-        self.folder = Path(folder).absolute()
+    def __init__(self, nlp: Language, name: str, folder: str, min_confidence: float) -> None:
+        self.folder, self.min_confidence = Path(folder).absolute(), min_confidence
         if not Span.has_extension("confidence"):
             Span.set_extension("confidence", default=None)
 
@@ -36,7 +36,8 @@ class TaggerPipe:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            for doc, tagged in zip(batch, self.tagger.tag_many(batch), strict=True):
+            results = self.tagger.tag_many(batch, min_confidence=self.min_confidence)
+            for doc, tagged in zip(batch, results, strict=True):
                 (self._set_entities if self.tagger.scheme else self._set_tags)(doc, tagged)
                 yield doc
 
@@ -71,6 +72,6 @@ class TaggerPipe:
         vars(self).pop("tagger", None)
         return self
 
-    def __getstate__(self) -> dict[str, Path]:
+    def __getstate__(self) -> dict[str, Any]:
         """Another process loads the tagger for itself."""
-        return {"folder": self.folder}
+        return {"folder": self.folder, "min_confidence": self.min_confidence}

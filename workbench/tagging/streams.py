@@ -13,13 +13,13 @@ from workbench.tagging.tagger import Tagger
 
 
 def tag_units(
-    tagger: Tagger, units: Iterable[Unit], n_best: int = 0
+    tagger: Tagger, units: Iterable[Unit], n_best: int = 0, min_confidence: float = 0.0
 ) -> Iterator[tuple[Unit, list[Tagged]]]:
     """`tag_many` gets every sentence in order, as a `Sentence` that says if it opens a document."""
     ahead, behind = tee(units)
     # Something stands for an empty record too, or a long run of them would all be held.
     sentences = (s for unit in ahead for s in unit.sentences or [Sentence((), ())])
-    results = tagger.tag_many(sentences, n_best=n_best)
+    results = tagger.tag_many(sentences, n_best=n_best, min_confidence=min_confidence)
     for unit in behind:
         own = [next(results) for _ in range(len(unit.sentences) or 1)]
         yield unit, own[: len(unit.sentences)]

@@ -76,8 +76,3 @@ def joined(responses: Sequence[Response]) -> Response:
     ]
     whole = Claims(*(np.concatenate(parts, axis=-1) for parts in zip(*claims, strict=True)))
     return Response(whole, np.concatenate([one.counts for one in responses]))
-
-
-def fit_temperature(model: TaggingModel, sentences: Sequence[Sentence]) -> None:
-    model.temperature = 1.0
-    model.temperature = response_of(model, sentences, model.encode(sentences)).best_temperature()

@@ -205,7 +205,8 @@ class Reviewer(Pinning):
     def _tell(self, *news: Markup) -> None:
         decided, cases = self.review.decided(), self.review.cases
         done = f"Decided: {sum(case.number in decided for case in cases)} of {len(cases)}."
-        self.status.value = markup.page(markup.note(done), *news)
+        caveat = [markup.warning(self.review.caveat)] if self.review.caveat else []
+        self.status.value = markup.page(markup.note(done), *caveat, *news)
         self.save.disabled = not (decided or self.pins or (self.review.is_audit and not cases))
 
     def _show(self) -> None:

@@ -16,7 +16,7 @@ from workbench.data.reading.shapes import SHAPES
 from workbench.data.reading.sheets import read_sheet
 from workbench.data.schemes import UNKNOWN_LABEL
 
-Table = tuple[Any, Callable[[list[str]], Iterable[Any]]]
+OpenTable = tuple[Any, Callable[[list[str]], Iterable[Any]]]
 """A schema, and what gives the batches of some of its columns."""
 _READ = (
     *(*READ_FIELDS, *columns.WORD_NAMES, *columns.LABEL_NAMES[None], *columns.SENTENCE_NAMES),
@@ -47,7 +47,7 @@ def _named(value: Any, feature: Any) -> Any:
     return value
 
 
-def read_table(path: Path, reading: Reading, open_table: Callable[[], Table]) -> Found:
+def read_table(path: Path, reading: Reading, open_table: Callable[[], OpenTable]) -> Found:
     import pyarrow
 
     with opening(path, (pyarrow.ArrowException, OSError)):
@@ -94,7 +94,7 @@ def read_table(path: Path, reading: Reading, open_table: Callable[[], Table]) ->
 
 
 def read_path(path: Path, reading: Reading) -> Found:
-    def open_table() -> Table:
+    def open_table() -> OpenTable:
         from pyarrow import ipc, memory_map
 
         source = memory_map(str(path))

@@ -54,7 +54,7 @@ def read_path(path: Path, reading: Reading) -> Found:
     tokens = None
     with suppress(OSError, ValueError):
         tokens = json.loads(path.with_suffix(_TOKENS).read_bytes())
-    names, marks = _full_names(path.with_name("visual.conf")), []
+    names, marks = full_names(path.parent), []
     with open_text(path, reading.encoding) as lines:
         for number, line in numbered(lines):
             if (line := line.lstrip()).startswith("T"):
@@ -70,7 +70,7 @@ def read_path(path: Path, reading: Reading) -> Found:
             if isinstance(item, RawSentence) and item.passage and item.words:
                 start = item.passage.offsets[0][0]
                 line_number, counted = line_number + text.count("\n", counted, start), start
-                item = item._replace(line=line_number)
+                item = item._replace(line=line_number, source=item.source._replace(id=path))
             yield item
 
 
@@ -99,8 +99,9 @@ def _stored_name(kind: str, taken: Collection[str]) -> str:
     return next(each for each in choices if each not in taken)
 
 
-def _full_names(path: Path) -> dict[str, str]:
+def full_names(folder: Path) -> dict[str, str]:
     """The types that visual.conf shows with spaces, or that we had to store under another name."""
+    path = folder / "visual.conf"
     text = path.read_text("utf-8", "replace") if path.is_file() else ""
     rows = ([cell.strip() for cell in line.split("|")] for line in text.split("\n") if "|" in line)
     spaced = {row[0]: row[1] for row in rows if "_".join(row[1].split()) == row[0]}

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from workbench.data.reading import columns
 from workbench.data.reading.base import (
@@ -101,10 +101,24 @@ def _from_misc(records: list[RawSentence], key: str | None, reading: Reading) ->
             f"this CoNLL-U has no column for {key or reading.task}. Choose --task upos, xpos or "
             f"segmentation, or give --label-column {cure}.",
         )
+    name = key or ""
+    holding = partial(_holding, name, "O" in values.get(name, ()))
     return [
-        record._replace(labels=[_items(cell).get(key or "", "O") for cell in record.labels or ()])
+        record._replace(
+            labels=[_items(cell).get(name, "O") for cell in record.labels or ()],
+            source=record.source._replace(holding=holding),
+        )
         for record in records
     ]
+
+
+def _holding(key: str, writes_outside: bool, cell: str, label: str) -> str:
+    """The last column with another label under `key`."""
+    items = {item.rpartition("=")[0] or "misc": item for item in cell.split("|") if item != "_"}
+    items[key] = label if key == "misc" else f"{key}={label}"
+    if label == "O" and not writes_outside:
+        del items[key]
+    return "|".join(items.values()) or "_"
 
 
 def recognises(head: Sequence[Line], reading: Reading) -> bool:

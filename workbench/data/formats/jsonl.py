@@ -21,14 +21,14 @@ def parsed(lines: Iterable[Line]) -> Iterator[tuple[int, Fields]]:
     if WHOLE_JSON.match("".join(line[:200] for _, line in head)) or head[0][1].strip() == "{":
         for count, record in enumerate(_whole(head[0][0], lines), 1):
             if record is not None:
-                yield RecordNumber(count), _fields(RecordNumber(count), record)
+                yield RecordNumber(count), fields_of(RecordNumber(count), record)
         return
     for number, line in lines:
         if line.strip():
             record, end = _decoded(number, line, len(line) - len(line.lstrip()))
             if line[end:].strip(", \t\r\n"):
                 raise LineError(number, "not JSON (Extra data). Write one {...} on each line.")
-            yield number, _fields(number, record)
+            yield number, fields_of(number, record)
 
 
 def _whole(number: int, lines: Iterable[Line]) -> list[Any]:
@@ -43,14 +43,23 @@ def _whole(number: int, lines: Iterable[Line]) -> list[Any]:
     while (gap := _GAP.match(text, at)) and gap.end() < len(text):
         value, at = _decoded(number, text, start := gap.end())
         values.append(value)
+    if (records := records_among(values)) is None:
+        number += text.count("\n", 0, start)
+        raise LineError(number, "more follows the array. Keep one array in a file.")
+    return records
+
+
+def records_among(values: list[Any]) -> list[Any] | None:
+    """Of a file's values. None if something follows their array."""
     match values:
+        case [[str(), dict()], *_]:
+            return values
         case [list(records) | {"rasa_nlu_data": {"common_examples": list(records)}}]:
             return records
         case [{"classes": _, "annotations": list(records)}]:
             return records
         case [list() | {"rasa_nlu_data": _} | {"classes": _, "annotations": _}, *_]:
-            number += text.count("\n", 0, start)
-            raise LineError(number, "more follows the array. Keep one array in a file.")
+            return None
     return values
 
 
@@ -67,7 +76,7 @@ def _decoded(number: int, text: str, start: int) -> tuple[Any, int]:
     return record, end
 
 
-def _fields(number: int, record: Any) -> Fields:
+def fields_of(number: int, record: Any) -> Fields:
     match record:
         case dict():
             return record

@@ -33,7 +33,7 @@ def _records(lines: Iterable[Line], reading: Reading) -> Iterator[tuple[int, Fie
                 continue
             results = made["result"]
             regions = regions_among(results, reading)
-            typed |= {_name(each) for each in results if _types(each)}
+            typed |= {_name(each) for each in results if types_key(each)}
             unread |= set(map(_name, results)) - set(map(_name, regions))
             fields |= {name for name, value in task.items() if value and value != [made]}
             yield from _record(number, task, results, regions, reading)
@@ -68,15 +68,15 @@ def annotation_of(number: int, task: Fields) -> tuple[Fields | None, list[Note]]
 
 def regions_among(results: list[Fields], reading: Reading) -> list[Fields]:
     """The results that are read as spans. A region's labels come before what refines them."""
-    typed = [each for each in results if _types(each)]
+    typed = [each for each in results if types_key(each)]
     if reading.label_column is not None:
         return [each for each in typed if each["from_name"] == reading.label_column]
-    kinds = {_place(each): _types(each) for each in sorted(typed, key=_types)}
-    kinds |= {_place(each): _types(each) for each in typed if _types(each).endswith("labels")}
-    return [each for each in typed if _types(each) == kinds[_place(each)]]
+    kinds = {_place(each): types_key(each) for each in sorted(typed, key=types_key)}
+    kinds |= {_place(each): types_key(each) for each in typed if types_key(each).endswith("labels")}
+    return [each for each in typed if types_key(each) == kinds[_place(each)]]
 
 
-def _types(result: Fields) -> str:
+def types_key(result: Fields) -> str:
     """The key under which a result's value has the types of a span, if it does."""
     value = result.get("value", {})
     keys = [key for key in value if key.endswith("labels")]
@@ -95,7 +95,7 @@ def _name(result: Fields) -> str:
 def _record(
     number: int, task: Fields, results: list[Fields], regions: list[Fields], reading: Reading
 ) -> Iterator[tuple[int, Fields] | Note]:
-    untyped = set(map(_place, results)) - {_place(each) for each in results if _types(each)}
+    untyped = set(map(_place, results)) - {_place(each) for each in results if types_key(each)}
     yield from (Note(number, UNTYPED) for start, _ in untyped if start is not None)
     data = dict(task["data"])
     texts = [name for name in data if isinstance(data[name], str) and name != "id"]
@@ -108,7 +108,7 @@ def _record(
         raise LineError(number, f"the text may be in any of {', '.join(texts)}. {cure}")
     spans = [
         {key: each["value"].get(key) for key in ("start", "end", "text")}
-        | {"label": each["value"][_types(each)]}
+        | {"label": each["value"][types_key(each)]}
         for each in regions
     ]
     record = {"text": data.pop(name), "label": spans, "id": data.pop("id", task.get("id"))}

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from workbench.data.formats.arrow import Table, read_table
+from workbench.data.formats.arrow import OpenTable, read_table
 from workbench.data.reading.base import Format, Found
 from workbench.data.reading.options import Reading
 
 
 def read_path(path: Path, reading: Reading) -> Found:
-    def open_table() -> Table:
+    def open_table() -> OpenTable:
         from pyarrow.parquet import ParquetFile
 
         file = ParquetFile(path)

@@ -28,10 +28,12 @@ class RawSentence(NamedTuple):
     id: Any = None
     context: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
     fields: Mapping[str, Any] | None = None
+    source: Any = None
+    """Where its labels stand in the file, for correcting them: its `Cells`, or its `Marked`."""
 
     @classmethod
     def of(cls, line: int, sentence: Sentence) -> Self:
-        return cls(line, *(getattr(sentence, name) for name in cls._fields[1:]))
+        return cls(line, *(getattr(sentence, name) for name in cls._fields[1:-1]))
 
     def sentence(self) -> Sentence:
         return Sentence(

@@ -69,7 +69,7 @@ def read_marked(items: Iterable[Marked | RawSentence | Note], reading: Reading) 
         yield from _sentences(item, counting or "characters", reading)
 
 
-def _ranges(item: Marked, counting: str) -> list[tuple[int, int] | None]:
+def ranges_of(item: Marked, counting: str) -> list[tuple[int, int] | None]:
     """Each mark in characters; None if it is beyond the text or inside a character."""
     places: Sequence[int | None] = range(len(item.text) + 1)
     halves = "utf-16" in counting and not item.text.isascii()
@@ -95,7 +95,7 @@ def _bare(text: str) -> str:
 def _misquoted(item: Marked, counting: str) -> list[Mark]:
     return [
         mark
-        for mark, at in zip(item.marks, _ranges(item, counting), strict=True)
+        for mark, at in zip(item.marks, ranges_of(item, counting), strict=True)
         if not at or (mark.quote and _bare(mark.quote) != _bare(item.text[at[0] : at[1]]))
     ]
 
@@ -113,7 +113,7 @@ def _as_quoted(item: Marked) -> str:
 
 def _is_doubtful(item: Marked) -> bool:
     odd = "\r\n" in item.text or ASTRAL.search(item.text)
-    return bool(odd) and _ranges(item, "characters") != _ranges(item, "utf-16-no-cr")
+    return bool(odd) and ranges_of(item, "characters") != ranges_of(item, "utf-16-no-cr")
 
 
 def _misfits(text: str, at: tuple[int, int] | None) -> float:
@@ -126,7 +126,7 @@ def _misfits(text: str, at: tuple[int, int] | None) -> float:
 
 
 def _end_early(item: Marked) -> bool:
-    pairs = zip(_ranges(item, "characters"), _ranges(item, "inclusive"), strict=True)
+    pairs = zip(ranges_of(item, "characters"), ranges_of(item, "inclusive"), strict=True)
     return bool(item.marks) and all(
         _misfits(item.text, usual) and not _misfits(item.text, longer) for usual, longer in pairs
     )
@@ -137,7 +137,7 @@ def _likeliest(items: Sequence[Marked | RawSentence | Note]) -> str:
     doubtful = [i for i in items if isinstance(i, Marked) and not i.counting and _is_doubtful(i)]
     results: dict[tuple[Any, ...], str] = {}
     for counting in COUNTINGS[:-1]:
-        spans = tuple((i.text, at) for i in doubtful for at in _ranges(i, counting))
+        spans = tuple((i.text, at) for i in doubtful for at in ranges_of(i, counting))
         results.setdefault(spans, counting)
     scores = {name: sum(_misfits(*span) for span in spans) for spans, name in results.items()}
     best, second, *_ = sorted(scores, key=scores.__getitem__)
@@ -157,7 +157,7 @@ def _spans(
 ) -> Iterator[tuple[SpanRange, int]]:
     """Each with its line, and without white space at its ends, unless that is in a given token."""
     starts, ends = ({token[side] for own in given for token in own} for side in (1, 2))
-    for mark, at in zip(item.marks, _ranges(item, counting), strict=True):
+    for mark, at in zip(item.marks, ranges_of(item, counting), strict=True):
         if at is None or not mark.type[:1].isalnum():
             raise LineError(
                 mark.line,
@@ -216,4 +216,5 @@ def _sentences(item: Marked, counting: str, reading: Reading) -> Found:
     whole = Passage(item.text, 0, len(item.text), tokenised=bool(given))
     for index, sentence in enumerate(labelled(whole, tokens, spans, "iob2")):
         record = RawSentence.of(item.line, sentence)
-        yield record._replace(opens_document=not index, id=item.id, fields=item.fields)
+        own = {"id": item.id, "fields": item.fields, "source": item._replace(counting=counting)}
+        yield record._replace(opens_document=not index, **own)

@@ -129,8 +129,7 @@ def _with_spans(
         yield Note(number, "texts with no list of spans, read as holding none")
     yield from (Note(number, UNTYPED) for p in spans.pieces if not p.types)
     yield from [Note(number, GAPS)] * any(piece.gapped for piece in spans.pieces)
-    # `--offsets tokens` says that ends are exclusive, and `inclusive` is dealt with for all shapes.
-    step = bool(spans.shape and spans.shape.inclusive) and reading.offsets not in _TOLD_ENDS
+    step = end_step(spans.shape, reading)
     marks = [
         Mark(number, piece.start, piece.end + step, kind, piece.quote)
         for piece in spans.pieces
@@ -150,9 +149,16 @@ def _with_spans(
         ranges, notes = disjoint(dict(_word_ranges(marks, len(words), reading)), reading)
         labels = from_spans(ranges, len(words), "iob2")
         yield from notes
-        yield RawSentence(number, words, labels, id=_id(record), fields=others)
+        counting = "inclusive" if reading.offsets == "inclusive" else None
+        source = Marked(number, "_" * len(words), marks, counting=counting)  # a letter for a word
+        yield RawSentence(number, words, labels, id=_id(record), fields=others, source=source)
     elif marks:
         raise LineError(number, f"spans, but no words in {body!r}. Add them.")
+
+
+def end_step(shape: Shape | None, reading: Reading) -> bool:
+    """What makes a written end exclusive, unless --offsets says how ends count in every shape."""
+    return bool(shape and shape.inclusive) and reading.offsets not in _TOLD_ENDS
 
 
 def _other_fields(record: Fields, used: Collection[str | None], reading: Reading) -> Fields | None:

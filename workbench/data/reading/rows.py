@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, islice, zip_longest
 from sys import intern
+from typing import NamedTuple
 
 from workbench.data.reading import columns
 from workbench.data.reading.base import Found, RawSentence, columns_left_out, too_long
@@ -17,6 +18,18 @@ from workbench.data.sentence import MAX_SENTENCE_TOKENS
 from workbench.errors import InputError
 
 Row = tuple[int, list[str]]  # a line's number and its cells; none for a blank line
+
+
+class Cells(NamedTuple):
+    """A sentence's rows, with each one's line, and the columns of its words and labels."""
+
+    lines: Sequence[int]
+    rows: Sequence[Sequence[str]]
+    word: int
+    label: int
+    holding: Callable[[str, str], str] = lambda cell, label: label
+    """A cell as it would be with another label."""
+
 
 NEW_DOCUMENT: list[str] = []
 """The cells of a row that opens a document. It is as empty as a blank line's: test with `is`."""
@@ -119,25 +132,26 @@ def sentences(rows: Iterable[Row], chosen: Columns) -> Iterator[RawSentence]:
     """Gather rows into sentences; an empty row ends one."""
     word, label, pos = chosen
     block: list[list[str]] = []
-    start, opens = 0, False
+    lines: list[int] = []
+    opens = False
     for number, cells in chain(rows, [(0, [])]):
         if cells:
             if label is not None and cells[word] and not cells[label]:
                 raise LineError(number, f"no label for {shown(cells[word])}. Add it.")
-            if not block:
-                start = number
-            elif len(block) == MAX_SENTENCE_TOKENS:
-                raise too_long(start)
+            if len(block) == MAX_SENTENCE_TOKENS:
+                raise too_long(lines[0])
             block.append(cells)
+            lines.append(number)
         elif block:
             yield RawSentence(
-                start,
+                lines[0],
                 [intern(cells[word]) for cells in block],
                 None if label is None else [intern(cells[label]) for cells in block],
                 None if pos is None else [intern(cells[pos] or "_") for cells in block],
                 opens_document=opens,
+                source=None if label is None else Cells(lines, block, word, label),
             )
-            block, opens = [], False
+            block, lines, opens = [], [], False
         opens |= cells is NEW_DOCUMENT
 
 

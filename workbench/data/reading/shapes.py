@@ -128,7 +128,7 @@ def read_spans(number: int, record: dict[str, Any], field: str) -> tuple[Shape, 
         try:
             for item in shape.items(record[field]):
                 if not is_rejected(item):
-                    pieces += _pieces(item, shape)
+                    pieces += pieces_of(item, shape)
             return shape, pieces
         except (AttributeError, TypeError, ValueError):
             if item is not None and len(pieces) >= misfit[0]:
@@ -136,7 +136,7 @@ def read_spans(number: int, record: dict[str, Any], field: str) -> tuple[Shape, 
     raise LineError(number, f"{shown(misfit[1])} is not a span with a named type. {SPANS_CURE}")
 
 
-def _pieces(item: Any, shape: Shape) -> Iterator[Piece]:
+def pieces_of(item: Any, shape: Shape) -> Iterator[Piece]:
     places = [item if shape.place is None else part_of(item, shape.place)]
     if shape.place and isinstance(places[0], list) and _all(places[0], list | dict):
         places = places[0]

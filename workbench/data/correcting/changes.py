@@ -1,0 +1,111 @@
+"""What a sentence's new labels change in its file: tags as it spells them, or spans by offsets."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from workbench.data.reading.base import RawSentence
+from workbench.data.reading.dialects import are_brackets
+from workbench.data.reading.offsets import Mark, Marked, ranges_of
+from workbench.data.reading.splits import Split
+from workbench.data.schemes import SpanRange, convert, to_spans
+
+
+class Edit(NamedTuple):
+    """Of a file's text."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Change(NamedTuple):
+    """Of one sentence. It has `labels` or `marks`, as its file does."""
+
+    record: RawSentence
+    labels: Sequence[str] = ()
+    marks: Sequence[tuple[Mark | None, Mark | None]] = ()
+    """Each span as it was and as it is to be. A new one's quote is its text."""
+
+
+def changes_of(
+    records: Sequence[RawSentence],
+    split: Split,
+    corrected: Mapping[int, Sequence[str]],
+    names: Sequence[str],
+) -> Iterator[Change]:
+    """`records` are as the format gave them, and `names` are those of any integer tags."""
+    written = {label for record in records for label in record.labels or ()}
+    scheme = split.scheme and ("bioes" if are_brackets(list(written)) else split.scheme)
+
+    def tags(labels: Sequence[str]) -> list[str]:
+        return convert(labels, scheme) if scheme else list(labels)
+
+    pairs = Counter(
+        pair
+        for record, sentence in zip(records, split.sentences, strict=True)
+        for pair in zip(tags(sentence.labels), record.labels or (), strict=False)
+    )
+    spellings = {name: str(number) for number, name in enumerate(names)}
+    spellings |= dict(sorted(pairs, key=lambda pair: (pair[0] == pair[1], pairs[pair])))
+    countings = Counter(r.source.counting for r in records if isinstance(r.source, Marked))
+    usual = next((own for own, _ in countings.most_common() if own != "characters"), None)
+    for number, labels in sorted(corrected.items()):
+        record, old = records[number], split.sentences[number].labels
+        if isinstance(record.source, Marked):
+            yield Change(record, marks=_marks(record, to_spans(old), to_spans(labels), usual))
+            continue
+        before, after = tags(old), tags(labels)
+        # An ill-formed tag stays as it is, unless a change beside it would give it another sense.
+        least = [x if a == b else b for x, a, b in zip(old, before, after, strict=True)]
+        if tags(least) != after:
+            before = list(old)
+        rows = zip(record.labels or (), before, after, strict=True)
+        yield Change(record, [own if a == b else _spelt(b, spellings) for own, a, b in rows])
+
+
+def _spelt(label: str, spellings: Mapping[str, str]) -> str:
+    """One that the file lacks is spelt like another type's with its letter."""
+    alike = (
+        written.replace(other[2:], label[2:])
+        for other, written in spellings.items()
+        if other[:2] == label[:2] and other[1:2] == "-"
+    )
+    return spellings.get(label) or next(alike, label)
+
+
+def _marks(
+    record: RawSentence, old: list[SpanRange], new: list[SpanRange], usual: str | None
+) -> list[tuple[Mark | None, Mark | None]]:
+    """A span that only moves, or gets another type, keeps its mark and all that hangs on it."""
+    item: Marked = record.source
+    words = (
+        record.passage.offsets if record.passage else [(i, i + 1) for i in range(len(item.text))]
+    )
+    counting = item.counting or "characters"
+    ranges = ranges_of(item, counting)
+    if counting == "characters" and usual and ranges_of(item, usual) == ranges:
+        counting = usual  # its own spans do not show how it counts, so the other records decide
+
+    def as_mark(span: SpanRange) -> Mark:
+        start, end = words[span.start][0], words[span.end - 1][1]
+        first, last = (_counted(item.text[:edge], counting) for edge in (start, end))
+        last -= counting == "inclusive"
+        return Mark(item.line, first, last, span.type, item.text[start:end])
+
+    added = [span for span in new if span not in old]
+    pairs: list[tuple[Mark | None, Mark | None]] = []
+    for span in (span for span in old if span not in new):
+        heir = next((s for s in added if s.start < span.end and span.start < s.end), None)
+        added = [other for other in added if other != heir]
+        start, end = words[span.start][0], words[span.end - 1][1]
+        for mark, at in zip(item.marks, ranges, strict=True):
+            if at and mark.type == span.type and at[0] <= start and end <= at[1]:
+                was = mark._replace(quote=item.text[at[0] : at[1]])
+                pairs.append((was, as_mark(heir) if heir else None))
+    return [*pairs, *((None, as_mark(span)) for span in added)]
+
+
+def _counted(text: str, counting: str) -> int:
+    size = len(text.encode("utf-16-le")) // 2 if "utf-16" in counting else len(text)
+    return size - text.count("\r\n") * ("no-cr" in counting)
