@@ -31,7 +31,10 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "es-choice": Row("conll2002-es", "ner", 0, slice(3000)),  # the score was chosen on this alone
+    # The score was chosen on these two. The second shares its text with the row below it.
+    "es-choice": Row("conll2002-es", "ner", 0, slice(3000)),
+    "wnut-choice": Row("wnut17", "ner", 0),
+    "wnut17": Row("wnut17", "ner", 1),
     "es-rest": Row("conll2002-es", "ner", 1, slice(3000, None)),
     "nl": Row("conll2002-nl", "ner", 1),
     "vi": Row("ud-vi-vtb", "upos", 1),

@@ -1,4 +1,5 @@
 import json
+from math import log
 
 import pytest
 
@@ -6,6 +7,7 @@ from tests.annotation.helpers import QUICK, SET_QUICK, conll, notes
 from tests.test_cli import run
 from workbench import RunConfig, Sentence
 from workbench.annotation.audit import audit, ranked
+from workbench.annotation.evidence import Evidence
 from workbench.annotation.folds import FOLDS, cross_validate, folds_of
 from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import split_from_memory
@@ -136,3 +138,15 @@ def test_a_mistake_is_refused_before_any_training(sentences, options, cause, tmp
     assert run("audit", tmp_path / "notes.conll", *options) == 2
     out, err = capsys.readouterr()
     assert cause in err and "epoch" not in err and not out
+
+
+def test_usage_counts_the_other_sentences_and_each_of_them_once():
+    def at(words, labels):
+        return Sentence(words.split(), labels.split())
+
+    own, named = at("to New York", "O O O"), at("New York won", "B-LOC I-LOC O")
+    others = [named, named, at("in New York", "O B-LOC I-LOC"), at("a New one", "O O O")]
+    evidence = Evidence([own, own, *others], "iob2", [("New", "York")])
+    phrase, new, york = log(2.5 / 0.5), log(2.5 / 1.5), log(2.5 / 0.5)
+    found = evidence.of_usage(own, ["O", "B-LOC", "I-LOC"], 1, 3)
+    assert found == pytest.approx(phrase + (new + york) / 2)

@@ -1,13 +1,13 @@
 """The labels of a file that a tagger which never saw them finds hardest to believe."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from workbench.annotation.evidence import Evidence
 from workbench.annotation.folds import cross_validate
 from workbench.annotation.labels import as_tokens, in_scheme, marked
 from workbench.data.readers import read_split
@@ -50,36 +50,52 @@ def audit(split: Split, config: RunConfig) -> list[Suspect]:
 def ranked(
     sentences: Sequence[Sentence], folds: Iterable[tuple[Tagger, Sequence[int]]]
 ) -> list[Suspect]:
-    found = []
+    disputes, scheme = list[Suspect](), None
     for tagger, held in folds:
         for index, tagged in zip(held, tagger.tag_many(sentences[i] for i in held), strict=True):
-            given = in_scheme(sentences[index].labels, tagger.scheme)
+            given = in_scheme(sentences[index].labels, scheme := tagger.scheme)
             if tagged.labels != given:  # tagging in batches is far cheaper than asking for a chain
-                own = _suspects(tagger, index, sentences[index], given)
-                found += nlargest(1, own, key=lambda suspect: suspect.score)
-    return sorted(found, key=lambda suspect: (-suspect.score, suspect.sentence))
+                disputes += _disputes(tagger, index, sentences[index], given)
+    phrases = (sentences[one.sentence].words[slice(*_reach(one))] for one in disputes)
+    evidence, found = Evidence(sentences, scheme, phrases), []
+    for one in disputes:
+        odds = one.score + evidence.of_slip(one.given, one.proposed)
+        odds += evidence.of_usage(sentences[one.sentence], one.labels, *_reach(one))
+        found.append(one._replace(score=float(100 * (1 - np.exp(-np.logaddexp(0, odds) / _ROOT)))))
+    likeliest: dict[int, Suspect] = {}
+    for one in sorted(found, key=lambda suspect: (-suspect.score, suspect.sentence)):
+        likeliest.setdefault(one.sentence, one)
+    return list(likeliest.values())
+
+
+def _reach(suspect: Suspect) -> tuple[int, int]:
+    both = suspect.given + suspect.proposed
+    return min(span.start for span in both), max(span.end for span in both)
 
 
 @torch.no_grad()
-def _suspects(
+def _disputes(
     tagger: Tagger, index: int, sentence: Sentence, given: list[str]
 ) -> Iterator[Suspect]:
+    """The `score` of each is as yet the tagger's log odds for its own labels."""
     chain = tagger.chain(as_tokens(sentence.words), pos=sentence.pos)  # type: ignore[arg-type]
     shown = written_in(tagger.scheme, tagger.chain_labels)
     best = in_scheme([shown[label] for label in chain.viterbi()[0].tolist()], tagger.scheme)
     # A label that no other fold has, such as a misspelt one, gets no probability at all.
-    chances = (chain.marginals()[0].cpu().double().numpy() * np.equal.outer(given, shown)).sum(1)
+    marginals = chain.marginals()[0].cpu().double().numpy()
+    for_best, for_given = ((marginals * np.equal.outer(own, shown)).sum(1) for own in (best, given))
+    with np.errstate(divide="ignore"):
+        odds = np.log(for_best.clip(1e-30) / for_given)
     ours, theirs = (set(marked(labels, tagger.scheme)) for labels in (given, best))
     for dispute in _overlapping(ours ^ theirs):
         start, end = dispute[0].start, max(span.end for span in dispute)
         if UNKNOWN_LABEL not in given[start:end]:
             disputed = [place for place in range(start, end) if given[place] != best[place]]
-            belief = np.prod(chances[disputed].clip(0, 1) ** (1 / (_ROOT * len(disputed))))
             yield Suspect(
                 index,
                 given=[span for span in dispute if span in ours],
                 proposed=[span for span in dispute if span in theirs],
-                score=100 * (1 - float(belief)),
+                score=float(odds[disputed].mean()),
                 labels=[*given[:start], *best[start:end], *given[end:]],
             )
 
@@ -115,9 +131,8 @@ def where(split: Split, index: int) -> str:
 
 def as_text(suspect: Suspect, split: Split) -> str:
     """The place, and then both readings among their neighbours."""
-    words, both = split.sentences[suspect.sentence].words, suspect.given + suspect.proposed
-    first = max(0, min(span.start for span in both) - _WORDS_AROUND)
-    last = max(span.end for span in both) + _WORDS_AROUND
+    words, (opens, closes) = split.sentences[suspect.sentence].words, _reach(suspect)
+    first, last = max(0, opens - _WORDS_AROUND), closes + _WORDS_AROUND
     rows = [f"{where(split, suspect.sentence)}: score {suspect.score:.1f}"]
     for name, spans in {"given": suspect.given, "proposed": suspect.proposed}.items():
         pieces = [" ".join(word.split()) for word in words]

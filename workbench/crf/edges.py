@@ -48,7 +48,8 @@ def moved(pairwise: Pairwise, move: Callable[[Tensor], Tensor]) -> Pairwise:
 def scaled(pairwise: Pairwise, factor: float) -> Pairwise:
     """With every score multiplied. In either kind of factors, the scores are linear in the last."""
     if isinstance(pairwise, tuple):
-        return pairwise._make([*pairwise[:-1], pairwise[-1] * factor])
+        parts = [*pairwise[:-1], pairwise[-1] * factor]
+        return type(pairwise)(*parts)
     return None if pairwise is None else pairwise * factor
 
 
