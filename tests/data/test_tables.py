@@ -6,7 +6,9 @@ from tests.data.test_layouts import lines, rows
 from tests.data.test_readers import CLEAN, EXPECTED, SHEET, TABS, pairs, quote_all
 from workbench import InputError, Sentence, load_corpus, read_sentences, register_corpus
 from workbench.data.readers import read_split, read_tokens
+from workbench.data.reading.cells import cell_text
 from workbench.data.reading.options import Reading
+from workbench.data.schemes import to_spans
 from workbench.data.writers import write_sentences
 
 BARE = CLEAN.replace("B-", "").replace("I-", "")
@@ -267,3 +269,48 @@ def test_columns_that_nothing_reads_are_not_loaded(name, tmp_path):
 def test_a_copy_names_what_it_leaves(name, text, said, write):
     assert set(read_split(write(name, text), Reading(converting=True)).notes) == said
     assert not read_split(write(name, text), Reading()).notes
+
+
+def spans_in(path, **options):
+    found = (
+        (s.words, span) for s in read_sentences(path, **options) for span in to_spans(s.labels)
+    )
+    return [f"{' '.join(words[start:end])}/{kind}" for words, (start, end, kind) in found]
+
+
+MENTIONS = (
+    "1\tJo{0}Entity=(e1-person-1\n2\tLi{0}Entity=e1)\n3\tin{0}_\n4\tRome{0}Entity=(2-place)\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.tsv", "Jo\tCAP\tB-PER\nThe\tCAP\tO\nran\tO\tO\nto\tO\tO\nit\tO\tO\n", ["Jo/PER"]),
+        ("a.tsv", "Jo\tB-PER\t-\nran\tO\t-\n", ["Jo/PER"]),
+        ("a.tsv", "#id\t7\nJo\tB-PER\n#go\tB-X\nran\tO\n", ["Jo/PER", "#go/X"]),
+        ("a.csv", 'text,label\n Jo ran,"[[1, 3, ""PER""]]"\n', ["Jo/PER"]),
+        ("a.csv", 'id, text, label\n1, Jo ran, "[[0, 2, ""PER""]]"\n', ["Jo/PER"]),
+        ("a.tsv", 'text\tlabel\n Jo ran\t[[1, 3, "PER"]]\n', ["Jo/PER"]),
+        ("a.csv", 'id,text,label\n1,"Jo,Li\nRegards,","[[0, 2, ""PER""]]"\n', ["Jo/PER"]),
+        ("a.conllu", MENTIONS.format("\t_" * 7 + "\t"), ["Jo Li/person", "Rome/place"]),
+        ("a.jsonl.conll", "Jo B-PER\n", ["Jo/PER"]),
+        ("a.txt", "on [May 3](a date) to [LA](city:Los Angeles)\n", ["May 3/a date", "LA/city"]),
+        ("a.txt", 'to [LA]{"entity": "city", "role": "to"} now\n', ["LA/city"]),
+        ("a.txt", "<DOC>\nmy <BODY>arm</BODY> and <X>tea</X>\n</DOC>\n", ["arm/BODY", "tea/X"]),
+    ],
+)
+def test_other_forms_give_their_spans(name, text, expected, write):
+    assert spans_in(write(name, text), task="ner") == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "format", "shown"),
+    [
+        (21341234, r"00000\-0000", "02134-1234"),
+        (5551234, r"[<=9999999]###\-####;\(###\)\ ###\-####", "555-1234"),
+        (6175551234, r"[<=9999999]###\-####;\(###\)\ ###\-####", "(617) 555-1234"),
+    ],
+)
+def test_postcodes_and_telephone_numbers(value, format, shown):
+    assert cell_text(value, format) == shown

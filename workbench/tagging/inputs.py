@@ -99,7 +99,8 @@ def _units(
         prose = not plain and _hold_prose(rows, "," if commas else "\t")
         is_text = format == "text"
         if format is None:
-            sure = named or plain or reading.word_column is not None
+            marked = head and head[0].startswith(("#begin document", "-DOCSTART-"))
+            sure = named or plain or marked or reading.word_column is not None
             is_text = not (sure or (not wrapped and _look_like_tokens(rows, tagger) and not prose))
             kind, other = ("raw text", "conll") if is_text else ("a token file", "text")
             if is_text not in told:

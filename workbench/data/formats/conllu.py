@@ -9,6 +9,7 @@ from workbench.data.reading import columns
 from workbench.data.reading.base import (
     Format,
     Found,
+    Note,
     RawSentence,
     columns_left_out,
     content,
@@ -28,7 +29,7 @@ from workbench.data.schemes import are_span_tags
 
 _HEADER = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _MISC = _HEADER.index("misc")
-_ENTITY_KEYS = ("ner", "ne", "name")
+_ENTITY_KEYS = ("ner", "ne", "name", "entity")
 
 
 def read(lines: Iterable[Line], reading: Reading) -> Found:
@@ -79,7 +80,9 @@ def _items(cell: str) -> dict[str, str]:
     return {key or "misc": value for key, _, value in pairs}
 
 
-def _from_misc(records: list[RawSentence], key: str | None, reading: Reading) -> list[RawSentence]:
+def _from_misc(
+    records: list[RawSentence], key: str | None, reading: Reading
+) -> Sequence[RawSentence | Note]:
     """The labels under this key, or under the one that holds span tags. `O` may be left out."""
     values: dict[str, Counter[str]] = {}
     for cell, count in Counter(cell for r in records for cell in r.labels or ()).items():
@@ -102,14 +105,25 @@ def _from_misc(records: list[RawSentence], key: str | None, reading: Reading) ->
             f"segmentation, or give --label-column {cure}.",
         )
     name = key or ""
+    others = sorted(values.keys() - {name})
+    notes = left_out(1, reading, "keys of the last column", others) if others else []
     holding = partial(_holding, name, "O" in values.get(name, ()))
-    return [
-        record._replace(
-            labels=[_items(cell).get(name, "O") for cell in record.labels or ()],
-            source=record.source._replace(holding=holding),
-        )
-        for record in records
-    ]
+    are_mentions = any(value.startswith("(") for value in values.get(name, ()))
+    for index, record in enumerate(records):
+        labels = [_items(cell).get(name, "O") for cell in record.labels or ()]
+        if are_mentions:
+            records[index] = record._replace(labels=list(map(_as_brackets, labels)), source=None)
+        else:
+            records[index] = record._replace(
+                labels=labels, source=record.source._replace(holding=holding)
+            )
+    return [*records, *notes]
+
+
+def _as_brackets(mentions: str) -> str:
+    """CorefUD's and GUM's `(e1-person-1` and `e1)`, as CoNLL-2012's `(person*` and `*)`."""
+    types = re.findall(r"\((?:[^()-]*\d[^()-]*-)?([^\W\d_]+)(?=[-()]|$)", mentions)
+    return "".join(f"({kind}" for kind in types) + "*" + ")" * mentions.count(")")
 
 
 def _holding(key: str, writes_outside: bool, cell: str, label: str) -> str:

@@ -24,23 +24,27 @@ STYLES = {
         '<NE type="PER">Zoë</NE>': rf"""<(?P<tag>\w+){_NAMED}"""
         rf"""["']?(?P<type>(?<=["'])[^"'<>]+|[\w.-]+){_MORE}{_TEXT}</(?P=tag)>""",
         "<START:PER> Zoë <END>": rf"<START:{_TYPE}>{_TEXT}<END>",
-        "[Zoë](PER)": rf"\[{_FLAT_TEXT}\]\({_TYPE}\)",
+        "[Zoë](PER)": rf"""\[{_FLAT_TEXT}\](?:\(|\{{"entity": ?")(?P<type>\w[\w ./-]{{0,60}})"""
+        r"""(?:(?::(?!//)[^()\n]{0,200})?\)|"[^{}\n]{0,200}\})""",  # Rasa may add a value
         "[PER : Zoë]": rf"\[{_TYPE} ?: {_FLAT_TEXT}\]",
         "[PER Zoë]": rf"\[(?P<type>[A-Z][A-Z_-]+) {_FLAT_TEXT}\]",
     }.items()
 }
-_STRUCTURE = re.compile(
-    r"</?(\?xml|corpus|root|doc|document|docid|docno|body|text|headline|p|s|sentence|br)"
-    rf"(?!{_NAMED})(?=[\s/>]){_MORE}",
-    re.IGNORECASE,
-)
+_PARTS = ("corpus", "root", "doc", "document", "docid", "docno", "body", "text", "headline")
 _ESCAPE = re.compile(r"&#?\w+;")
 _LIKE_A_MARK = re.compile(r"[\[<][A-Z][A-Z_-]+[\]>]")
 
 
+def _structure(lines: Sequence[str]) -> re.Pattern[str]:
+    """The tags of a document's parts. One that stands among words, as BODY may, is a type."""
+    found = re.findall(r"\w[^<>\n]{0,9}<(\w+)>[^<\n]*</\1>", "\n".join(lines))
+    names = "|".join(name for name in _PARTS if name not in map(str.lower, found))
+    return re.compile(rf"(?i)</?(\?xml|p|s|sentence|br|{names})(?!{_NAMED})(?=[\s/>]){_MORE}")
+
+
 def _style(lines: Sequence[str]) -> tuple[str, set[str]]:
     """The style that marks the most spans, and their types."""
-    text = _STRUCTURE.sub("", "\n".join(lines))
+    text = _structure(lines).sub("", "\n".join(lines))
     found = {name: [m["type"] for m in style.finditer(text)] for name, style in STYLES.items()}
     best = max(found, key=lambda name: len(found[name]))
     return best, set(found[best])
@@ -74,6 +78,7 @@ def _texts(lines: Iterable[Line], reading: Reading) -> Iterator[Marked | Note]:
         raise LineError(1, f"no span is marked like any of {', '.join(STYLES)}. {OTHER_LAYOUTS}")
     if 2 * sum("\t" in row for row in rows) > len(rows):
         raise LineError(1, f"these lines have columns. Keep only the marked text. {OTHER_LAYOUTS}")
+    structure = _structure(rows)
     known = "|".join(map(re.escape, types)) or "(?!)"
     stray = re.compile(
         rf"\[/{_TYPE}\]|</\w[\w.-]*>|<START|<END>|[\[<]({known})[\]>\s:]|\]\(({known})\)|<\w+{_NAMED}"
@@ -82,12 +87,14 @@ def _texts(lines: Iterable[Line], reading: Reading) -> Iterator[Marked | Note]:
         if re.match(r"#+\s", line) and not STYLES[style].search(line):
             yield Note(number, "comments left out")
             continue
-        line, tags = _STRUCTURE.subn(" ", line.rstrip("\r\n"))
+        line, tags = structure.subn(" ", line.rstrip("\r\n"))
         yield from [Note(number, "tags of a document's structure left out")] * tags
         text, marks = _unmarked(number, line, style)
         if found := stray.search(text):
             cure = f"Mark each span on one line, like {style}."
             raise LineError(number, f"{shown(found[0])} is not part of a whole span. {cure}")
+        if marks and (found := STYLES[style].search(text)):
+            raise LineError(number, f"{shown(found[0])} holds another span. Keep one of them.")
         if any(other.search(text) for other in (_LIKE_A_MARK, *STYLES.values())):
             yield Note(number, f"lines with marks unlike {style}, which are read as text")
         if text.strip():

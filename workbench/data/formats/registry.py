@@ -42,7 +42,8 @@ def recognise(
 ) -> tuple[str, Iterator[Line] | None]:
     """The format, and the lines from the first that is not blank; None if there is none."""
     head, rest = peek(dropwhile(lambda line: not line[1].strip(), numbered(lines)), 50)
-    endings = set(map(str.lower, suffixes))
+    known = {suffix for format in FORMATS.values() for suffix in format.suffixes}
+    endings = set([suffix for suffix in map(str.lower, suffixes) if suffix in known][-1:])
     claiming = (
         name
         for name, format in FORMATS.items()

@@ -13,7 +13,7 @@ from workbench.data.reading.base import Format, Found, Note, RawSentence, openin
 from workbench.data.reading.cells import UNSHOWN, cell_text
 from workbench.data.reading.lines import LineError, SheetRow, peek, shown
 from workbench.data.reading.options import Reading
-from workbench.data.reading.rows import Row, header_row, hold_prose, prose_error
+from workbench.data.reading.rows import Row, header_row, hold_prose, prose_error, stripped
 from workbench.data.reading.sheets import read_sheet
 from workbench.data.reading.splits import split_named
 from workbench.data.schemes import is_stray
@@ -51,7 +51,13 @@ def _rows(path: Path, sheet: Any) -> Iterator[Row]:
                 cells, before = [""] * (max(filled, default=-1) + 1), row
                 for index, cell in filled.items():
                     cells[index] = cell_text(cell.value, cell.number_format)
-                yield SheetRow.at(sheet.title, number), cells
+                yield SheetRow.at(sheet.title, number), stripped(cells, " \t\r\n")
+
+
+def _split_of(title: str) -> str | None:
+    """Sheets are also named like `TrainData` and `eval`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", title)
+    return split_named(re.sub(r"(?i)eval(uation)?", "dev", words))
 
 
 def sheet_splits(path: Path) -> dict[str, Path]:
@@ -59,7 +65,7 @@ def sheet_splits(path: Path) -> dict[str, Path]:
     if not (path.suffix.lower() in _SUFFIXES and path.is_file()):
         return {}
     with _worksheets(path) as sheets:
-        parts = {split_named(sheet.title) for sheet in sheets if sheet.sheet_state == "visible"}
+        parts = {_split_of(sheet.title) for sheet in sheets if sheet.sheet_state == "visible"}
     found = {part: path / part for part in parts if part}
     return found if "train" in found and len(found) > 1 else {}
 
@@ -68,7 +74,7 @@ def _named(sheets: Sequence[_Sheet], name: str) -> Iterator[_Sheet]:
     """The sheet of this name or the sheets of this split, with those that may go on from them."""
     taken = False
     for sheet in sheets:
-        part = split_named(sheet.title)
+        part = _split_of(sheet.title)
         taken = name in (sheet.title, part) or (taken and not (sheet.header or part))
         yield from [sheet] * taken
 
@@ -132,12 +138,12 @@ def read_path(path: Path, reading: Reading) -> Found:
             elif first := [row for row in head if any(row[1])]:
                 sheets.append(_Sheet(each.title, first, rows, header_row(head, reading)))
         titles = ", ".join(shown(sheet.title) for sheet in sheets)
-        parts = {split_named(sheet.title) for sheet in sheets}
+        parts = {_split_of(sheet.title) for sheet in sheets}
         if name is None and reading.labelled and parts & {"dev", "test"} and len(parts) > 1:
             cure = f"Name one, as in {book / sheets[0].title}."
             raise InputError(f"{book} holds several splits, in the sheets {titles}. {cure}")
         if name == "train":  # so that this is said once of a corpus
-            others = (s for s in sheets if s.header and not split_named(s.title))
+            others = (s for s in sheets if s.header and not _split_of(s.title))
             yield from (Note(s.first[0][0], "sheets named for no split left out") for s in others)
         if name is not None and not (sheets := list(_named(sheets, name))):
             raise InputError(f"{book} has no sheet {name!r}. Name one of {titles}.")

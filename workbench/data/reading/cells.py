@@ -16,13 +16,16 @@ _DATE_CODES |= {"dd": "%d", "ddd": "%a", "dddd": "%A", "hh": "%H", "ss": "%S"}
 
 def cell_text(value: Any, format: str) -> str:
     if isinstance(value, str | bool):
-        return value.strip(" \t\r\n") if isinstance(value, str) else str(value).upper()
+        return value if isinstance(value, str) else str(value).upper()
     if format in ("General", "@"):
         return f"{value:.15g}" if isinstance(value, float) else str(value)
     text = None
     if isinstance(value, datetime.date | datetime.time):
         # This is openpyxl's name for the short date, which Excel shows by the user's region.
         text = _date(value, "m/d/yyyy" if format == "mm-dd-yy" else format.split(";")[0])
+    elif isinstance(value, int) and (mask := _mask(value, format)):
+        digits = iter(str(value).zfill(mask.count("0")))
+        text = re.sub("0", lambda _: next(digits), mask)
     elif isinstance(value, int | float):
         text = _number(Decimal(f"{value:.15g}"), format.split(";"))
     return UNSHOWN + str(value) if text is None else text.strip()
@@ -31,6 +34,18 @@ def cell_text(value: Any, format: str) -> str:
 def _plain(format: str) -> str:
     """Without quotes, colours and padding."""
     return _LITERAL.sub(lambda match: "".join(filter(None, match.groups())), format)
+
+
+def _mask(value: int, format: str) -> str | None:
+    """That of a postcode or a telephone number, such as `000-0000`, if the value fits it."""
+    masks = (_plain(re.sub(r"^\[<=9+\]", "", own)) for own in format.split(";"))
+    fitting = (
+        own.replace("#", "0")
+        for own in masks
+        if re.fullmatch(r"\(?[#0]+([-) ]+[#0]+)+", own)
+        and own.count("#") <= len(str(value)) <= own.count("#") + own.count("0")
+    )
+    return next(fitting, None) if value >= 0 else None
 
 
 def _number(value: Decimal, sections: list[str]) -> str | None:

@@ -115,6 +115,10 @@ def by_content(rows: Sequence[Sequence[str]], reading: Reading, number: int) -> 
     others = [i for i in range(width) if i != word]
     as_tags = [_in_usual_tags(column) for column in columns]
     spans = [i for i in others if are_span_tags(Counter(as_tags[i]))]
+    # Beside tags with positions, bare values are a feature, and a column of `-` is a placeholder.
+    if placed := [i for i in spans if _has_positions(columns[i], as_tags[i])]:
+        last = [i for i in spans[-1:] if i == width - 1 and {*as_tags[i]} != {"O"}]
+        spans = [i for i in spans if i in placed + last or counts[i].keys() == {"O"}]
     tags = [i for i in others if i not in spans and _looks_like_pos(columns[i], columns[word])]
     # Ids and speakers have capitals too.
     varied = [i for i in tags if not _are_ids(columns[i])]
@@ -168,6 +172,10 @@ def _in_usual_tags(column: Sequence[str]) -> Sequence[str]:
     # Beside `_` or `-`, bare values are more often features or lemmas.
     bare = any(new[2:] == old for old, new in zip(column, usual, strict=True))
     return column if bare and not {"O", "OTHER"} & {*column} else usual
+
+
+def _has_positions(written: Sequence[str], usual: Sequence[str]) -> bool:
+    return any(new != "O" and new[2:] != old for old, new in zip(written, usual, strict=True))
 
 
 def repeats(values: Sequence[str]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from workbench.data.passages import cut_at_spans, labelled
-from workbench.data.reading.base import Found, Note, RawSentence
+from workbench.data.reading.base import Found, Note, RawSentence, left_out
 from workbench.data.reading.lines import LineError, shown
 from workbench.data.reading.options import COUNTINGS, Reading
 from workbench.data.schemes import SpanRange
@@ -64,7 +64,8 @@ def read_marked(items: Iterable[Marked | RawSentence | Note], reading: Reading) 
             counting = usual
         if counting not in (None, "characters", item.counting, reading.offsets):
             yield Note(item.line, f"texts read as with --offsets {counting}")
-        if counting is None and _end_early(item):
+        told = reading.offsets or any(mark.quote for mark in item.marks)
+        if counting in (None, "characters") and not told and _end_early(item):
             yield Note(item.line, _EARLY_ENDS)
         yield from _sentences(item, counting or "characters", reading)
 
@@ -213,6 +214,7 @@ def _sentences(item: Marked, counting: str, reading: Reading) -> Found:
     if reading.offsets:
         yield from (Note(m.line, "spans that are misquoted") for m in _misquoted(item, counting))
     tokens = cut_at_spans(given or tokenise([item.text], split_digits=reading.split_digits), spans)
+    yield from left_out(item.line, reading, "records with no text") if not tokens else ()
     whole = Passage(item.text, 0, len(item.text), tokenised=bool(given))
     for index, sentence in enumerate(labelled(whole, tokens, spans, "iob2")):
         record = RawSentence.of(item.line, sentence)

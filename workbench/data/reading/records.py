@@ -136,6 +136,9 @@ def _with_spans(
         for kind in piece.types
     ]
     text, others = record[body], _other_fields(record, [body, *spans.fields], reading)
+    if others and others.get("relations"):  # they name spans by ids or places that are not carried
+        del others["relations"]
+        yield from left_out(number, reading, "relations")
     if isinstance(text, str):
         if marks and reading.offsets is None:
             _require_characters(number, record, text, marks)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, islice, zip_longest
@@ -13,7 +14,7 @@ from workbench.data.reading.base import Found, RawSentence, columns_left_out, to
 from workbench.data.reading.columns import Columns
 from workbench.data.reading.lines import Line, LineError, peek, shown
 from workbench.data.reading.options import Reading
-from workbench.data.schemes import is_stray
+from workbench.data.schemes import are_span_tags, is_stray
 from workbench.data.sentence import MAX_SENTENCE_TOKENS
 from workbench.errors import InputError
 
@@ -40,6 +41,7 @@ SECTION_MARK = re.compile(r"<[/!?]?\w[^\t]*>")
 """Such as `<HEADLINE>` or `</doc>`, on a line of its own."""
 SECTION_MARKS = "lines such as <TITLE> left out"
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_OFFSETS = re.compile(r"""[\s"]*\[\s*([\[(]\s*\d+\s*,|\{.*\d)""", re.DOTALL)
 _TITLE_ROWS = 20
 
 
@@ -51,7 +53,13 @@ def split_spaces(line: str) -> list[str]:
 
 def split_tabs(line: str) -> list[str]:
     cells = line.rstrip(" \t\r\n").split("\t")
-    return [cell.strip(" ") for cell in cells] if " " in line else cells
+    return stripped(cells) if " " in line else cells
+
+
+def stripped(cells: Sequence[str], blank: str = " ") -> list[str]:
+    """Beside a list of spans, a text stays as it is, since their offsets count its spaces."""
+    counted = any("[" in cell and _OFFSETS.match(cell) for cell in cells)
+    return [c if counted and not _OFFSETS.match(c) else c.strip(blank) for c in cells]
 
 
 def _split_quoted(needs_quotes: re.Pattern[str], line: str) -> list[str]:
@@ -85,25 +93,35 @@ def splitter(head: Sequence[Line]) -> Callable[[str], list[str]]:
 
 def csv_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
     """Each row, with the line on which it starts."""
-    numbers: list[int] = []
+    held: list[Line] = []
 
     def texts() -> Iterator[str]:
         for number, line in lines:
-            numbers.append(number)
-            yield re.sub(r'(?<=")[ \t]+(?=\r?$)', "", line) if '" ' in line else line
+            held.append(
+                (number, re.sub(r'(?<=")[ \t]+(?=\r?$)', "", line) if '" ' in line else line)
+            )
+            yield held[-1][1]
 
-    # A quote that is a word swallows its row's label, and the rows up to the next such.
     sign = re.escape(delimiter)
     swallowed = re.compile(rf"^{sign}|{sign}\Z|^\S*{sign}[^\W\d]\S*({sign}|\r|\n)")
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
-            if numbers[1:] and any(re.search("[\r\n]", c) and swallowed.search(c) for c in cells):
-                raise csv.Error(f"its quote runs on to line {numbers[-1]}")
-            yield numbers[0], [cell.rstrip("\r\n").strip(" \t") for cell in cells]
-            numbers.clear()
+            # A quote that is a word swallows the rows up to the next such, and each is a whole row.
+            widths = {line.count(delimiter) + 1 for _, line in held if held[1:] and line.strip()}
+            if widths == {len(cells)} and any(map(swallowed.search, cells)):
+                raise csv.Error(f"its quote runs on to line {held[-1][0]}")
+            if any("[" in cell and _OFFSETS.match(cell) for cell in cells):
+                spaced = next(csv.reader((line for _, line in held), delimiter=delimiter))
+                cells = (
+                    spaced
+                    if [c.lstrip(" ") for c in spaced] == [c.lstrip(" ") for c in cells]
+                    else cells
+                )
+            yield held[0][0], stripped([cell.rstrip("\r\n") for cell in cells], " \t")
+            held.clear()
     except csv.Error as error:
         cure = 'Close the quote, or write the word " as """".'
-        raise LineError(numbers[0], f"not a CSV row ({error}). {cure}") from None
+        raise LineError(held[0][0], f"not a CSV row ({error}). {cure}") from None
 
 
 def is_remark(cells: Sequence[str], labels: Collection[str]) -> bool:
@@ -113,8 +131,10 @@ def is_remark(cells: Sequence[str], labels: Collection[str]) -> bool:
         known = [piece in labels or not is_stray(piece) for piece in re.split(r"[ ,\x02]+", cell)]
         return cell in labels or cell.startswith(("B-", "I-", "[")) or 2 * sum(known) > len(known)
 
-    wordy = cells[0][:1] == "#" and any(" " in cell for cell in cells)
-    return wordy and not any(map(holds_labels, filter(None, cells[1:])))
+    if cells[0][:1] != "#" or any(map(holds_labels, filter(None, cells[1:]))):
+        return False
+    wordy = any(" " in cell for cell in cells)
+    return wordy or (any(cells[1:]) and are_span_tags(Counter(labels)))
 
 
 def cut_at_ids(rows: Iterable[Row], document: int | None, sentence: int | None) -> Iterator[Row]:

@@ -59,10 +59,16 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Found:
         by_our_names = reading.but(word_column=None, label_column=None)
         yield from read_records(_records(body, header, chosen, reading), by_our_names)
     elif chosen.label is not None and _hold_sentences(filled, chosen.word, chosen.label):
-        yield from columns_left_out(header_line, reading, header, needed)
+        name = columns.find(header, ["id"])
         for number, cells in body:
             if cells and (cells[chosen.word] or cells[chosen.label]):
-                yield paired_sentence(number, cells[chosen.word], cells[chosen.label])
+                record = paired_sentence(number, cells[chosen.word], cells[chosen.label])
+                if reading.converting:
+                    others = _fields(header, cells, {*range(len(header))} - {name, *needed})
+                    record = record._replace(
+                        id=None if name is None else cells[name], fields=others
+                    )
+                yield record
     else:
         if sentence == chosen.word or not any(cells[sentence or 0] for cells in filled):
             sentence = None
@@ -74,8 +80,16 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Found:
         if sentence is None and len(filled) > 1 and all(cells for _, cells in first[1:]):
             cure = "fill a column named sentence, or leave a blank row after each"
             yield Note(header_line, f"tables with nothing to say where sentences end ({cure})")
-        yield from sentences(tokens, chosen)
+        for record in sentences(tokens, chosen):
+            if reading.converting and record.source:
+                ids = _fields(header, record.source.rows[0], {sentence, document})
+                record = record._replace(fields=ids)
+            yield record
     yield from notes
+
+
+def _fields(header: Sequence[str], cells: Sequence[str], wanted: Collection[int | None]) -> Fields:
+    return {name: cells[i] for i, name in enumerate(header) if i in wanted and name}
 
 
 def _body(
@@ -135,8 +149,7 @@ def _records(
         labels = [] if chosen.label is None else _items(number, cells[chosen.label] or "[]")
         record: Fields = {"id": None if name is None else cells[name], "label": labels}
         if reading.converting:
-            others = (i for i in range(len(header)) if i not in (name, *chosen[:2]) and header[i])
-            record = {header[i]: cells[i] for i in others} | record
+            record = _fields(header, cells, {*range(len(header))} - {name, *chosen[:2]}) | record
         if _LIST.fullmatch(words) and not any(isinstance(each, list | dict) for each in labels):
             with suppress(LineError):
                 record |= {"tokens": _items(number, words)}
