@@ -115,6 +115,10 @@ LAYOUTS = {
     "sheet.csv": rows('{s};"O\nO";"{w}";{t};O\n', "sentence;note;word;label;seen\n", after=""),
     "slash.txt": rows("{w}/{t} "),
     "paired.tsv": each(lambda n, text, tags, _: f"{text}\t{' '.join(tags)}\n"),
+    "atis.iob": each(lambda n, text, tags, _: f"BOS {text} EOS\tO {' '.join(tags)} travel\n"),
+    "twice.csv": each(
+        lambda n, t, tags, _: f'{t},",",{WRONG[n]},{" ".join(tags)}\n', "text,x,old,labels\n"
+    ),
     "lists.csv": each(
         lambda n, t, tags, _: f'{n},"{t.split()}","{tags}"\n', "id,tokens,ner_tags\n"
     ),
@@ -157,7 +161,7 @@ LAYOUTS = {
 
 
 def corrected(file, changes, out=None, **options):
-    reading, out = Reading(**options), out or file.with_name(f"copy-{file.name}")
+    reading, out = Reading(**options, correcting=True), out or file.with_name(f"copy-{file.name}")
     split = read_split(file, reading)
     assert takes_corrections(file, split, reading)
     return out, write_corrected(file, split, reading, changes, out)
@@ -168,7 +172,7 @@ def test_only_the_labels_differ(name, tmp_path):
     (file := tmp_path / name).write_bytes(LAYOUTS[name](WRONG).encode())
     (tmp_path / "labels.txt").write_text("\n".join(NAMES))
     out, written = corrected(file, CORRECTED, task="ner")
-    assert written == ([], 0)
+    assert written == ([], 0, 0)
     assert out.read_bytes().decode() == LAYOUTS[name](RIGHT)
 
 
@@ -230,7 +234,7 @@ def test_relations_stay_unless_their_span_goes(tmp_path):
 def test_a_brat_folder_keeps_all_but_what_hung_on_a_removed_span(named, tmp_path):
     (inner := tmp_path / "notes/week").mkdir(parents=True)
     kept = "R1\tMet Arg1:T1 Arg2:T2\t\n#1\tAnnotatorNotes T1\tnot T3\n"
-    hanging = "E1\tVisit:T3 Who:T1\nA1\tSure E1\n*\tSame T3 T2\n"
+    hanging = "E1\tVisit:T3 Who:T1\nA1\tSure E1\n*\tSame T3 T2\n*\tAll T1 T3 T2\nE2\tLOC:T2\n"
     (inner / "a.ann").write_text(
         f"T1\tPER 0 2\tCy\nT2\tLOC 7 9\tDi\nT3\tLOC 13 17\tLima\n{hanging}{kept}"
     )
@@ -239,7 +243,10 @@ def test_a_brat_folder_keeps_all_but_what_hung_on_a_removed_span(named, tmp_path
     labels = ["B-PER", "O", "B-PER", "O", "O", "B-LOC"]
     out, written = corrected(tmp_path / named, {0: labels}, tmp_path / "copy")
     [copy] = out.rglob("a.ann")
-    assert copy.read_text() == f"T1\tPER 0 2\tCy\nT2\tPER 7 9\tDi\n{kept}T4\tLOC 18 21\tnow\n"
+    assert (
+        copy.read_text()
+        == f"T1\tPER 0 2\tCy\nT2\tPER 7 9\tDi\n*\tAll T1 T2\nE2\tPER:T2\n{kept}T4\tLOC 18 21\tnow\n"
+    )
     others = {path.name for path in copy.parent.iterdir()} - {"a.ann", "a.txt", "annotation.conf"}
     assert (written.lost, others) == (3, {"unlabelled.txt"} if named == "notes" else set())
 
@@ -253,7 +260,7 @@ def test_a_brat_folder_keeps_all_but_what_hung_on_a_removed_span(named, tmp_path
 )
 def test_other_layouts_say_that_they_take_none(name, text, tmp_path):
     Path(file := tmp_path / name).write_text(text)
-    assert not takes_corrections(file, read_split(file, Reading()), Reading())
+    assert not takes_corrections(file, read_split(file, Reading(correcting=True)), Reading())
 
 
 VALUES = st.recursive(
@@ -270,3 +277,39 @@ def test_edited_json_holds_the_new_value(old, new, indent):
     for start, end, piece in sorted(edits_for(text, 0, [new], style_of(text)), reverse=True):
         text = text[:start] + piece + text[end:]
     assert json.loads(text) == [new]
+
+
+def test_relations_by_place_and_by_copy_follow_their_spans(tmp_path):
+    def record(*spans, pairs):
+        own = [dict(zip(("start", "end", "label"), span, strict=True)) for span in spans]
+        links = [{"head": a, "tail": b} for a, b in pairs]
+        links += [{"head_span": own[a], "child_span": own[b]} for a, b in pairs]
+        return json.dumps({"text": "Al Cy met Di in Lima", "spans": own, "relations": links})
+
+    file, cy = tmp_path / "a.jsonl", (3, 5, "PER")
+    file.write_text(record(cy, (10, 12, "LOC"), (16, 20, "LOC"), pairs=[(0, 1), (0, 2)]))
+    out, written = corrected(file, {0: ["B-PER", "B-PER", "O", "B-PER", "O", "O"]})
+    assert out.read_text() == record((0, 2, "PER"), cy, (10, 12, "PER"), pairs=[(1, 2)])
+    assert written.lost == 2
+
+
+def test_doccano_counts_an_emoji_twice_though_no_span_shows_it(tmp_path):
+    text = '{{"text": "Cy 😀 Di", "label": [[0, 2, "PER"]{}], "Comments": []}}\n' * 2
+    (file := tmp_path / "a.jsonl").write_text(text.format("", ""), "utf-8")
+    out, _ = corrected(file, {1: ["B-PER", "O", "B-PER"]})
+    assert out.read_text("utf-8") == text.format("", ', [6, 8, "PER"]')
+
+
+def test_a_span_that_a_removed_one_hid_stays_and_is_counted(tmp_path):
+    text = '{{"text": "Bank of Peru", "label": [{}[8, 12, "LOC"]]}}\n' * 2
+    outer = '[0, 12, "ORG"], [0, 12, "GPE"], '
+    (file := tmp_path / "a.jsonl").write_text(text.format(outer, outer))
+    out, written = corrected(file, {0: ["O"] * 3, 1: ["O", "O", "B-LOC"]}, overlaps="longest")
+    assert (out.read_text(), written) == (text.format("", ""), ([], 0, 1))
+
+
+def test_the_outer_of_two_columns_stays_the_one_that_is_corrected(tmp_path):
+    text = "Real B-ORG O\nMadrid {} B-LOC\nwon O O\nit O O\n\nCy B-PER O\nleft O O\n"
+    (file := tmp_path / "a.conll").write_text(text.format("I-ORG"))
+    out, _ = corrected(file, {0: ["B-ORG", "O", "O", "O"]})
+    assert out.read_text() == text.format("O")

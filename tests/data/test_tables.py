@@ -294,6 +294,7 @@ MENTIONS = (
         ("a.tsv", 'text\tlabel\n Jo ran\t[[1, 3, "PER"]]\n', ["Jo/PER"]),
         ("a.csv", 'id,text,label\n1,"Jo,Li\nRegards,","[[0, 2, ""PER""]]"\n', ["Jo/PER"]),
         ("a.conllu", MENTIONS.format("\t_" * 7 + "\t"), ["Jo Li/person", "Rome/place"]),
+        ("a.jsonl", '{"text": "😀\\r\\nto Rome now", "label": [[7, 11, "LOC"]]}', ["Rome/LOC"]),
         ("a.jsonl.conll", "Jo B-PER\n", ["Jo/PER"]),
         ("a.txt", "on [May 3](a date) to [LA](city:Los Angeles)\n", ["May 3/a date", "LA/city"]),
         ("a.txt", 'to [LA]{"entity": "city", "role": "to"} now\n', ["LA/city"]),

@@ -36,10 +36,10 @@ class Suspect(NamedTuple):
     """The whole sentence with this one change, in the tagger's scheme."""
 
 
-def read_for_audit(file: Path, config: RunConfig) -> Split:
+def read_for_audit(file: Path, config: RunConfig, *, correcting: bool = False) -> Split:
     for name in config.model_fields_set & {"corpus", "dev_file", "test_file", "split"}:
         raise InputError(f"An audit learns from its file alone, so it takes no {name}.")
-    return read_split(file, Reading.among(dict(config)))
+    return read_split(file, Reading.among(dict(config)).but(correcting=correcting))
 
 
 def audit(split: Split, config: RunConfig) -> list[Suspect]:

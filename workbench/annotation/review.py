@@ -1,7 +1,8 @@
 """A review: the sentences to look at, a person's decisions on them, and the file that results."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,7 +27,7 @@ from workbench.data.reading.splits import Split
 from workbench.data.sentence import Sentence
 from workbench.data.writers import WRITTEN, fitted, format_for, write_sentences
 from workbench.errors import InputError
-from workbench.files import remove, require_free
+from workbench.files import remove, require_free, scratch_in
 from workbench.settings.config import RunConfig
 from workbench.settings.machine import MACHINE_SETTINGS
 from workbench.tagging.inputs import files_among
@@ -76,7 +77,8 @@ class Review:
         purpose = tagger.resolve().name if tagger else "audit"
         self.folder = folder or Path("reviews", f"{file.resolve().name}-{purpose}")
         made_with = config.model_dump(mode="json", exclude_unset=True, exclude={*MACHINE_SETTINGS})
-        self._split = None if tagger else read_for_audit(file, config)
+        self._was = None if tagger else digest([file, *self._inputs])
+        self._split = None if tagger else read_for_audit(file, config, correcting=True)
         self.caveat: str | None = None
         """What the copy will lack, unless it is the file itself with other labels."""
         self.out, self._format = self._target(out, to)
@@ -84,6 +86,8 @@ class Review:
             log.warning(self.caveat)
         read = [*inputs_of([file, *self._inputs], reading), *(own_files(tagger) if tagger else ())]
         require_free(self.out, True, read)  # `save` knows whether it may replace another file
+        if self.is_audit and self.out.resolve().is_relative_to(file.resolve()):
+            raise InputError(f"{self.out} is inside {file}. Choose an `out` beside it.")
         self.just_saved = False
         if tagger:
             opened = Tagger.load(tagger, device=config.device, backend=config.backend)
@@ -117,9 +121,8 @@ class Review:
             raise InputError(
                 f"{self.out} was edited, or not written by this review. Move it, and save again."
             )
-        if self.out.is_dir():  # a folder cannot be replaced in one step
-            remove(self.out)
-        told = self._save_audit(kept) if self.is_audit else self._save_picks(kept)
+        with _set_aside(self.out):
+            told = self._save_audit(kept) if self.is_audit else self._save_picks(kept)
         kept.saved.append(digest([self.out]))
         kept.write(self.folder)
         self.just_saved = True
@@ -131,21 +134,27 @@ class Review:
         return self.config.model_dump(exclude_unset=True, exclude=spent if self._format else None)
 
     def _save_audit(self, kept: Decisions) -> str:
-        split = read_for_audit(self._file, self.config)
+        split = self._split
+        if not split or self._was != digest([self._file, *self._inputs]):
+            split = read_for_audit(self._file, self.config, correcting=True)
         kept = kept.following(split.sentences, list(map(fingerprint, split.sentences)))
         changes = {
             number: labels
             for number, labels in _labels(kept, split).items()
             if labels != in_scheme(split.sentences[number].labels, split.scheme)
         }
-        unwritten, lost = self._write_copy(split, changes)
+        unwritten, lost, uncovered = self._write_copy(split, changes)
         told = f"Sentences: {len(split.sentences):,}. Corrected: {len(changes) - len(unwritten):,}."
         if unwritten:
             told += " NOT saved, as the file's way of writing labels cannot hold them:"
             told += f" {len(unwritten):,}, such as that at {where(split, unwritten[0])}."
-            told += ' Run the notebook again with to = "jsonl" to have them all.'
+            told += ' To have them all, run the notebook again with to = "jsonl".'
         if lost:
             told += f" Relations and notes that went with a removed span: {lost:,}."
+        if uncovered:
+            told += (
+                f" Spans of the file that a removed one had hidden, and that stay: {uncovered:,}."
+            )
         if gone := [" ".join(one.words) for one in kept.decided if not one.found]:
             told += f" Left out, as the file no longer has their words: {len(gone):,} decision(s),"
             told += f" such as that on {shown(gone[0])}."
@@ -237,7 +246,8 @@ class Review:
         stem, suffix = _name_in_two(file)
         own = not to
         if out and own and _name_in_two(out)[1] != suffix:
-            own = format_for(out, None) == (split and split.format)
+            with suppress(InputError):  # a suffix that names no format asks for no other
+                own = format_for(out, None) == (split and split.format)
         if split and own and takes_corrections(self._file, split, self._reading):
             suffix *= split.format != "brat"
             return out or file.with_name(f"{stem}-reviewed{suffix}"), None
@@ -253,6 +263,18 @@ class Review:
                 "and labels, and may lack its other columns, fields and comments."
             )
         return out, to if to == "brat" else format_for(out, to)
+
+
+@contextmanager
+def _set_aside(out: Path) -> Iterator[None]:
+    """A folder cannot be replaced in one step. It comes back if no new one is made."""
+    with scratch_in(out.absolute().parent) as scratch:
+        old = out.rename(scratch / "old") if out.is_dir() else None
+        try:
+            yield
+        finally:
+            if old and not out.exists():
+                old.rename(out)
 
 
 def _name_in_two(path: Path) -> tuple[str, str]:

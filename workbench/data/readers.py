@@ -43,7 +43,8 @@ def read_split(path: str | Path, reading: Reading) -> Split:
     with _opened(path, reading) as (name, found):
         format = FORMATS[name]
         task = format.task(reading)
-        records = [r._replace(source=None) for r in within_limits(_sentences(found, notes))]
+        given = within_limits(_sentences(found, notes))
+        records = written = [r if reading.correcting else r._replace(source=None) for r in given]
         counts = tell_notes(notes, path)
         if not records:
             raise InputError(f"{path} holds no sentences. Check that it is the right file.")
@@ -53,13 +54,7 @@ def read_split(path: str | Path, reading: Reading) -> Split:
             )
         records = _named(records, reading, path, required=format.numbers_need_names)
         split = build_split(records, reading.but(task=task, format=name), str(path))
-        return replace(split, notes=counts)
-
-
-def read_records_of(path: Path, reading: Reading) -> list[RawSentence]:
-    """The sentences of `read_split` with their labels as written, and where those stand."""
-    with _opened(path, reading) as (_, found):
-        return list(_sentences(found, []))
+        return replace(split, notes=counts, records=written if reading.correcting else ())
 
 
 def _read_as_remembered(path: Path, plain: Reading, remembered: Remembered) -> Split:

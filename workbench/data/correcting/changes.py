@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.data.reading.base import RawSentence
 from workbench.data.reading.dialects import are_brackets
-from workbench.data.reading.offsets import Mark, Marked, ranges_of
+from workbench.data.reading.offsets import Mark, Marked, is_doubtful, ranges_of
 from workbench.data.reading.splits import Split
 from workbench.data.schemes import SpanRange, convert, to_spans
 
@@ -29,12 +29,13 @@ class Change(NamedTuple):
 
 
 def changes_of(
-    records: Sequence[RawSentence],
     split: Split,
     corrected: Mapping[int, Sequence[str]],
     names: Sequence[str],
+    counting: str,
 ) -> Iterator[Change]:
-    """`records` are as the format gave them, and `names` are those of any integer tags."""
+    """`names` are those of any integer tags, and `counting` is the file's way with offsets."""
+    records = split.records
     written = {label for record in records for label in record.labels or ()}
     scheme = split.scheme and ("bioes" if are_brackets(list(written)) else split.scheme)
 
@@ -48,12 +49,10 @@ def changes_of(
     )
     spellings = {name: str(number) for number, name in enumerate(names)}
     spellings |= dict(sorted(pairs, key=lambda pair: (pair[0] == pair[1], pairs[pair])))
-    countings = Counter(r.source.counting for r in records if isinstance(r.source, Marked))
-    usual = next((own for own, _ in countings.most_common() if own != "characters"), None)
     for number, labels in sorted(corrected.items()):
         record, old = records[number], split.sentences[number].labels
         if isinstance(record.source, Marked):
-            yield Change(record, marks=_marks(record, to_spans(old), to_spans(labels), usual))
+            yield Change(record, marks=_marks(record, to_spans(old), to_spans(labels), counting))
             continue
         before, after = tags(old), tags(labels)
         # An ill-formed tag stays as it is, unless a change beside it would give it another sense.
@@ -62,6 +61,17 @@ def changes_of(
             before = list(old)
         rows = zip(record.labels or (), before, after, strict=True)
         yield Change(record, [own if a == b else _spelt(b, spellings) for own, a, b in rows])
+
+
+def counting_of(split: Split, otherwise: str) -> str:
+    """As most of the records do whose spans show it."""
+    items = (record.source for record in split.records if isinstance(record.source, Marked))
+    shown = Counter(
+        item.counting or "characters"
+        for item in {id(item.marks): item for item in items}.values()
+        if item.counting not in (None, "characters") or is_doubtful(item)
+    )
+    return max(shown, key=shown.__getitem__, default=otherwise)
 
 
 def _spelt(label: str, spellings: Mapping[str, str]) -> str:
@@ -75,7 +85,7 @@ def _spelt(label: str, spellings: Mapping[str, str]) -> str:
 
 
 def _marks(
-    record: RawSentence, old: list[SpanRange], new: list[SpanRange], usual: str | None
+    record: RawSentence, old: list[SpanRange], new: list[SpanRange], usual: str
 ) -> list[tuple[Mark | None, Mark | None]]:
     """A span that only moves, or gets another type, keeps its mark and all that hangs on it."""
     item: Marked = record.source
@@ -84,7 +94,7 @@ def _marks(
     )
     counting = item.counting or "characters"
     ranges = ranges_of(item, counting)
-    if counting == "characters" and usual and ranges_of(item, usual) == ranges:
+    if counting == "characters" and ranges_of(item, usual) == ranges:
         counting = usual  # its own spans do not show how it counts, so the other records decide
 
     def as_mark(span: SpanRange) -> Mark:
@@ -93,16 +103,21 @@ def _marks(
         last -= counting == "inclusive"
         return Mark(item.line, first, last, span.type, item.text[start:end])
 
-    added = [span for span in new if span not in old]
+    marked = {mark[1:4] for mark in item.marks}  # some of which a longer span may have hidden
+    added = [span for span in new if span not in old and as_mark(span)[1:4] not in marked]
     pairs: list[tuple[Mark | None, Mark | None]] = []
     for span in (span for span in old if span not in new):
         heir = next((s for s in added if s.start < span.end and span.start < s.end), None)
         added = [other for other in added if other != heir]
         start, end = words[span.start][0], words[span.end - 1][1]
         for mark, at in zip(item.marks, ranges, strict=True):
-            if at and mark.type == span.type and at[0] <= start and end <= at[1]:
+            # Of two types for the very same words, only one was shown. Both were decided on.
+            if at and at[0] <= start and end <= at[1]:
                 was = mark._replace(quote=item.text[at[0] : at[1]])
-                pairs.append((was, as_mark(heir) if heir else None))
+                if mark.type == span.type:
+                    pairs.append((was, as_mark(heir) if heir else None))
+                elif span._replace(type=mark.type) not in new:
+                    pairs.append((was, None))
     return [*pairs, *((None, as_mark(span)) for span in added)]
 
 

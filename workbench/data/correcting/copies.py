@@ -1,23 +1,28 @@
 """Making the copy. It is read back, and holds only the corrections that read as they should."""
 
 import logging
+import re
 import shutil
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from xopen import xopen
 
-from workbench.data.correcting.changes import Change, Edit, changes_of
+from workbench.data.correcting.changes import Change, Edit, changes_of, counting_of
 from workbench.data.correcting.in_lines import brat_edits, pubtator_edits, tag_edits
 from workbench.data.correcting.in_records import record_edits
 from workbench.data.formats import brat
-from workbench.data.readers import label_names, read_records_of, read_split
-from workbench.data.reading.lines import open_text
+from workbench.data.formats.csv import commonest_delimiter, csv_delimiter
+from workbench.data.readers import label_names, read_split
+from workbench.data.reading.lines import SAMPLE_LINES, numbered, open_text
+from workbench.data.reading.offsets import Marked
 from workbench.data.reading.options import Reading
+from workbench.data.reading.rows import Cells
 from workbench.data.reading.splits import Split
 from workbench.data.schemes import to_spans
 from workbench.errors import InputError
@@ -34,6 +39,8 @@ class Written(NamedTuple):
     """The sentences whose new labels the format cannot hold."""
     lost: int
     """How many relations and the like went with a removed span."""
+    uncovered: int = 0
+    """How many spans are now read that a longer one had hidden."""
 
 
 def takes_corrections(file: Path, split: Split, reading: Reading) -> bool:
@@ -51,27 +58,63 @@ def takes_corrections(file: Path, split: Split, reading: Reading) -> bool:
 def write_corrected(
     file: Path, split: Split, reading: Reading, corrected: Corrected, out: Path
 ) -> Written:
-    """`split` is `file` as `reading` gives it. For brat, `out` is a folder."""
-    records = read_records_of(file, reading := reading.but(format=split.format))
+    """`split` is `file`, read for `correcting`. For brat, `out` is a folder."""
+    records, reading = split.records, reading.but(format=split.format, correcting=False)
     if [tuple(r.words) for r in records] != [s.words for s in split.sentences]:
         raise InputError(f"The labels of {file} are not those of its own words.")
-    numbered = all(label.isdigit() for label in records[0].labels or ())
-    reading = reading.but(label_names=label_names(file, reading) if numbered else None)
-    made = changes_of(records, split, corrected, reading.label_names or ())
+    are_numbers = all(label.isdigit() for label in records[0].labels or ())
+    reading = reading.but(label_names=label_names(file, reading) if are_numbers else None)
+    counting = counting_of(split, reading.offsets or _tools_counting(file, reading))
+    made = changes_of(split, corrected, reading.label_names or (), counting)
     changes = dict(zip(sorted(corrected), made, strict=True))
-    with atomic_path(out) as copy:
-        while True:
-            lost = _write(file, reading, list(changes.values()), copy)
-            wanted, wrong = {number: corrected[number] for number in changes}, {-1}
-            with _unlogged(), suppress(InputError):
-                wrong = _misread(split, wanted, read_split(copy, reading), bool(reading.overlaps))
-            if not wrong:
-                return Written(sorted(corrected.keys() - changes.keys()), lost)
-            if not wrong <= changes.keys():
-                cure = 'Your decisions are kept: run the notebook again with to = "jsonl".'
-                raise InputError(f"A corrected copy of {file} would be misread. {cure}")
-            changes = {number: own for number, own in changes.items() if number not in wrong}
+
+    def tried(numbers: list[int]) -> Written:
+        """Its `unwritten` are those that are misread, with -1 if the copy cannot be read."""
+        if copy.exists():
             remove(copy)
+        lost = _write(file, reading, [changes[number] for number in numbers], copy)
+        for how in (reading, _settled(reading, split, counting)):
+            with _unlogged(), suppress(InputError):
+                wanted = {number: corrected[number] for number in numbers}
+                wrong, shown = _misread(split, wanted, read_split(copy, how), bool(how.overlaps))
+                if not wrong or how is not reading:
+                    return Written(sorted(wrong), lost, shown)
+        return Written([-1], lost)
+
+    def sound(numbers: list[int], wrong: list[int]) -> list[int]:
+        if {*wrong} <= {*numbers}:
+            return [number for number in numbers if number not in wrong]
+        halves = (numbers[::2], numbers[1::2]) if numbers[1:] else ()
+        return [number for half in halves for number in sound(half, tried(half).unwritten)]
+
+    with atomic_path(out) as copy:
+        numbers = sorted(changes)
+        while (written := tried(numbers)).unwritten:
+            before, numbers = len(numbers), sorted(sound(numbers, written.unwritten))
+            if len(numbers) == before:
+                cure = "Your decisions are kept: run the notebook again with `to`."
+                raise InputError(f"A corrected copy of {file} would be misread. {cure}")
+    return written._replace(unwritten=sorted(changes.keys() - {*numbers}))
+
+
+def _tools_counting(file: Path, reading: Reading) -> str:
+    """For a file in which no span shows how an emoji counts. These two keys are doccano's."""
+    if reading.format != "jsonl":
+        return "utf-16" if reading.format == "doccano" else "characters"
+    with open_text(file, reading.encoding) as lines:
+        is_doccano = re.search('"(Comments|start_offset)":', "".join(islice(lines, 50)))
+    return "utf-16" if is_doccano else "characters"
+
+
+def _settled(reading: Reading, split: Split, counting: str) -> Reading:
+    """With what the original left in no doubt, though its corrected labels may."""
+    if isinstance(source := split.records[0].source, Marked):
+        return reading.but(offsets=reading.offsets or counting)
+    if isinstance(source, Cells) and split.format == "conll":
+        return reading.but(
+            **{"word_column": source.word, "label_column": source.label} | reading.said()
+        )
+    return reading.but()
 
 
 def _write(file: Path, reading: Reading, changes: Sequence[Change], copy: Path) -> int:
@@ -91,7 +134,9 @@ def _write(file: Path, reading: Reading, changes: Sequence[Change], copy: Path) 
         elif reading.format in _OF_RECORDS:
             edits = record_edits(lines, changes, reading, lost)
         else:
-            edits = tag_edits(lines, changes, csv=reading.format == "csv")
+            head = list(numbered(lines[:SAMPLE_LINES]))
+            delimiter = csv_delimiter(head, reading) or commonest_delimiter(head)
+            edits = tag_edits(lines, changes, delimiter if reading.format == "csv" else "")
         with xopen(target, "wb", threads=0) as written:
             written.write("".join(_edited("".join(lines), edits)).encode(reading.encoding))
     return len(lost)
@@ -118,17 +163,17 @@ def _edited(text: str, edits: Iterable[Edit]) -> Iterator[str]:
     yield text[at:]
 
 
-def _misread(split: Split, corrected: Corrected, found: Split, lenient: bool) -> set[int]:
-    """The sentences that differ. If `lenient`, a span may show that a longer one had hidden."""
-    labels = [corrected.get(n, sentence.labels) for n, sentence in enumerate(split.sentences)]
-    wanted = _placed(split, labels)
+def _misread(
+    split: Split, corrected: Corrected, found: Split, nested: bool
+) -> tuple[set[int], int]:
+    """The sentences that differ; and, if spans may be `nested`, how many have come to light."""
+    old = [sentence.labels for sentence in split.sentences]
+    wanted = _placed(split, [corrected.get(number, own) for number, own in enumerate(old)])
     read = _placed(found, [sentence.labels for sentence in found.sentences])
-    wrong = wanted - read
-    if not lenient or not split.sentences[0].passage:
-        wrong |= read - wanted
-    wrong |= (read - wanted) & _placed(split, [sentence.labels for sentence in split.sentences])
+    nested &= isinstance(split.records[0].source, Marked)
+    uncovered = read - wanted - _placed(split, old) if nested else set()
     ends = list(accumulate(len("".join(sentence.words)) for sentence in split.sentences))
-    return {next((n for n, end in enumerate(ends) if start < end), -1) for start, *_ in wrong}
+    return {bisect_right(ends, start) for start, *_ in (wanted ^ read) - uncovered}, len(uncovered)
 
 
 def _placed(split: Split, labels: Sequence[Sequence[str]]) -> set[tuple[int, int, str]]:

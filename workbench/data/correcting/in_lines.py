@@ -8,21 +8,28 @@ from workbench.data.correcting.changes import Change, Edit
 from workbench.data.reading.offsets import Mark
 from workbench.data.reading.rows import Cells
 
-_BETWEEN_TAGS = "[\\s,'\"\x02]+"
 _BRAT_SPAN = re.compile(r"(\s*\S+\s+)\S+[ \t][\d \t;]*\d.*")
 _PUBTATOR_SPAN = re.compile(r"([^\t]+\t)\d+\t\d+\t[^\t]*\t[^\t\r\n]+")
 
 
-def tag_edits(lines: Sequence[str], changes: Sequence[Change], *, csv: bool) -> Iterator[Edit]:
+def tag_edits(lines: Sequence[str], changes: Sequence[Change], delimiter: str) -> Iterator[Edit]:
+    """`delimiter` is that of a CSV file, and otherwise empty."""
     text, starts = "".join(lines), _starts(lines)
     for record, labels, _ in changes:
-        if isinstance(record.source, Cells):
-            edits = _in_cells(text, starts, record.source, record.labels or (), labels)
+        if not isinstance(cells := record.source, Cells):
+            continue
+        rows = [index for index, row in enumerate(cells.rows) if row[cells.word]]
+        old = record.labels or ()
+        if len(rows) == len(old):
+            new = [
+                (index, cells.holding(cells.rows[index][cells.label], label))
+                for index, label, was in zip(rows, labels, old, strict=True)
+                if label != was
+            ]
         else:
-            edits = _in_one_cell(text, starts[record.line], record.labels or (), labels)
-        for start, end, new in edits:
-            needs_quotes = csv and re.search("[,;|]", new) and text[start - 1] not in "\"'"
-            yield Edit(start, end, f'"{new}"' if needs_quotes else new)
+            new = [(0, _with_tags(cells, old, labels))]
+        for index, cell in new:
+            yield from _in_cell(text, starts[cells.lines[index]], cells, index, cell, delimiter)
 
 
 def _starts(lines: Sequence[str]) -> list[int]:
@@ -30,28 +37,40 @@ def _starts(lines: Sequence[str]) -> list[int]:
     return [0, *accumulate(map(len, lines), initial=0)]
 
 
-def _in_cells(
-    text: str, starts: Sequence[int], cells: Cells, old: Sequence[str], new: Sequence[str]
+def _with_tags(cells: Cells, old: Sequence[str], new: Sequence[str]) -> str:
+    """The one cell that holds all of a sentence's tags."""
+    [row], labels = cells.rows, iter(new)
+    cell = row[cells.label]
+    between = r"][\s,'\"" if cell[:1] == "[" else r"\s\x02" + "," * (" " not in cell)
+    pieces = re.split(f"([{between}]+)", cell)
+    places = [place for place in range(0, len(pieces), 2) if pieces[place]]
+    framed = row[cells.word].startswith("BOS ") and len(places) > len(old)  # as in ATIS
+    for place in places[framed:]:
+        pieces[place] = next(labels, pieces[place])
+    return "".join(pieces)
+
+
+def _in_cell(
+    text: str, start: int, cells: Cells, index: int, new: str, delimiter: str
 ) -> Iterator[Edit]:
-    """A cell is found by how often its text stands in those before it, whatever divides them."""
-    rows = list(zip(cells.lines, cells.rows, strict=True))
-    words = [index for index, (_, row) in enumerate(rows) if row[cells.word]]
-    for index, was, label in zip(words, old, new, strict=True):
-        if was != label:
-            line, row = rows[index]
-            cell = row[cells.label]
-            before = [c for own, other in rows[:index] if own == line for c in other]
-            skipped = sum(other.count(cell) for other in (*before, *row[: cells.label]))
-            found = re.compile(re.escape(cell)).finditer(text, starts[line])
-            for match in islice(found, skipped, skipped + 1):
-                yield Edit(*match.span(), cells.holding(cell, label))
-
-
-def _in_one_cell(text: str, start: int, old: Sequence[str], new: Sequence[str]) -> Iterator[Edit]:
-    tags = _BETWEEN_TAGS.join(f"({re.escape(tag)})" for tag in old)
-    if match := re.compile(rf"(?<![\w-]){tags}(?![\w-])").search(text, start):
-        for group, (was, label) in enumerate(zip(old, new, strict=True), 1):
-            yield from [Edit(*match.span(group), label)] * (was != label)
+    """`start` is that of the row's line."""
+    old, skipped = cells.rows[index][cells.label], 0
+    if delimiter:
+        field = rf'(?: *"(?:[^"]|"")*" *|[^{delimiter}\n]*)[{delimiter}]'
+        if before := re.compile(f'(?:{field}){{{cells.label}}} *"?').match(text, start):
+            start = before.end()
+        old, new = (cell.replace('"', '""') for cell in (old, new))
+        if text[start - 1] != '"' and re.search(f'["{delimiter}]', new):
+            new = f'"{new}"'
+    else:  # by how often its text stands in the cells before it, whatever divides them
+        same_line = (i for i in range(index) if cells.lines[i] == cells.lines[index])
+        others = [
+            *(cell for i in same_line for cell in cells.rows[i]),
+            *cells.rows[index][: cells.label],
+        ]
+        skipped = sum(cell.count(old) for cell in others)
+    for match in islice(re.compile(re.escape(old)).finditer(text, start), skipped, skipped + 1):
+        yield Edit(*match.span(), new)
 
 
 def pubtator_edits(lines: Sequence[str], changes: Sequence[Change]) -> Iterator[Edit]:
@@ -85,12 +104,26 @@ def brat_edits(
         cells = new and f"{stored.get(new.type, new.type)} {_pieces(new)}\t{_on_one_line(new)}"
         if old and cells and (span := _BRAT_SPAN.match(lines[old.line - 1].rstrip("\r\n"))):
             yield Edit(starts[old.line] + span.end(1), starts[old.line] + span.end(), cells)
+            # An event repeats the type of its trigger.
+            event = rf"(?m)^E\S*\s+(\S+):{re.escape(span[1].split()[0])}(?!\S)"
+            for found in re.finditer(event, "".join(lines)):
+                yield Edit(*found.span(1), cells.split()[0])
         elif old:
             gone.add(old.line)
         else:
             yield _after(lines, starts, len(lines), f"T{next(numbers)}\t{cells}")
     # brat refuses a file in which a relation, an event or a note names a span that is not there.
     parts = [re.findall(r"[\w#*]+", "\t".join(line.split("\t")[:2])) for line in ("", *lines)]
+    for number, own in enumerate(parts):  # a set of equal spans may only lose a member
+        left = [name for name in own[2:] if not any(parts[n][0] == name for n in gone)]
+        if own[:1] == ["*"] and 1 < len(left) < len(own[2:]):
+            members = re.compile(r"(?: +T\w+)+").search(lines[number - 1], 2)
+            parts[number], start = [], starts[number]
+            yield from (
+                [Edit(start + members.start(), start + members.end(), " " + " ".join(left))]
+                if members
+                else ()
+            )
     while hanging := {
         number
         for number, own in enumerate(parts)

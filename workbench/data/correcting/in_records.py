@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from workbench.data.correcting.changes import Change, Edit
 from workbench.data.correcting.json_text import edits_for, style_of, values_in
+from workbench.data.correcting.relations import following
 from workbench.data.formats import jsonl, label_studio
 from workbench.data.reading import columns
 from workbench.data.reading.lines import RecordNumber
@@ -14,8 +15,6 @@ from workbench.data.reading.offsets import Mark
 from workbench.data.reading.options import Reading
 from workbench.data.reading.records import Fields, counted_field, end_step, spans_of
 from workbench.data.reading.shapes import SHAPES, Shape, is_rejected, key_of, part_of, pieces_of
-
-_LINKS = ("from_id", "to_id")  # of a relation, in doccano and in Label Studio
 
 
 class _Spans(NamedTuple):
@@ -51,15 +50,19 @@ def record_edits(
         if labels:
             tags = [*record.values()][columns.by_name(tuple(record), reading, number).label or 0]
             tags[:] = map(_like, tags, labels)
-        for old, new in marks:
-            if old:
-                lost += _replace(every[index], old, new, record, reading)
-            elif new and usual:
-                if usual.field and not every[index].field:  # its list is empty, null or missing
-                    if not isinstance(record.get(usual.field), list):
-                        record[usual.field] = []
-                    every[index] = every[index]._replace(items=record[usual.field])
-                _add(every[index], (*every[index].read, *usual.read)[0], new, record, reading, ids)
+        if not (marks and usual):
+            continue
+        if usual.field and not every[index].field:  # its list is empty, null or missing
+            if not isinstance(record.get(usual.field), list):
+                record[usual.field] = []
+            every[index] = every[index]._replace(items=record[usual.field])
+        spans = every[index]
+        with following(spans.links, spans.items, lost):
+            for old, new in marks:
+                if old:
+                    lost += _replace(spans, old, new, record, reading)
+                elif new:
+                    _add(spans, (*spans.read, *usual.read)[0], new, record, reading, ids)
     style = style_of(text)
     for value, start, _ in values:
         yield from edits_for(text, start, value, style)
@@ -92,17 +95,20 @@ def _replace(
         if others or place != old[1:3] or old.type not in piece.types:
             continue
         # Label Studio gives the region's id to each result that says more about it.
-        name = part_of(item, ("id",))
-        same = [x for x in spans.items if x is not item and name and part_of(x, ("id",)) == name]
+        name = None if part is item else item.get("id")
+        more = [
+            other for other in spans.items if name and other is not item and other.get("id") == name
+        ]
         if new:
             _restate(part, shape, old.quote, new, record, reading)
-            for other in same if part is not item else ():
-                other["value"] |= {key: part[key] for key in ("start", "end") if key in part}
+            for other in more:
+                own = {"start", "end"} | (
+                    {"text"} if isinstance(other["value"].get("text"), str) else set()
+                )
+                other["value"] |= {key: part[key] for key in own & part.keys()}
         else:
-            links = [x for x in spans.links if name is not None and name in map(x.get, _LINKS)]
-            lost += (gone := [*links, *(same if part is not item else ())])
-            for holder in (spans.links, spans.items):
-                holder[:] = [x for x in holder if not any(x is y for y in (item, *gone))]
+            spans.items[:] = [x for x in spans.items if not any(x is y for y in (item, *more))]
+            lost += more
     return lost
 
 
@@ -118,8 +124,9 @@ def _add(
     item, part, shape = deepcopy(model)
     [piece, *_] = pieces_of(part, shape)
     if isinstance(part, dict):
-        for name in {*piece.unread} - {"id", "token_start", "token_end"}:
+        for name in {*piece.unread} - {"id", "token_start", "token_end", "value"}:
             del part[name]
+        part |= {"value": new.quote} if "value" in part else {}  # Rasa's
     elif not piece.quote:
         del part[3:]
     _restate(part, shape, None, new, record, reading)
@@ -130,8 +137,8 @@ def _add(
     if (key := key_of(item, ("id",))) is not None:
         item[key] = _like(item[key], str(next(ids)))
     later = (one for one, own, its in spans.read if next(pieces_of(own, its)).start > new.start)
-    following = next(later, None)
-    places = (at for at, other in enumerate(spans.items) if other is following)
+    after = next(later, None)
+    places = (at for at, other in enumerate(spans.items) if other is after)
     spans.items.insert(next(places, len(spans.items)), item)
 
 

@@ -24,9 +24,13 @@ def edits_for(text: str, start: int, new: Any, style: dict[str, Any]) -> Iterato
     if json.dumps(old) == json.dumps(new):  # unlike the values, their texts are equal with a NaN
         return
     inner = list(values_in(text, start + 1)) if isinstance(old, list | dict) else []
-    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+    if isinstance(old, dict) and isinstance(new, dict) and old and old.keys() <= new.keys():
         for (key, *_), (_, at, _) in zip(inner[::2], inner[1::2], strict=True):
             yield from edits_for(text, at, new[key], style)
+        between = "," + (text[start + 1 : inner[0][1]] or style["separators"][0][1:])
+        for key in (key for key in new if key not in old):
+            value = style["separators"][1] + _dumped(new[key], text, inner[0][1], style)
+            yield Edit(inner[-1][2], inner[-1][2], between + json.dumps(key) + value)
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for (_, at, _), item in zip(inner, new, strict=True):
             yield from edits_for(text, at, item, style)

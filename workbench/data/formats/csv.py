@@ -27,8 +27,11 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
             "no header found. Start with one such as sentence,word,label, or give the columns' "
             "numbers or your own names as --word-column and --label-column.",
         )
-    delimiter = max(",;\t|", key=lambda each: sum(each in line for _, line in head))
-    return read_columns(_equally_wide(csv_rows(lines, delimiter)), reading)
+    return read_columns(_equally_wide(csv_rows(lines, commonest_delimiter(head))), reading)
+
+
+def commonest_delimiter(head: Sequence[Line]) -> str:
+    return max(",;\t|", key=lambda each: sum(each in line for _, line in head))
 
 
 def _equally_wide(rows: Iterable[Row]) -> Iterator[Row]:

@@ -20,6 +20,7 @@ from workbench.data.reading.options import Reading
 from workbench.data.reading.rows import (
     SECTION_MARK,
     SECTION_MARKS,
+    Cells,
     header_row,
     is_remark,
     quoted_splitter,
@@ -43,8 +44,8 @@ def split_tags(cell: str) -> list[str]:
     )
 
 
-def paired_sentence(number: int, text: str, tagged: str) -> RawSentence:
-    words, tags = split_words(text), split_tags(tagged)
+def paired_sentence(number: int, cells: Sequence[str], word: int, label: int) -> RawSentence:
+    words, tags = split_words(cells[word]), split_tags(cells[label])
     # ATIS frames its words. The tag under EOS, if there is one, is the sentence's intent.
     if words[:1] == ["BOS"] and words[-1] == "EOS" and len(words) - len(tags) in (0, 1, 2):
         words, tags = words[1:-1], tags[len(words) - len(tags) < 2 :][: len(words) - 2]
@@ -52,7 +53,8 @@ def paired_sentence(number: int, text: str, tagged: str) -> RawSentence:
         words = list(words[0])
     if len(words) != len(tags):
         raise LineError(number, f"{len(words)} words but {len(tags)} tags. Give one for each word.")
-    return RawSentence(number, [word.strip(" ") for word in words], tags)
+    source = Cells([number], [cells], word, label)
+    return RawSentence(number, [own.strip(" ") for own in words], tags, source=source)
 
 
 def _cutter(head: Sequence[Line]) -> Callable[[str], list[str]]:
@@ -123,7 +125,7 @@ def read(lines: Iterable[Line], reading: Reading) -> Found:
         if line[:1] == "#" and (len(cells) <= max(word, label) or is_remark(cells, labels)):
             yield from left_out(number, reading, "comments")
         elif len(cells) > max(word, label):
-            yield paired_sentence(number, cells[word], cells[label])
+            yield paired_sentence(number, cells, word, label)
         elif SECTION_MARK.fullmatch(line.strip()):
             yield Note(number, SECTION_MARKS)
         elif line.strip():

@@ -55,7 +55,7 @@ def read_path(path: Path, reading: Reading) -> Found:
     with open_text(path, reading.encoding) as lines:
         for number, both in enumerate(zip_longest(numbered(lines), tags, fillvalue=(0, "")), 1):
             if any(line.strip() for _, line in both):
-                yield paired_sentence(number, *(line.rstrip("\r\n") for _, line in both))
+                yield paired_sentence(number, [line.rstrip("\r\n") for _, line in both], 0, 1)
 
 
 FORMAT = Format(read_path=read_path, members=members, companions=companions)

@@ -57,7 +57,7 @@ def read_marked(items: Iterable[Marked | RawSentence | Note], reading: Reading) 
             raise LineError(item.line, "--offsets tokens is for records with a list of tokens.")
         if counting is None and any(mark.quote for mark in item.marks):
             counting = _as_quoted(item)
-        if counting is None and _is_doubtful(item):
+        if counting is None and is_doubtful(item):
             if usual is None:
                 later = list(rest)
                 usual, rest = _likeliest([item, *later]), iter(later)
@@ -112,9 +112,9 @@ def _as_quoted(item: Marked) -> str:
     )
 
 
-def _is_doubtful(item: Marked) -> bool:
+def is_doubtful(item: Marked) -> bool:
     odd = "\r\n" in item.text or ASTRAL.search(item.text)
-    return bool(odd) and ranges_of(item, "characters") != ranges_of(item, "utf-16-no-cr")
+    return bool(odd) and len({tuple(ranges_of(item, each)) for each in COUNTINGS[:-1]}) > 1
 
 
 def _misfits(text: str, at: tuple[int, int] | None) -> float:
@@ -135,7 +135,7 @@ def _end_early(item: Marked) -> bool:
 
 def _likeliest(items: Sequence[Marked | RawSentence | Note]) -> str:
     """Characters if they fit best, or another counting if it alone fits every span."""
-    doubtful = [i for i in items if isinstance(i, Marked) and not i.counting and _is_doubtful(i)]
+    doubtful = [i for i in items if isinstance(i, Marked) and not i.counting and is_doubtful(i)]
     results: dict[tuple[Any, ...], str] = {}
     for counting in COUNTINGS[:-1]:
         spans = tuple((i.text, at) for i in doubtful for at in ranges_of(i, counting))

@@ -59,6 +59,8 @@ class Reading(ReadingOptions):
     """Leave tags such as `PER-B` as they are."""
     converting: bool = False
     """Keep each record's other fields, and note all else that its sentences do not hold."""
+    correcting: bool = False
+    """Keep the records as they were written, with the places of their labels."""
     remembered: Remembered | None = None
     """Options for each file that they fit."""
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.data.formats.paired import paired_sentence, split_tags, split_words
 from workbench.data.reading import columns
-from workbench.data.reading.base import Found, Note, columns_left_out, left_out
+from workbench.data.reading.base import Found, Note, RawSentence, columns_left_out, left_out
 from workbench.data.reading.columns import Columns
 from workbench.data.reading.lines import LineError, peek, shown
 from workbench.data.reading.options import Reading
@@ -20,6 +20,7 @@ from workbench.data.reading.rows import (
     OPENS_DOCUMENT,
     SECTION_MARK,
     SECTION_MARKS,
+    Cells,
     Row,
     cut_at_ids,
     header_row,
@@ -57,12 +58,18 @@ def read_sheet(rows: Iterable[Row], reading: Reading) -> Found:
     body = _body(rows, header, labels if reading.labelled else None, reading, notes)
     if 2 * sum(bool(_LIST.fullmatch(cells[needed[-1]])) for cells in filled) > len(filled):
         by_our_names = reading.but(word_column=None, label_column=None)
-        yield from read_records(_records(body, header, chosen, reading), by_our_names)
+        kept = list(body) if reading.correcting else []
+        records, by_line = _records(kept or body, header, chosen, reading), dict(kept)
+        for item in read_records(records, by_our_names):
+            if kept and isinstance(item, RawSentence):
+                source = Cells([item.line], [by_line[item.line]], needed[0], needed[-1])
+                item = item._replace(source=source)
+            yield item
     elif chosen.label is not None and _hold_sentences(filled, chosen.word, chosen.label):
         name = columns.find(header, ["id"])
         for number, cells in body:
             if cells and (cells[chosen.word] or cells[chosen.label]):
-                record = paired_sentence(number, cells[chosen.word], cells[chosen.label])
+                record = paired_sentence(number, cells, chosen.word, chosen.label)
                 if reading.converting:
                     others = _fields(header, cells, {*range(len(header))} - {name, *needed})
                     record = record._replace(

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, groupby
 from typing import Any
@@ -46,6 +46,8 @@ class Split:
     """How many words have the label `?`, where that means unknown. `labels` leaves them out."""
     notes: Counter[str] = field(default_factory=Counter)
     """What the reader dropped or decided, and how often."""
+    records: Sequence[RawSentence] = ()
+    """As the format gave them, if it was read for `correcting`."""
 
 
 def split_named(name: str) -> str | None:
