@@ -28,13 +28,15 @@ class Row(NamedTuple):
     task: str
     seed: int
     part: slice = slice(None)  # of the training split
+    vectors: str | None = None
 
 
 ROWS = {
-    # The score was chosen on these two. The second shares its text with the row below it.
+    # The score was chosen on these two. The second has the text of wnut17, with other errors.
     "es-choice": Row("conll2002-es", "ner", 0, slice(3000)),
     "wnut-choice": Row("wnut17", "ner", 0),
     "wnut17": Row("wnut17", "ner", 1),
+    "wnut17-glove": Row("wnut17", "ner", 1, vectors="glove.6B.100d"),
     "es-rest": Row("conll2002-es", "ner", 1, slice(3000, None)),
     "nl": Row("conll2002-nl", "ner", 1),
     "vi": Row("ud-vi-vtb", "upos", 1),
@@ -82,7 +84,7 @@ def planted(row: Row) -> tuple[Split, dict[int, str]]:
 def measured(row: Row) -> dict[str, object]:
     split, errors = planted(row)
     started = process_time()
-    suspects = audit(split, RunConfig())
+    suspects = audit(split, RunConfig(vectors=row.vectors))
     found = [errors.get(suspect.sentence) for suspect in suspects]
     kinds, hits = Counter(errors.values()), Counter(found[: len(errors)])
     return {

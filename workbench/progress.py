@@ -1,7 +1,10 @@
 """Progress bars, on the stream where they read best."""
 
+import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tqdm import tqdm
@@ -23,3 +26,14 @@ def progress_bar(**options: Any) -> tqdm:
     stream = sys.stdout if in_notebook and IN_A_TERMINAL not in os.environ else sys.stderr
     # A log file keeps every redraw.
     return _Bar(file=stream, mininterval=0.2 if in_notebook or stream.isatty() else 2, **options)
+
+
+@contextmanager
+def unlogged() -> Iterator[None]:
+    """For reading a file on trial, or again."""
+    log = logging.getLogger("workbench")
+    before, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = before

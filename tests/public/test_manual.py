@@ -101,7 +101,7 @@ def anchors(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_and_benchmarks_exist(page):
     text = page.read_text("utf-8")
-    for link in re.findall(r'(?:\]\(|src=")(?!https:)([^)"]+)', text):
+    for link in re.findall(r'(?:\]\(|src=")(?!https:)([^)"]+)', re.sub(r"`[^`\n]+`", "", text)):
         path, _, anchor = link.partition("#")
         target = page.parent / path if path else page
         assert target.exists(), link

@@ -33,7 +33,7 @@ def test_every_flag_in_the_manual_is_a_commands():
     commands = typer.main.get_command(app).commands.values()
     flags = {flag for command in commands for one in command.params for flag in one.opts}
     others = {"--no-deps", "--nthreads", "--gres"}  # of pip, Dask and Slurm
-    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", MANUAL)) - flags == others
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z\d-]+", MANUAL)) - flags == others
 
 
 def test_every_export_and_setting_is_in_the_manual():

@@ -8,6 +8,7 @@ import pytest
 
 from tests.test_cli import run
 from workbench import load_corpus
+from workbench.tagging.evaluation import evaluate
 
 GOLD = """\
 Ann B-PER
@@ -133,3 +134,17 @@ def test_all_that_we_write_scores_as_the_tagger_does(report, trained):
     parts = {(row["by"], row["part"]): row["other"] for row in against["breakdown"]}
     assert parts["label", "PER"] == pytest.approx(own["by_type"]["PER"]["f1"])
     assert {by for by, _ in parts} == {"all", "label", "span length", "words", "sentence length"}
+
+
+@pytest.mark.parametrize("row", ["{w} {gold} {own}", "{w} NN {gold} {own}", "{w}\t{own}\t0.9731"])
+@pytest.mark.parametrize("own", ["B-PER O O O O", "O O B-PER O O"])
+def test_the_column_of_predictions_is_found_beside_the_gold_or_a_confidence(row, own, tmp_path):
+    words, gold = ["Jo", "left", "for", "Rome", "today"], ["B-PER", "O", "O", "B-LOC", "O"]
+    for name, layout in {"gold": "{w} {gold}", "own": row}.items():
+        rows = (
+            layout.format(w=w, gold=g, own=o)
+            for w, g, o in zip(words, gold, own.split(), strict=True)
+        )
+        (tmp_path / name).write_text("\n".join(rows))
+    found = evaluate(tmp_path / "own", tmp_path / "gold")
+    assert found.recall == 50 * own.startswith("B")

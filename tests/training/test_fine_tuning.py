@@ -217,7 +217,7 @@ def test_an_export_gives_its_labels_with_the_lines_of_a_release_and_all_else_wit
     texts = [
         LONG,
         LONG[::-1],
-        ["a"],
+        ["a", "half \ud83d"],
         "Put it in. Now! Zoe\u0308 said so.",
         *load_corpus("mine").test,
     ]

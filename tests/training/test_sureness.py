@@ -80,7 +80,8 @@ def made_up(size, true_temperature):
     logits = random.normal(2, 3, size)
     right = random.uniform(size=size) < 1 / (1 + np.exp(-logits / true_temperature))
     sure = 1 / (1 + np.exp(-logits / np.exp(temperature._TRIED)[:, None]))
-    return Response(Claims(np.arange(size), sure, right), np.zeros((size, 3)))
+    claims = Claims(np.arange(size), sure, right)
+    return Response(claims, np.zeros((size, 3)), temperature.loss_of(claims))
 
 
 def test_the_temperature_is_found_and_little_dev_moves_it_less():

@@ -135,7 +135,8 @@ def test_a_corpus_name_is_safe_in_a_picture_and_has_its_glyphs(results):
 
 def test_runs_with_no_test_split_show_dev_alone(results):
     runs = comparable(results.runs[results.runs["test"].isna()])
-    assert texts(results_html(runs), "thead th") == ["model", "parameters", "dev", "each seed"]
+    headings = ["model", "parameters", "dev", "without constraints", "each seed"]
+    assert texts(results_html(runs), "thead th") == headings
     assert "no test split" in errors_html(Examiner(results.store), runs)
 
 

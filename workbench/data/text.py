@@ -29,6 +29,7 @@ _WHOLE_SENTENCE = regex.compile(rf"(\S\s+\S+\s.*|[{_UNSPACED}]{{2}})\p{{Sentence
 _DIGIT_EDGE = re.compile(r"(?<=\d)(?=[^\W\d_])|(?<=[^\W\d_])(?=\d)")
 _LINE_ENDS = re.compile(r"[\r\n]\s*")
 _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}+")
+_HALF = re.compile("[\ud800-\udfff]")  # of an emoji that was cut in two, which no tokeniser takes
 _HASHTAG = re.compile(r"#[^\W\d]\w*")
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # left by cutting an emoji; spaCy fails on it
 _SIGN = regex.compile(r"\X")  # what a reader sees as one: a letter with its accents, an emoji
@@ -47,9 +48,10 @@ class Token(NamedTuple):
 
 def normalised(sentence: Sentence, form: Form = "NFC") -> Sentence:
     """Models read one of Unicode's spellings of é, so that all of them get the same labels."""
-    if is_normalized(form, " ".join(sentence.words)):
+    if is_normalized(form, text := " ".join(sentence.words)) and not _HALF.search(text):
         return sentence
-    return replace(sentence, words=tuple(normalize(form, word) for word in sentence.words))
+    words = (normalize(form, _HALF.sub("\ufffd", word)) for word in sentence.words)
+    return replace(sentence, words=tuple(words))
 
 
 def is_unspaced(word: str) -> bool:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -15,9 +14,10 @@ from workbench.data.readers import read_split
 from workbench.data.reading.lines import place, shown
 from workbench.data.reading.options import Reading
 from workbench.data.reading.splits import Split
-from workbench.data.schemes import detect_scheme, well_formed
+from workbench.data.schemes import convert, detect_scheme, well_formed
 from workbench.data.sentence import Sentence
 from workbench.errors import InputError
+from workbench.progress import unlogged
 from workbench.tagging.aligning import aligned, first_difference
 from workbench.tagging.gold import Gold
 from workbench.tagging.scoring import Judged, judged, lenient_spans
@@ -87,14 +87,31 @@ def as_tagged(tagger: Tagger, sentences: Sequence[Sentence]) -> Sequence[Sentenc
 
 
 def _predictions(path: Path, gold: Gold, told: Mapping[str, Any]) -> Split:
-    """Read with the gold's options if they fit, unless it is the gold's own file."""
+    """With the gold's options if they fit, and never from a column that just repeats the gold."""
     plain = Reading(task=gold.task, scheme="iob2", as_written=not gold.scheme)
-    if str(path) == gold.places[0][0]:  # as conlleval's, whose last column is the prediction
-        return _checked(path, plain.but(**{**told, "label_column": None}), gold)
-    if plain.but(**told) != plain:
-        with suppress(InputError):
-            return _checked(path, plain.but(**told), gold)
-    return _checked(path, plain, gold)
+    own = plain.but(**told)
+    # conlleval's files end with the prediction, and `tag`'s have it after the word.
+    columns = (how.but(label_column=at) for at in (-1, 1) for how in (own, plain))
+    readings = [own, plain, *columns]
+    errors, perfect = [], []
+    for reading in (one for at, one in enumerate(readings) if one not in readings[:at]):
+        try:
+            with unlogged():
+                split = _checked(path, reading, gold)
+        except InputError as error:
+            errors += [error] * (reading == plain)
+            continue
+        if _marks(split.sentences, gold) != _marks(gold.sentences, gold):
+            return _checked(path, reading, gold)  # again, for its warnings
+        perfect.append(split)
+    if not perfect:
+        raise errors[0]
+    return perfect[0]
+
+
+def _marks(sentences: Sequence[Sentence], gold: Gold) -> list[str]:
+    own = (convert(s.labels, "iob2") if gold.scheme else s.labels for s in sentences)
+    return [label for labels in own for label in labels]
 
 
 def _checked(path: Path, reading: Reading, gold: Gold) -> Split:

@@ -75,7 +75,7 @@ class Evaluation:
         return scorecard.as_text(scorecard.parts(self.as_json()))
 
     def _repr_html_(self) -> str:
-        return scorecard.as_html(scorecard.parts(self.as_json()))
+        return scorecard.as_html(scorecard.for_a_notebook(self.as_json()))
 
 
 def evaluate(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from importlib.metadata import version
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
@@ -82,9 +83,12 @@ class ExportedTagger(BaseTagger):
     def load(cls, folder: str | PathLike[str], *, threads: int = 0) -> Self:
         """With `threads` at 0, onnxruntime uses every core."""
         saved = _read_manifest(Path(folder))
-        for package in ["onnxruntime"] + ["tokenizers"] * (TOKENIZER in saved.files):
-            if not find_spec(package):
-                raise InputError(f"This export needs {package}: pip install {package}")
+        if not find_spec("onnxruntime"):
+            raise InputError("An export needs onnxruntime: pip install onnxruntime")
+        if TOKENIZER in saved.files and not (
+            find_spec("tokenizers") and version("tokenizers") < "1"
+        ):
+            raise InputError("This export needs tokenizers before 1.0: pip install 'tokenizers<1'")
         return cls(Path(folder), saved, threads)
 
     def _pieces(self, words: Iterable[str]) -> dict[str, list[int]]:
@@ -123,21 +127,21 @@ def _read_manifest(folder: Path) -> ExportManifest:
 
     if not (folder / EXPORT_MANIFEST).is_file():
         raise InputError(
-            f"{folder} holds no {EXPORT_MANIFEST}, as neither a saved tagger nor an export of the "
-            "first release does. Make one with `workbench export TAGGER FOLDER`."
+            f"{folder} holds no {EXPORT_MANIFEST}. If it is a tagger, or the export of an earlier "
+            "release, make a new export with `workbench export TAGGER FOLDER`."
         )
     try:
         stored = json.loads((folder / EXPORT_MANIFEST).read_bytes())
-        version, intact = (
+        format, intact = (
             int(stored["format_version"]),
             stored.pop("sha256", 0) == json_digest(stored),
         )
-        saved = ExportManifest(**stored) if intact and version == EXPORT_FORMAT else None
+        saved = ExportManifest(**stored) if intact and format == EXPORT_FORMAT else None
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(f"{EXPORT_MANIFEST} cannot be read") from error
-    if version > EXPORT_FORMAT:
+    if format > EXPORT_FORMAT:
         raise InputError(
-            f"The export in {folder} has format {version}, newer than this release reads "
+            f"The export in {folder} has format {format}, newer than this release reads "
             f"({EXPORT_FORMAT}). Upgrade crf-workbench."
         )
     if saved is None:

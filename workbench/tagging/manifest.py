@@ -85,7 +85,9 @@ def damaged(folder: Path, cause: str) -> InputError:
 def read_manifest(folder: Path) -> tuple[Manifest, bool]:
     """In today's format; and whether it matches its checksum, if it has one."""
     if not (folder / MANIFEST).is_file():
-        raise InputError(f"No tagger in {folder}: expected a folder that holds {MANIFEST}.")
+        told = f"No tagger in {folder}: expected a folder that holds {MANIFEST}."
+        is_export = (folder / "model.onnx").is_file()
+        raise InputError(told + " It is an export, which ExportedTagger runs." * is_export)
     try:
         stored = json.loads((folder / MANIFEST).read_bytes())
         if (version := stored["format_version"]) > FORMAT_VERSION:

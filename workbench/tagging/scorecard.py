@@ -83,7 +83,7 @@ def _confusion(counts: Mapping[str, Mapping[str, int]], spans: bool) -> Listing:
 def threshold_table(rows: Iterable[Figures]) -> Listing:
     names = ("precision", "recall", "f1")
     return Listing(
-        "With --min-confidence",
+        "If the spans below a confidence are dropped",
         ("At least", "Spans kept", "Precision", "Recall", "F1"),
         [
             (
@@ -154,6 +154,13 @@ def _table(listing: Listing, style: str) -> str:
 def as_text(shown: Iterable[Listing | str]) -> str:
     lines = (p if isinstance(p, str) else f"{p.title}:\n{_table(p, 'simple')}\n" for p in shown)
     return "\n".join(lines).rstrip()
+
+
+def for_a_notebook(report: Figures) -> list[Listing | str]:
+    """The scores first, as a notebook is read from the top."""
+    shown = list(parts(report))
+    scores = max(at for at, part in enumerate(shown) if isinstance(part, Listing))
+    return shown[scores:] + shown[:scores]
 
 
 def as_html(shown: Iterable[Listing | str]) -> str:

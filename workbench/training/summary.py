@@ -7,6 +7,7 @@ from workbench.training.fitting import TrainResult
 from workbench.training.folding import obstacle
 
 WIDE = 10  # points, over which an interval is too wide to act on
+_FAIR_FOLDS = 4
 
 
 def as_told(result: TrainResult, taught: bool) -> str:
@@ -32,6 +33,10 @@ def _parts(result: TrainResult, taught: bool) -> Iterator[scorecard.Listing | st
         yield "Test: " + scorecard.trained_on_text(trained_on, len(result.predictions), others)
     if folds:
         yield f"The tagger then learned from all {metrics['train_sentences']:,} sentences."
+        if metrics.get("thresholds"):
+            yield "To drop the spans below a confidence, give `tag` --min-confidence."
+        if folds < _FAIR_FOLDS:
+            yield f"Each fold had only {1 - 1 / folds:.0%} of them, so this one may do better."
     elif config.kept_epoch == "best":
         epochs = f"{metrics['best_epoch']} of {len(result.history)}"
         yield f"Best epoch on dev: {epochs}. Choosing it flatters the dev score."

@@ -30,6 +30,8 @@ class Response(NamedTuple):
     """Of the spans or, where there are none, the labels. Its `confidence` is [tried, claims]."""
     counts: np.ndarray
     """[sentences, 3]: correct, predicted and gold."""
+    loss: np.ndarray
+    """[tried]: of both labels and spans, so that neither is calibrated at the other's cost."""
 
     def at(self, temperature: float) -> Claims:
         between = PchipInterpolator(_TRIED, self.claims.confidence)
@@ -37,11 +39,14 @@ class Response(NamedTuple):
 
     def best_temperature(self) -> float:
         """The likeliest, given which claims were right. Few claims move it little from 1."""
-        sure = _SLIP + (1 - 2 * _SLIP) * self.claims.confidence
-        loss = -np.log(np.where(self.claims.right, sure, 1 - sure)).sum(axis=1)
         logs = np.linspace(_TRIED[0], _TRIED[-1], 501)
-        total = CubicSpline(_TRIED, loss)(logs) + (logs / _PRIOR_SPREAD) ** 2 / 2
+        total = CubicSpline(_TRIED, self.loss)(logs) + (logs / _PRIOR_SPREAD) ** 2 / 2
         return round(float(np.exp(logs[total.argmin()])), 3)
+
+
+def loss_of(claims: Claims) -> np.ndarray:
+    sure = _SLIP + (1 - 2 * _SLIP) * claims.confidence
+    return -np.log(np.where(claims.right, sure, 1 - sure)).sum(axis=-1)
 
 
 @torch.no_grad()
@@ -62,10 +67,11 @@ def response_of(
                 results[index] = answer
     scored = list(judged(gold, (one.labels for one in tagged[0]), spans=bool(tagset.scheme)))
     unit = "spans" if tagset.scheme else "tokens"
-    claims = [claims_of(scored, results, tagset.scheme)[unit] for results in tagged]
-    confidence = np.stack([own.confidence for own in claims])
+    claims = [claims_of(scored, results, tagset.scheme) for results in tagged]
+    confidence = np.stack([own[unit].confidence for own in claims])
     counts = np.array([tally(one.fates) for one in scored])
-    return Response(claims[0]._replace(confidence=confidence), counts)
+    loss = np.array([sum(map(loss_of, own.values())) for own in claims])
+    return Response(claims[0][unit]._replace(confidence=confidence), counts, loss)
 
 
 def joined(responses: Sequence[Response]) -> Response:
@@ -75,4 +81,5 @@ def joined(responses: Sequence[Response]) -> Response:
         for one, start in zip(responses, before, strict=True)
     ]
     whole = Claims(*(np.concatenate(parts, axis=-1) for parts in zip(*claims, strict=True)))
-    return Response(whole, np.concatenate([one.counts for one in responses]))
+    counts = np.concatenate([one.counts for one in responses])
+    return Response(whole, counts, np.sum([one.loss for one in responses], axis=0))

@@ -1,7 +1,8 @@
 """Two runs' mistakes side by side, and the sentences on which they disagree."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from workbench.errors import InputError
 from workbench.runs.store import Store
 from workbench.study.notebook.parameters import listed
 from workbench.study.stats.breakdown import RunRow, known_words
+from workbench.tagging.aligning import starts
 from workbench.tagging.evaluation import Evaluation, seen_words
 from workbench.tagging.scoring import KINDS, Fate
 from workbench.widgets import markup
@@ -33,6 +35,7 @@ class Examined(NamedTuple):
     kind: str | None = None
     label: str | None = None
     """These two, where given, narrow the mistakes that are listed."""
+    place: Callable[[int], str] = lambda index: f"Test sentence {index + 1}"
 
     def listed(self, name: str, index: int) -> list[Fate]:
         return [
@@ -101,8 +104,10 @@ def examined(evaluation: Evaluation) -> Examined:
     gold = tuple(first.gold)
     corpus = Corpus("", task, (), (), gold, first.scheme, synthetic=evaluation.synthetic)
     alike = (one for one in evaluation._answers if tuple(one.gold) == gold)
+    mistakes = {a.name: count_mistakes(corpus, a.labels, seen_words(a)) for a in alike}
+    own, read = starts(gold), starts(evaluation._gold.sentences)
     return Examined(
-        corpus, {a.name: count_mistakes(corpus, a.labels, seen_words(a)) for a in alike}
+        corpus, mistakes, place=lambda at: evaluation._gold.where(bisect_right(read, own[at]) - 1)
     )
 
 
@@ -171,7 +176,7 @@ def _seen(seen: Counter[tuple[bool, bool]], *, spans: bool) -> list[Markup]:
 
 
 def sentences_html(comparison: Examined, page: int = 1) -> Page:
-    (corpus, mistakes, *narrowed), indexes = comparison, comparison.sentences
+    (corpus, mistakes, *narrowed, _), indexes = comparison, comparison.sentences
     spans = corpus.scheme is not None
     colours = markup.colours_of(
         name for own in mistakes.values() for pair in own.confusion for name in pair if name != "O"
@@ -181,7 +186,7 @@ def sentences_html(comparison: Examined, page: int = 1) -> Page:
         predicted = {name: own.predicted[index] for name, own in mistakes.items()}
         gold, *runs = _readings(corpus.test[index], predicted, spans, colours)
         rows = [gold, *((name, row + _named(comparison.listed(name, index))) for name, row in runs)]
-        blocks += [markup.heading(f"Test sentence {index + 1}"), markup.table([], rows)]
+        blocks += [markup.heading(comparison.place(index)), markup.table([], rows)]
     what = "The two disagree on" if len(mistakes) > 1 else "It is wrong on"
     what = "Such a mistake is in" if any(narrowed) else what
     title = f"{what} {len(indexes):,} of {len(corpus.test):,} sentences"

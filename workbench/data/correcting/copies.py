@@ -1,11 +1,10 @@
 """Making the copy. It is read back, and holds only the corrections that read as they should."""
 
-import logging
 import re
 import shutil
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import accumulate, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +26,7 @@ from workbench.data.reading.splits import Split
 from workbench.data.schemes import to_spans
 from workbench.errors import InputError
 from workbench.files import atomic_path, remove
+from workbench.progress import unlogged
 
 _OF_TAGS = ("conll", "conllu", "csv", "paired", "slash", "bars")
 _OF_RECORDS = ("jsonl", "doccano", "label-studio")
@@ -74,7 +74,7 @@ def write_corrected(
             remove(copy)
         lost = _write(file, reading, [changes[number] for number in numbers], copy)
         for how in (reading, _settled(reading, split, counting)):
-            with _unlogged(), suppress(InputError):
+            with unlogged(), suppress(InputError):
                 wanted = {number: corrected[number] for number in numbers}
                 wrong, shown = _misread(split, wanted, read_split(copy, how), bool(how.overlaps))
                 if not wrong or how is not reading:
@@ -185,14 +185,3 @@ def _placed(split: Split, labels: Sequence[Sequence[str]]) -> set[tuple[int, int
         found |= {(edges[start], edges[end], kind) for start, end, kind in spans}
         at = edges[-1]
     return found
-
-
-@contextmanager
-def _unlogged() -> Iterator[None]:
-    """The file's faults were told when it was first read."""
-    log = logging.getLogger("workbench")
-    before, log.disabled = log.disabled, True
-    try:
-        yield
-    finally:
-        log.disabled = before
