@@ -25,7 +25,10 @@ _REWORDED = {
     "--forget": "forget=True",
     "--fine-tune": 'recipe="fine-tune"',
 }
-_NAMES = "(?:word|label)-column|encoding|folds|format|offsets|out|overlaps|task|text|to|unlabelled"
+_NAMES = (
+    "(?:word|label)-column|encoding|folds|format|min-confidence|offsets|out|overlaps|task|text|to"
+    "|unlabelled"
+)
 # A word that follows a flag is its value, unless it only goes on with the sentence.
 _WORD = r"(?!(?:a|and|names|one|or|such|which|with)(?![\w-]))\w+(?:[-./]\w+)*"
 _BEGINS, _ENDS = r"(?<![^\s(])", r"(?![\w=-]|[./]\w)"

@@ -35,5 +35,5 @@ def test_winners_and_reviews_lose_a_retired_setting_and_nothing_else(retire, tmp
     both, named = {"warmth": 3, "rank": 4}, {"corpus": "demo", "task": "ner", "model": "vanilla"}
     [winner] = read_winners([named | {"at": both, "settings": both, "searched": list(both)}])
     assert winner == named | {"at": {"rank": 4}, "settings": {"rank": 4}, "searched": ["rank"]}
-    Decisions(format=1, sha256="", made_with=both).write(tmp_path)
+    Decisions(made_with=both).write(tmp_path)
     assert read_decisions(tmp_path).made_with == {"rank": 4}

@@ -88,6 +88,8 @@ def test_before_it_learns_a_grown_tagger_scores_old_labels_as_the_old_one(old, s
     tagger = old(**settings)
     saved = saving.read(Path("old"), "cpu", "auto")
     grown = trainer(continued(RunConfig(corpus="more"), saved)[0], saved.model).model
+    assert grown.temperature == 1, "It learns from its own scores, and is given a new one after."
+    grown.temperature = saved.model.temperature
     words, size = ["ana", "mane", "york"], len(tagger.chain_labels)
     before, after = (
         t.chain(words, constrained=False) for t in (tagger, Tagger(grown, saved.origin))
@@ -116,7 +118,7 @@ def test_it_learns_new_words_and_labels_and_the_old_tagger_stays(old):
     assert files == {path: path.read_bytes() for path in Path("old").iterdir()}
     with pytest.raises(InputError, match="potential='vanilla'"):
         train(config.replace(potential="softmax"), start="old")
-    tags = [replace(s, labels=("N", "V", "N", "N")) for s in load_corpus("more").train]
+    tags = [replace(s, labels=("N", "V", "A", "N")) for s in load_corpus("more").train]
     register_corpus("tags", tags, tags)
     with pytest.raises(InputError, match="another kind"):
         train(RunConfig(corpus="tags"), start="old")

@@ -22,7 +22,7 @@ PARAMETERS = {
     ],
     "tagging_demo": ["taggers", "text", "epochs", "store"],
     "review": ["file", "tagger", "top", "settings", "folder", "out", "to"],
-    "explore": ["store", "figures", "data_folders"],
+    "explore": ["store", "figures", "data_folders", "tagger", "file"],
 }
 
 
