@@ -176,6 +176,14 @@ def test_only_the_labels_differ(name, tmp_path):
     assert out.read_bytes().decode() == LAYOUTS[name](RIGHT)
 
 
+@pytest.mark.parametrize("tag", ["{0}_{1}", "{1}-{0}"])
+def test_a_letter_that_the_file_never_uses_is_spelt_like_the_others(tag, tmp_path):
+    text = f"Bo {tag.format('B', 'PER')}\nsaw O\nLa {tag.format('B', 'LOC')}\nPaz {{}}\n"
+    (file := tmp_path / "a.conll").write_text(text.format("O"))
+    out, _ = corrected(file, {0: ["B-PER", "O", "B-LOC", "I-LOC"]})
+    assert out.read_text() == text.format(tag.format("I", "LOC"))
+
+
 def test_the_encoding_and_the_packing_stay(tmp_path):
     text = LAYOUTS["iob1.txt"]
     (file := tmp_path / "a.txt.gz").write_bytes(gzip.compress(text(WRONG).encode("cp1252")))

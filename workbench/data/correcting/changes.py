@@ -75,13 +75,13 @@ def counting_of(split: Split, otherwise: str) -> str:
 
 
 def _spelt(label: str, spellings: Mapping[str, str]) -> str:
-    """One that the file lacks is spelt like another type's with its letter."""
-    alike = (
-        written.replace(other[2:], label[2:])
-        for other, written in spellings.items()
-        if other[:2] == label[:2] and other[1:2] == "-"
-    )
-    return spellings.get(label) or next(alike, label)
+    """One that the file lacks is spelt like another, if possible one with its letter."""
+    tags = [other for other in spellings if other[1:2] == label[1:2] == "-"]
+    if label in spellings or not tags:
+        return spellings.get(label, label)
+    model = min(tags, key=lambda other: other[0] != label[0])
+    around = spellings[model].split(model[2:])
+    return label[2:].join(part.replace(model[0], label[0]) for part in around)
 
 
 def _marks(
