@@ -48,7 +48,7 @@ def each_model_traced_once():
     traced = {}
 
     def remembered(model, batch):
-        key = (model.config, model.temperature)
+        key = (model.config, model.temperature, sum(p.sum().item() for p in model.parameters()))
         return traced.get(key) or traced.setdefault(key, traced_model(model, batch))
 
     with patch("workbench.tagging.export.traced_model", remembered):

@@ -132,11 +132,14 @@ def write_graphs(whole: Any, folder: Path, *, int8: bool = False) -> None:
             from onnxruntime.quantization import quantize_dynamic
 
             ir.save(whole, scratch / "float.onnx", external_data="float.data")
+            products = (node for node in whole.graph.all_nodes() if node.op_type == "MatMul")
+            by_a_vector = [node.name for node in products if len(node.inputs[1].shape or ()) == 1]
             quantize_dynamic(
                 scratch / "float.onnx",
                 scratch / "int8.onnx",
                 ["MatMul", "Gather", "LSTM"],
                 per_channel=True,
+                nodes_to_exclude=by_a_vector,  # which has no channels
                 reduce_range=True,  # or sums overflow on a processor without VNNI
                 use_external_data_format=True,
                 extra_options={"EnableSubgraph": True},
