@@ -184,6 +184,15 @@ def test_a_letter_that_the_file_never_uses_is_spelt_like_the_others(tag, tmp_pat
     assert out.read_text() == text.format(tag.format("I", "LOC"))
 
 
+def test_a_tag_with_no_type_is_no_model_for_a_new_one(tmp_path):
+    text = "Bo B-\nsaw O\nLa B-LOC\nPaz {}\n"
+    (file := tmp_path / "a.conll").write_text(text.format("O"))
+    reading, out = Reading().but(correcting=True), tmp_path / "b.conll"
+    split = read_split(file, reading)
+    write_corrected(file, split, reading, {0: [*split.sentences[0].labels[:3], "I-LOC"]}, out)
+    assert out.read_text() == text.format("I-LOC")
+
+
 def test_the_encoding_and_the_packing_stay(tmp_path):
     text = LAYOUTS["iob1.txt"]
     (file := tmp_path / "a.txt.gz").write_bytes(gzip.compress(text(WRONG).encode("cp1252")))

@@ -76,7 +76,7 @@ def counting_of(split: Split, otherwise: str) -> str:
 
 def _spelt(label: str, spellings: Mapping[str, str]) -> str:
     """One that the file lacks is spelt like another, if possible one with its letter."""
-    tags = [other for other in spellings if other[1:2] == label[1:2] == "-"]
+    tags = [other for other in spellings if other[2:] and other[1] == label[1:2] == "-"]
     if label in spellings or not tags:
         return spellings.get(label, label)
     model = min(tags, key=lambda other: other[0] != label[0])
