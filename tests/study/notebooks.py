@@ -1,7 +1,7 @@
 import nbformat
 import yaml
 
-from workbench.study.notebook.runner import notebook_folder
+from workbench.study.notebook.shipped import notebook_folder
 
 NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in notebook_folder().glob("*.ipynb")}
 

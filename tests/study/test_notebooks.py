@@ -14,7 +14,8 @@ from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
 from workbench.components import import_components
 from workbench.study.notebook import runner
-from workbench.study.notebook.runner import PROFILES, built_in_studies, notebook_folder, run_study
+from workbench.study.notebook.runner import PROFILES, built_in_studies, run_study
+from workbench.study.notebook.shipped import notebook_folder
 
 FOUND = sorted(name for name, notebook in NOTEBOOKS.items() if "Report(" in str(notebook.cells))
 SMALL_GRIDS = [{"model": "d-trilinear", "rank": [2, 4], "learning_rate": [0.01, 0.1]}]

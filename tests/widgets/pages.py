@@ -3,7 +3,7 @@
 import nbformat
 from bs4 import BeautifulSoup
 
-from workbench.study.notebook.runner import notebook_folder
+from workbench.study.notebook.shipped import notebook_folder
 
 
 def tour(**notebooks):

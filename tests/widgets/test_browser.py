@@ -25,7 +25,7 @@ from tests.widgets.conftest import TINY
 from tests.widgets.pages import parse, tour
 from workbench import read_sentences
 from workbench.study.notebook.page import html_page
-from workbench.study.notebook.runner import notebook_folder
+from workbench.study.notebook.shipped import notebook_folder
 from workbench.study.tables import score_table
 from workbench.widgets import markup
 

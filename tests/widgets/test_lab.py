@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.study.notebook.runner import notebook_folder
+from workbench.study.notebook.shipped import notebook_folder
 from workbench.widgets.lab import copy_notebooks, home_folder
 
 

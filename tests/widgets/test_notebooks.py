@@ -6,7 +6,7 @@ from tests.widgets.pages import parse, tour
 from workbench import Tagger
 from workbench.study.notebook.page import html_page, sanitised
 from workbench.study.notebook.parameters import assigned_names
-from workbench.study.notebook.runner import notebook_folder
+from workbench.study.notebook.shipped import notebook_folder
 
 PARAMETERS = {
     "start_here": [

@@ -12,7 +12,9 @@ from workbench.errors import InputError
 
 def study(
     context: typer.Context,
-    profile: Annotated[str, Option(help="quick, laptop, confirm, paper or a YAML file.")] = "quick",
+    profile: Annotated[
+        str, Option(help="quick, laptop, whole, confirm, paper or a YAML file.")
+    ] = "quick",
     out: Annotated[Path | None, Option(help="Default: figures/PROFILE/NAME.")] = None,
     store: Annotated[
         Path | None, Option(help="Where finished runs are kept. Default: runs.")

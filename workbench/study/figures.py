@@ -1,6 +1,6 @@
 """Figures from a table of runs. Each function returns a matplotlib figure and saves nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -118,6 +118,35 @@ def trend_plot(
     against = f" minus that of {baseline}" if baseline else ""
     figure.supylabel(f"Test {metric_name(runs)}{against}", fontsize=9)
     figure.supxlabel(KEY, fontsize=9)
+    add_legend(figure)
+    return figure
+
+
+@rc_context(STYLE)
+def gain_plot(runs: pd.DataFrame, gains: Mapping[str, tuple[str, str]]) -> Figure | None:
+    """By title, one model's lead over another against the amount of data: a line a corpus."""
+    models = set(runs["model"])
+    if not (gains := {title: pair for title, pair in gains.items() if models.issuperset(pair)}):
+        return None
+    corpora = with_datasets(runs, swept=["fraction", "inputs"]).groupby("dataset", sort=False)
+    look, fractions = looks(map(str, corpora.groups)), sorted(runs["fraction"].unique())
+    figure, all_axes = panels_for(figure_notes(runs), len(gains), 2.8, sharey=True)
+    for axes, (title, (model, other)) in zip(all_axes, gains.items(), strict=True):
+        axes.axhline(0, color="black", lw=0.8)
+        for rank, (name, own) in enumerate(corpora):
+            shift, style = 1.12 ** (rank - (len(corpora) - 1) / 2), look[str(name)]
+            gaps = (next(measure(own, gap(model, other, fraction=f)), None) for f in fractions)
+            line = {f * shift: one.estimate for f, one in zip(fractions, gaps, strict=True) if one}
+            axes.plot(list(line), [one.value for one in line.values()], lw=1, label=name, **style)
+            for place, one in line.items():
+                axes.plot([place, place], one.interval, color=style["color"], lw=1.5)
+        axes.set(title=f"{title}\n({model} minus {other})", xscale="log")
+        axes.set_xticks(fractions, [f"{100 * fraction:g}%" for fraction in fractions])
+        axes.set_xmargin(0.15)
+        axes.minorticks_off()
+        axes.grid(axis="y")
+    all_axes[0].set_ylabel(f"Points of test {metric_name(runs)}")
+    figure.supxlabel("Share of the training data. Bars are 95% intervals.", fontsize=9)
     add_legend(figure)
     return figure
 

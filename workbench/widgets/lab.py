@@ -11,7 +11,7 @@ from jupyterlab.labapp import LabApp
 
 from workbench.files import atomic_path
 from workbench.study.notebook.page import LAB_FILTERS
-from workbench.study.notebook.runner import notebook_folder
+from workbench.study.notebook.shipped import notebook_folder
 
 
 class KernelsAtHome(AsyncMappingKernelManager):

@@ -14,7 +14,7 @@ from workbench.errors import InputError, for_a_notebook
 from workbench.runs.store import Record, Store, curve_table, run_table
 from workbench.study.figures import curve_plot
 from workbench.study.notebook.run_files import read_exports
-from workbench.study.notebook.runner import shipped_figures
+from workbench.study.notebook.shipped import shipped_figures
 from workbench.study.show.names import with_variants
 from workbench.study.show.style import STYLE, looks
 from workbench.study.stats.selection import with_datasets

@@ -3,7 +3,9 @@
 import json
 import logging
 import os
+import re
 import sys
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -87,6 +89,8 @@ def execute(
         return 0
     if not told.dry_run:
         _publish(study, executed, exports(Path(told.out), told.overwrite))
+        if values.get("corpora") == "demo" and not (error or values.get("redraw")):
+            _print_real_answer(executed)
     if error:
         expected = error.ename in ("RunsFailed", "OSError", "PermissionError")
         print(error.evalue if expected else "\n".join(error.traceback), file=sys.stderr)
@@ -118,3 +122,13 @@ def _publish(study: str, notebook: Any, files: Outputs) -> None:
     if (out / "runs.csv").exists():
         print(f"Runs:     {out / 'runs.csv'}, beside each table as .csv, .md and .tex")
     print(flush=True)
+
+
+def _print_real_answer(notebook: Any) -> None:
+    """Synthetic data settles nothing, so say what real data showed."""
+    for cell in notebook.cells:
+        if "real-answer" in cell.metadata.get("tags", ()):
+            plain = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", re.sub(r"(?m)^#+ |\*\*", "", cell.source))
+            for line in plain.splitlines():
+                print(line if line.startswith(" ") else textwrap.fill(line, 100))
+            print(flush=True)

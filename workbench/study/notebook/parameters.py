@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from workbench.data.corpora.catalogue import CATALOGUE
 from workbench.errors import InputError
+from workbench.study.notebook.shipped import own_or_shipped
 
 NOTEBOOKS = "notebooks"
 _FILE_SETTINGS = ("corpus", "dev_file", "test_file", "vectors", "dictionary")
@@ -139,8 +140,8 @@ class Parameters(BaseModel):
     store: Folder = None
     jobs: Any = None
     scheduler: str | None = None
-    resume: Folder = None
-    redraw: Folder = None
+    resume: Annotated[Folder, AfterValidator(own_or_shipped)] = None
+    redraw: Annotated[Folder, AfterValidator(own_or_shipped)] = None
 
     @model_validator(mode="after")
     def _winners_among_settings(self) -> Self:

@@ -27,6 +27,7 @@ def write_exports(folder: Path, runs: pd.DataFrame, curves: pd.DataFrame) -> Non
     else:
         exports(folder).remove([counts.FILE])
     names = runs[["key", "corpus", "task", "model", "seed", "synthetic"]]
+    curves = curves.map(lambda value: float(f"{value:.6g}") if isinstance(value, float) else value)
     for name, table in {"curves.csv": names.merge(curves, on="key"), "runs.csv": runs}.items():
         with exports(folder).path(name) as path:
             write_csv(path, table)

@@ -20,21 +20,10 @@ from workbench.study.notebook.parameters import (
     mapping,
     read_mapping,
 )
+from workbench.study.notebook.shipped import notebook_folder, shipped_figures
 
-PROFILES = ("quick", "laptop", "confirm", "paper")
+PROFILES = ("quick", "laptop", "whole", "confirm", "paper")
 _FLAGS = ("out", "store", "jobs", "scheduler")  # they reach a notebook that does not name them too
-
-
-def notebook_folder() -> Path:
-    """The notebooks: inside the package when it is installed, and beside it in a checkout."""
-    package = Path(__file__).parents[2]
-    return (
-        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-    )
-
-
-def shipped_figures() -> Path:
-    return notebook_folder().resolve().parent / "figures"
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -68,8 +57,8 @@ def run_study(
         study, is_built_in = path.stem, path.name != Path(name).name
         file = _profile_file(profile, study) if is_built_in or profile not in PROFILES else None
         values = _gather_settings(read_mapping(file) if file else {}, known[path])
-        if profile == "confirm":  # a space would have the winners searched again
-            winners = _shipped_winners(study)
+        if file and profile == "confirm":  # a space would have the winners searched again
+            winners = _winners(file.parent.name, study)
             trials = read_mapping(winners)["tuned"][0]["trials"]
             values |= {"tuned": winners, "trials": trials, "space": None, "out": None}
         usual = (QUICK if is_built_in else OWN) if profile == "quick" else OWN / Path(profile).stem
@@ -119,17 +108,21 @@ def _chosen(name: str, profile: str) -> list[Path]:
     if not (name in studies or name.lower().endswith(".ipynb")):
         raise unknown_name("study", name, [*studies, "all", "or a FILE.ipynb"])
     if profile in PROFILES[1:] and name not in profiled:
-        raise InputError(f"{name} has no {profile} profile. Give --profile a YAML file, or use -p.")
+        others = "".join(f"{own}, " for own in PROFILES if _profile_file(own, name))
+        raise InputError(
+            f"{name} has no {profile} profile. Give --profile {others}a YAML file, or use -p."
+        )
     return [studies.get(name) or Path(name).expanduser()]
 
 
-def _shipped_winners(study: str) -> Path:
-    return shipped_figures() / "laptop" / study / "settings.yaml"
+def _winners(profile: str, study: str) -> Path:
+    return shipped_figures() / profile / study / "settings.yaml"
 
 
 def _profile_file(profile: str, study: str) -> Path | None:
-    if profile == "confirm":
-        return _profile_file("laptop", study) if _shipped_winners(study).is_file() else None
+    if profile == "confirm":  # the cheaper of those that we have run
+        searched = [own for own in ("laptop", "whole") if _winners(own, study).is_file()]
+        return _profile_file(searched[0], study) if searched else None
     built_in = notebook_folder() / "profiles" / profile / f"{study}.yaml"
     file = built_in if profile in PROFILES else Path(profile)
     return file if file.is_file() else None
