@@ -4,6 +4,9 @@
 
 All run on one thread, with the first paper's sizes and optimiser. They take turns batch by batch,
 so that a change in the machine's speed meets them all alike.
+
+Beside the chain and the bucketing, we gain from the CPU's fused LSTM kernel, which packed input
+misses, and from sparse embedding gradients.
 """
 
 import argparse

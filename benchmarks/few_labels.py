@@ -4,6 +4,7 @@
 
 Each seed draws 300 labelled sentences from a corpus's train. The others give up to 3,000 sentences
 of raw text, and their names give the dictionary. Dev is 300 sentences. Each run is on one thread.
+The tweets' test is held out of WNUT-17's train. A pupil's time leaves out its teacher's.
 It adds to figures/few-labels/scores.csv what that lacks.
 """
 

@@ -5,6 +5,8 @@
 A pool holds real runs of `vanilla` and of a twin, which only draws other starting weights, at the
 recipe and at other points of the default space. Studies are then drawn from the pool, and tested
 as verdicts are, but over seeds alone. A pool that figures/search-luck/ lacks is trained first.
+
+With only six seeds to draw from, the rates for few seeds are uncertain by a few points.
 """
 
 import logging
