@@ -14,7 +14,7 @@ corpora:
   - {<<: *english, corpus: ud-en-ewt, task: upos}
 potentials: [softmax, vanilla, d-quadrilinear]
 seeds: 5
-trials: 4
+trials: 2
 space:
   learning_rate: {low: 0.004, high: 0.02}
   dropout: {low: 0.15, high: 0.55}
