@@ -1,11 +1,23 @@
-# Three tasks in four languages, with 8,000 to 10,000 training tokens each.
+# A tenth of each corpus of the profile whole, with the same settings and more epochs.
 corpora:
-  - {corpus: conll2000, task: chunking, fraction: 0.04, vectors: glove.6B.50d, epochs: 32}
-  - {corpus: conll2002-es, task: ner, fraction: 0.03, inputs: word+char, epochs: 20}
-  - {corpus: conll2002-nl, task: ner, fraction: 0.04, inputs: word+char, epochs: 20}
-  - {corpus: ud-vi-vtb, task: upos, fraction: 0.5, epochs: 24}
-seeds: 10
-trials: 4
-space: {rank: {low: 32, high: 200}}
-settings: {kept_epoch: last}
+  - &english
+    corpus: conll2000
+    task: chunking
+    vectors: glove.6B.50d
+    epochs: 16
+    learning_rate: 0.01
+    table_rate: 3
+    dropout: 0.25
+    input_dropout: 0
+  - {corpus: conll2002-es, task: ner, inputs: word+char, epochs: 20}
+  - {<<: *english, corpus: ud-en-ewt, task: upos}
+fraction: 0.1
+potentials: [softmax, vanilla, d-quadrilinear]
+seeds: 5
+trials: 2
+space:
+  learning_rate: {low: 0.004, high: 0.02}
+  dropout: {low: 0.15, high: 0.55}
+  rank: {low: 48, high: 160}
+settings: {batch_size: 32, kept_epoch: last, precision: auto}
 out: figures/laptop/potentials
