@@ -8,9 +8,9 @@ A table stands between the lines `<!-- name -->`, or `<!-- name argument -->`, a
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
+from scipy.stats import ttest_rel
 from tabulate import tabulate
 
 from workbench.study.show.doubts import qualified
@@ -20,7 +20,7 @@ from workbench.study.stats.selection import setting_text
 from workbench.study.tables import mean_sd
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / name for name in ("README.md", "docs/results.md", "docs/training.md")]
+PAGES = [ROOT / "docs/results.md", ROOT / "docs/training.md"]
 PUBLISHED = ROOT / "workbench/study/stats/published.csv"
 FIGURES = ROOT / "figures"
 Rows = Iterator[dict[str, str]]
@@ -49,91 +49,26 @@ FEW_LABELS = {
 }
 
 
-class Answer(NamedTuple):
-    when: str
-    advice: str
-    study: str
-    contrast: str
-    scope: str
-    """How the contrast's scope starts."""
-    suffix: str = ""
-    """What follows the two models in the contrast's name."""
-
-
-CONSTRAINED = "checks/constrained"
-"""The study `potentials` again, decoded as `train` ships a tagger."""
-CRF_GAIN, WORDS_GAIN = "vanilla - softmax", "d-quadrilinear - vanilla"
-FINE_TUNED = ", transformer fine-tuned"
-ANSWERS = [
-    Answer("Names", "`softmax` will do", CONSTRAINED, CRF_GAIN, "average ner"),
-    Answer("Chunks", "`vanilla`", CONSTRAINED, CRF_GAIN, "conll2000"),
-    Answer("Parts of speech", "`softmax` will do", CONSTRAINED, CRF_GAIN, "ud-vi-vtb"),
-    Answer("All three tasks", "Not `d-quadrilinear`", CONSTRAINED, WORDS_GAIN, "average"),
-    Answer("Word segmentation", "`edge-2`", "edge_features", "edge-2 - vanilla", "ud1.4-zh"),
-    Answer(
-        "Names, fine-tuned",
-        "Try `vanilla`",
-        "pretrained",
-        CRF_GAIN,
-        "wnut17",
-        f", constrained{FINE_TUNED}",
-    ),
-    Answer(
-        "Parts of speech, fine-tuned",
-        "`softmax` will do",
-        "pretrained",
-        CRF_GAIN,
-        "ud-",
-        FINE_TUNED,
-    ),
-]
+CORPORA = {"conll2000": "Chunks", "conll2002-es": "Names", "ud-en-ewt": "Parts of speech"}
 
 
 def _exported(study: str, table: str) -> pd.DataFrame:
-    folder = FIGURES / study if study == CONSTRAINED else FIGURES / "laptop" / study
-    return read_csv(folder / f"{table}.csv", text=())
+    return read_csv(FIGURES / study / f"{table}.csv", text=())
 
 
-def _time_ratio(runs: pd.DataFrame, model: str, other: str) -> str:
-    """Of the median epochs, averaged over the datasets."""
-    times = runs.pivot_table("train_seconds_per_epoch", ["corpus", "task"], "model", "median")
-    return f"{(times[model] / times[other]).mean():.1f}×"
-
-
-def _gain(study: str, contrast: str, scope: str) -> str:
-    rows = _exported(study, "contrasts")
-    row = rows[(rows["contrast"] == contrast) & rows["scope"].str.startswith(scope)].iloc[0]
-    return qualified(difference_text(row), _doubts(row, "untuned"))
-
-
-def _doubts(row: pd.Series, *said: str) -> str:
-    """The pages say once, in words, that all settings come from one search with no constraints."""
-    names = setting_text(row["qualifiers"]).split(", ")
-    return ", ".join(name for name in names if name not in ("one search", *said))
-
-
-def answers() -> Rows:
-    for when, advice, study, contrast, scope, suffix in ANSWERS:
-        # The constrained runs train as the study's own do, but were timed on a busy machine.
-        runs = _exported("potentials" if study == CONSTRAINED else study, "runs")
-        model, other = contrast.split(" - ")
-        gain = _gain(study, contrast + suffix, scope)
-        yield {
-            "When": when,
-            "Use": advice,
-            "Test points [95% interval]": f"`{model}` minus `{other}`: {gain}",
-            "Time to train": _time_ratio(
-                runs[runs["bert_rate"] > 0] if suffix else runs, model, other
-            ),
+def gains(study: str) -> Rows:
+    contrasts = _exported(study, "contrasts")
+    for corpus, name in CORPORA.items():
+        own = contrasts[contrasts["scope"].str.startswith(f"{corpus} ")]
+        texts = {
+            row["contrast"]: qualified(difference_text(row), setting_text(row["qualifiers"]))
+            for _, row in own.iterrows()
         }
-
-
-def constraints() -> Rows:
-    for corpus in ("conll2002-es", "conll2002-nl", "conll2000"):
         yield {
-            "Corpus": f"`{corpus}`",
-            "With no constraints": _gain("potentials", CRF_GAIN, corpus),
-            "As `train` ships them": _gain(CONSTRAINED, CRF_GAIN, corpus),
+            "Task": name,
+            "`vanilla` − `softmax`": texts["vanilla - softmax"],
+            "The same, constrained": texts.get("vanilla - softmax, constraints decode", ""),
+            "`d-quadrilinear` − `vanilla`": texts["d-quadrilinear - vanilla"],
         }
 
 
@@ -141,33 +76,28 @@ def verdicts(study: str) -> Rows:
     for _, row in _exported(study, "verdicts").dropna(subset="contrast").iterrows():
         yield {
             "Claim": row["claim"],
-            "Verdict": qualified(f"**{row['verdict']}**", _doubts(row)),
-            "Deciding contrast": row["contrast"],
+            "Verdict": qualified(f"**{row['verdict']}**", setting_text(row["qualifiers"])),
             "Published": f"{row['published']:+.2f}" if pd.notna(row["published"]) else "",
-            "Difference [95% interval]": difference_text(row),
+            "Difference": difference_text(row),
         }
 
 
 def scores(study: str) -> Rows:
-    """A row a model, in the notebook's order, and a column a dataset."""
-    cells, runs = _exported(study, "scores").groupby("model"), _exported(study, "runs")
-    for model in runs["model"].unique():
-        own = cells.get_group(model)
+    """A row a model: its test scores, then its dev score and its time beside `vanilla`'s."""
+    runs = _exported(study, "runs")
+    dev = runs.pivot_table("dev", "seed", "model")
+    epochs = runs.pivot_table("train_seconds_per_epoch", "corpus", "model", "median")
+    for model, own in runs.groupby("model", sort=False):
+        tests = own.groupby("corpus")["test"]
+        lead = ""
+        if model != "vanilla":
+            low, high = ttest_rel(dev[model], dev["vanilla"]).confidence_interval()
+            lead = f"{(low + high) / 2:+.2f} [{low:+.2f}, {high:+.2f}]"
         yield {
             "Model": f"`{model}`",
-            **{row.dataset: mean_sd(row.test, row.sd) for row in own.itertuples()},
-            "Mean on dev": f"{own['dev'].mean():.2f}",
-            "Time to train": _time_ratio(runs, model, "vanilla"),
-        }
-
-
-def stages(study: str) -> Rows:
-    for stage, table in {"The search": "trials", "The confirming runs": "runs"}.items():
-        seconds = _exported(study, table)["seconds"]
-        yield {
-            "Stage": stage,
-            "Runs": str(len(seconds)),
-            "CPU minutes": f"{seconds.sum() / 60:.0f}",
+            **{CORPORA[str(corpus)]: mean_sd(test.mean(), test.std()) for corpus, test in tests},
+            "Dev − `vanilla`": lead,
+            "Time": f"{(epochs[model] / epochs['vanilla']).mean():.1f}×",
         }
 
 
@@ -250,9 +180,7 @@ def paper_recipe() -> Rows:
 TABLES: dict[str, Callable[..., Rows]] = {
     table.__name__: table
     for table in (
-        answers,
-        constraints,
-        stages,
+        gains,
         verdicts,
         scores,
         paper_recipe,
@@ -271,7 +199,7 @@ def filled(page: str) -> str:
         body = tabulate(rows, "keys", tablefmt="github", disable_numparse=True)
         return f"<!-- {match[1]} -->\n{body}\n<!-- end -->"
 
-    return re.sub(r"<!-- ([\w ]+) -->\n.*?<!-- end -->", table, page, flags=re.DOTALL)
+    return re.sub(r"<!-- ([\w /]+) -->\n.*?<!-- end -->", table, page, flags=re.DOTALL)
 
 
 if __name__ == "__main__":

@@ -5,13 +5,11 @@ import pytest
 import yaml
 
 from benchmarks.results import PAGES, ROOT, TABLES, filled
-from workbench.runs.store import SETTING_COLUMNS
 
 PROFILES = sorted(
     path
     for name in ("best", "checks", "converge")
     for path in ROOT.glob(f"notebooks/profiles/{name}/*")
-    if path.stem != "constrained"
 )
 
 
@@ -30,13 +28,3 @@ def test_a_run_table_has_the_settings_of_its_profile(path):
     assert runs[list(wanted)].drop_duplicates().to_dict("records") == [wanted]
     assert set(runs["corpus"] + ":" + runs["task"]) == {profile["corpora"]}
     assert set(runs["seed"]) == set(range(1, profile["seeds"] + 1))
-
-
-def test_the_constrained_runs_are_the_winners_of_potentials_but_for_their_decoding():
-    ours, theirs = (
-        pd.read_csv(ROOT / "figures" / name / "runs.csv").set_index(["corpus", "model", "seed"])
-        for name in ("checks/constrained", "laptop/potentials")
-    )
-    same = [name for name in SETTING_COLUMNS.values() if name in ours and name != "constraints"]
-    pd.testing.assert_frame_equal(ours[same], theirs.loc[ours.index, same], check_dtype=False)
-    assert ours["ill_formed"].max() == 0 < theirs["ill_formed"].max()

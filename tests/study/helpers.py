@@ -3,10 +3,12 @@
 import random
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pandas as pd
 import psutil
 
+RELEASED = Path(__file__).with_name("released")  # some rows of what a release's studies exported
 TINY = {"hidden_size": 10, "word_size": 6, "label_size": 3, "rank": 4, "epochs": 2}
 LEXICON = {
     "O": ["the", "saw", "near", "met", "and", "may"],

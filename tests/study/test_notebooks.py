@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.study.helpers import TINY, write_corpus, write_vectors
+from tests.study.helpers import RELEASED, TINY, write_corpus, write_vectors
 from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
 from workbench.components import import_components
@@ -28,6 +28,15 @@ def plan(study="potentials", **parameters):
 def test_every_study_has_a_notebook_stored_without_outputs():
     assert list(built_in_studies()) == FOUND
     assert not any(cell.get("outputs") for name in FOUND for cell in NOTEBOOKS[name].cells)
+
+
+@pytest.mark.slow
+def test_a_run_on_synthetic_data_ends_with_the_real_answer(capsys):
+    parameters = {"potentials": "vanilla", "seeds": 1, "fractions": 0.05, "epochs": 1}
+    assert run_study("data_size", parameters=parameters, jobs=1) == 0
+    ending = capsys.readouterr().out.partition("On real data")[2]
+    assert "workbench study data_size -p redraw figures/whole/data_size" in ending
+    assert "](" not in ending
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +97,7 @@ def test_a_notebook_runs_on_a_users_files(study, store, monkeypatch, capsys):
         printed = capsys.readouterr()
         assert str(Path("out", figures[0])) in printed.out
         assert "Training:" not in printed.out
+        assert "On real data" not in printed.out
         Path("my data").rename("gone")  # test_shipped redraws the other studies
         report = run_cells(study, redraw="out", out="again", store="no store")["report"]
         assert not Path("no store").exists()
@@ -206,9 +216,8 @@ def test_an_unknown_parameter_lists_the_known_ones(name):
 
 @pytest.mark.slow
 def test_plain_papermill_runs_a_notebook_and_warns_of_an_unknown_parameter():
-    shipped = notebook_folder().parent / "figures/laptop/speed"
     command = [sys.executable, "-m", "papermill", notebook_folder() / "speed.ipynb", "out.ipynb"]
-    command += ["-p", "seedz", "1", "-p", "redraw", shipped]
+    command += ["-p", "seedz", "1", "-p", "redraw", RELEASED / "speed"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "unknown parameter: seedz" in result.stderr
     assert Path("figures/quick/speed/times.tex").exists()

@@ -175,3 +175,18 @@ def test_a_trend_with_no_baseline_draws_the_scores():
     [axes] = figures.trend_plot(runs, "fraction", "Data", baseline=None).axes
     curves = [list(line.get_ydata()) for line in axes.lines if line.get_linestyle() == ":"]
     assert curves == [[81, 92], [84, 92]]
+
+
+def test_the_gain_plot_draws_each_corpus_at_its_own_fractions_with_intervals():
+    def runs(corpus, fraction, gain):
+        scores = {"softmax": [70.0, 71, 72], "vanilla": [69 + gain, 71 + gain, 73 + gain]}
+        return made_up(scores, corpus=corpus, fraction=fraction)
+
+    gains = {"CRF": ("vanilla", "softmax"), "Not trained": ("lan", "vanilla")}
+    table = together(runs("a", 0.1, 3), runs("a", 1.0, 1), runs("b", 1.0, -2))
+    [axes] = figures.gain_plot(table, gains).axes
+    lines = {line.get_label()[0]: list(line.get_ydata()) for line in axes.lines}
+    assert (lines["a"], lines["b"]) == (pytest.approx([3, 1]), pytest.approx([-2]))
+    half = 4.303 / math.sqrt(3)  # Student's t, on differences whose sd is 1
+    assert list(axes.lines[-1].get_ydata()) == pytest.approx([-2 - half, -2 + half], abs=1e-3)
+    assert figures.gain_plot(table.query("model == 'vanilla'"), gains) is None

@@ -1,6 +1,7 @@
 """What only a browser can show. One server serves all of it, and one kernel all but the last."""
 
 import os
+import shutil
 import signal
 
 import nbformat
@@ -11,7 +12,7 @@ pytest.importorskip("playwright", reason="the browser test needs Playwright")
 
 from playwright.sync_api import expect
 
-from tests.study.helpers import made_up
+from tests.study.helpers import RELEASED, made_up
 from tests.widgets.browser import (
     CHROMIUM,
     FIREFOX,
@@ -61,6 +62,7 @@ CLINIC = "".join(f"Give O\naspirin B-DRUG\n{n} B-DOSE\nmg I-DOSE\n\n" for n in r
 def home(tmp_path_factory):
     """A newcomer's folder, with two files where the lab's file browser uploads them."""
     (folder := tmp_path_factory.mktemp("home") / "notebooks").mkdir()
+    shutil.copytree(RELEASED / "transformer", folder.parent / "figures/transformer")
     (folder / "clinic.txt").write_text(CLINIC)
     (folder / "faulty.txt").write_text(CLINIC.replace("7 B-DOSE", "7", 1))
     notebook = tour(
@@ -207,7 +209,7 @@ def test_views_read_in_both_themes_and_a_users_dollars_are_not_mathematics(page,
 
 def test_long_model_names_leave_room_for_the_scores(page):
     view = page.locator(".wb-view:has(.wb-results)")
-    view.locator(".wb-source select").select_option(label="shipped: laptop/transformer")
+    view.locator(".wb-source select").select_option(label="transformer")
     expect(view.locator(".wb-results")).to_contain_text("vanilla, encoder transformer")
     assert view.locator(".wb-scroll").evaluate_all(CLIPPED) == 0
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 
-from tests.study.helpers import made_up, together
+from tests.study.helpers import RELEASED, made_up, together
 from tests.widgets.conftest import HOSTILE, TINY
 from tests.widgets.pages import grids, parse, texts
 from workbench import Corpus, RunConfig, Sentence, Study, load_corpus
@@ -154,25 +154,28 @@ def test_own_files_are_found_by_their_content(results, home, tmp_path, monkeypat
     assert "has changed" in errors_html(Examiner(results.store), runs)
 
 
-def test_a_variant_is_named_by_what_a_reader_needs_and_keeps_its_failed_control():
-    shipped = load_results("no store", "no figures").runs
-    runs = comparable(
-        shipped.query("source == 'shipped: laptop/pretrained' and corpus == 'wnut17'")
-    )
+@pytest.fixture
+def released(monkeypatch):
+    monkeypatch.setattr(results_module, "shipped_figures", lambda: RELEASED)
+    return load_results("no store", "no figures")
+
+
+def test_a_variant_is_named_by_what_a_reader_needs_and_keeps_its_failed_control(released):
+    runs = comparable(released.runs.query("source == 'shipped: pretrained' and corpus == 'wnut17'"))
     softmax = {name.removeprefix("softmax") for name in runs["model"] if "softmax" in name}
     assert softmax == {"", ", constrained", ", fine-tuned", ", fine-tuned, constrained"}
     assert "2.68 on wnut17 ner, 5%, bert, recipe fine-tune" in results_html(runs)
 
 
-def test_timed_runs_and_a_grid_on_dev_stand_apart_and_show_what_they_asked():
-    view = ResultsBrowser(load_results("no store", "no figures"))
+def test_timed_runs_and_a_grid_on_dev_stand_apart_and_show_what_they_asked(released):
+    view = ResultsBrowser(released)
     view.corpus.value = "conll2000 chunking, 4%"
     assert view._chosen["epochs"].min() > 4
     assert "wb-scroll" not in {
         kind for div in parse(view.result.value).select("div") for kind in div.get("class", ())
     }
     for study, shown, hidden in [("speed", "seconds an epoch", "dev"), ("tuning", "dev", "test")]:
-        view.source.value = f"shipped: laptop/{study}"
+        view.source.value = f"shipped: {study}"
         assert shown in (headings := texts(view.result.value, "thead th"))
         assert hidden not in headings
 

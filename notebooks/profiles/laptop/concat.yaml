@@ -1,4 +1,3 @@
-# Spanish NER is that of the potentials study, with its budgets, so the two share their runs.
 # A concat model's time grows with labels squared, so it can afford to converge on NP chunking.
 corpora:
   - {corpus: conll2000, task: np-chunking, fraction: 0.01, vectors: glove.6B.50d, epochs: 40}

@@ -1,4 +1,4 @@
-# Chunking and Dutch NER from the potentials study, whose runs it shares, and a quarter of each.
+# Far less data than the paper's. The profile whole has its range.
 corpora:
   - {corpus: conll2000, task: chunking, vectors: glove.6B.50d, epochs: 32}
   - {corpus: conll2002-nl, task: ner, inputs: word+char, epochs: 20}

@@ -1,4 +1,4 @@
-# Chunking and Spanish NER from the potentials study, whose runs it shares.
+# About 8,000 training tokens each of chunking and of Spanish NER.
 corpora:
   - {corpus: conll2000, task: chunking, fraction: 0.04, vectors: glove.6B.50d, epochs: 32}
   - {corpus: conll2002-es, task: ner, fraction: 0.03, inputs: word+char, epochs: 20}

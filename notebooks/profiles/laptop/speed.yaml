@@ -1,4 +1,4 @@
-# The chunking data of the potentials study for training, and all of its test data for tagging.
+# A little of CoNLL-2000 for training, and all of its test data for tagging.
 corpora: conll2000:chunking
 fraction: 0.04
 seeds: 10
