@@ -84,7 +84,7 @@ def planted(row: Row) -> tuple[Split, dict[int, str]]:
 def measured(row: Row) -> dict[str, object]:
     split, errors = planted(row)
     started = process_time()
-    suspects = audit(split, RunConfig(vectors=row.vectors))
+    suspects = audit(split, RunConfig(potential="d-quadrilinear", vectors=row.vectors))
     found = [errors.get(suspect.sentence) for suspect in suspects]
     kinds, hits = Counter(errors.values()), Counter(found[: len(errors)])
     return {

@@ -18,6 +18,7 @@ from workbench.tagging.scoring import judged, tally
 
 MINILM = {"recipe": "fine-tune", "bert": "sentence-transformers/all-MiniLM-L6-v2"}
 MINILM |= {"epochs": 5, "kept_epoch": "last"}
+BILSTM = {"potential": "d-quadrilinear"}
 SAMPLES, SIZES = 500, (30, 300)
 
 
@@ -28,15 +29,15 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "es": Row("conll2002-es", {}),
-    "nl": Row("conll2002-nl", {}),
-    "chunks": Row("conll2000", {}),
-    "pos": Row("ud-en-ewt", {}),
-    "wnut": Row("wnut17", {}),
+    "es": Row("conll2002-es", BILSTM),
+    "nl": Row("conll2002-nl", BILSTM),
+    "chunks": Row("conll2000", BILSTM),
+    "pos": Row("ud-en-ewt", BILSTM),
+    "wnut": Row("wnut17", BILSTM),
     "chunks-minilm": Row("conll2000", MINILM),
     "wnut-minilm": Row("wnut17", MINILM),
-    "300-tweets": Row("tweets", {}),
-    "300-tweets-folds": Row("tweets", {}, folds=5),
+    "300-tweets": Row("tweets", BILSTM),
+    "300-tweets-folds": Row("tweets", BILSTM, folds=5),
 }
 
 

@@ -110,7 +110,7 @@ def main() -> None:
             command, f"benchmarks.chain --device {device} --runs 1", 120
         ),
         "A default run": run,
-        "A run in bfloat16": partial(run, precision="bfloat16"),
+        "A run in bfloat16": partial(run, precision="bfloat16", potential="d-quadrilinear"),
         "A fine-tuned run": partial(run, fine_tuned=True),
     }
     outcomes = {name: outcome(name, stage) for name, stage in stages.items()}

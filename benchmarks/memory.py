@@ -32,7 +32,8 @@ def measure(shape: tuple[int, int] | None) -> float:
         ]
         sentences = [([f"w{i}" for i in row], [f"T{i}" for i in row]) for row in drawn]
         register_corpus(corpus, sentences, sentences[:64], task="xpos")
-    config = RunConfig(corpus=corpus, hidden_size=512, rank=128, batch_size=32, device="cpu")
+    sizes = {"hidden_size": 512, "rank": 128, "batch_size": 32}
+    config = RunConfig(corpus=corpus, potential="d-quadrilinear", device="cpu", **sizes)
     train(config.replace(epochs=1), progress=False)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e9

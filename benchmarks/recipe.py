@@ -157,7 +157,8 @@ class LastEpochTrainer(Trainer):
 def trial(stage: str, name: str, settings: str) -> Settings:
     torch.set_num_threads(1)
     logging.disable(logging.WARNING)
-    config = RunConfig(**UNSCALED | CORPORA[name] | json.loads(settings))
+    given = {"potential": "d-quadrilinear"} | UNSCALED | CORPORA[name] | json.loads(settings)
+    config = RunConfig(**given)
     corpus = replace(corpus_for(config), test=())
     config, started = resolve(config, corpus), process_time()
     run = LastEpochTrainer(config, corpus, torch.device("cpu"))

@@ -23,7 +23,8 @@ FIRST_SENTENCES, BUDGET, EPOCHS, DEV_SENTENCES = 200, 5000, 15, 300
 
 def trained(corpus: Corpus, sentences: Sequence[Sentence], seed: int) -> TrainResult:
     small = replace(corpus, train=tuple(sentences), dev=corpus.dev[:DEV_SENTENCES])
-    return fit(resolve(RunConfig(epochs=EPOCHS, seed=seed), small), small, progress=False)
+    config = RunConfig(potential="d-quadrilinear", epochs=EPOCHS, seed=seed)
+    return fit(resolve(config, small), small, progress=False)
 
 
 def affordable(sentences: Sequence[Sentence]) -> Sequence[Sentence]:

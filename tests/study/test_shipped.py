@@ -150,7 +150,7 @@ def test_the_runs_are_the_profiles_whole_grid_and_share_a_revision(name, study, 
 @pytest.mark.parametrize("study", runner.built_in_studies())
 def test_confirm_plans_the_shipped_runs_and_no_search(study, monkeypatch, capsys):
     if not (names := [name for name, own in SHIPPED if own == study]):
-        with pytest.raises(InputError, match="has no confirm profile. Give --profile quick, lap"):
+        with pytest.raises(InputError, match=r"has no confirm profile\. Give --profile quick, lap"):
             runner.run_study(study, profile="confirm")
         return
     shipped = pd.read_csv(FIGURES / names[0] / study / "runs.csv")

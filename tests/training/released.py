@@ -34,7 +34,10 @@ def config(case, folder):
     demo = load_corpus("demo", task="np-chunking")
     register_corpus("released", demo.train[:48], demo.dev[:8], demo.test[:8])
     settings = {"corpus": "released", "epochs": 1, "device": "cpu", **SIZES}
-    settings |= {"start_spread": 0, "transition_rate": 1} | CASES[case]
+    settings |= {"start_spread": 0, "transition_rate": 1}
+    if case != "lan":  # which implies its own
+        settings["potential"] = "d-quadrilinear"
+    settings |= CASES[case]
     if "vectors" in settings:
         words = sorted({word for sentence in demo.train[:9] for word in sentence.words})
         rows = (f"{word} {len(word)} {index % 5} -1\n" for index, word in enumerate(words))

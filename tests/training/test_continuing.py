@@ -35,6 +35,14 @@ def data_for(old="old", **settings):
     return continued(RunConfig(**settings), saving.read(Path(old), "cpu", "auto"))
 
 
+def test_a_size_may_be_given_again_but_not_changed_whatever_the_default_potential(first):
+    first(corpus=write("a.txt", DEMO[:60]), potential="d-quadrilinear", rank=6)
+    config, _ = data_for(corpus="a.txt", rank=6)
+    assert (config.potential, config.rank) == ("d-quadrilinear", 6)
+    with pytest.raises(InputError, match="has rank=6"):
+        data_for(corpus="a.txt", rank=7)
+
+
 def test_each_file_is_read_with_the_old_column_if_it_has_one(first):
     first(corpus=write("a.txt", DEMO[:60], "{0} {1} B-STALE\n"), label_column=1)
     write("plain.txt", DEMO[60:80])

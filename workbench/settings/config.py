@@ -51,7 +51,7 @@ class PartSettings(BaseModel):
     layers: PositiveInt = 1
     hidden_size: Width = 200
     encoder_options: dict[str, JsonValue] = {}
-    potential: str = "d-quadrilinear"
+    potential: str = "vanilla"
     label_size: PositiveInt = 20
     rank: PositiveInt = 64
     emission: bool = False

@@ -25,13 +25,14 @@ RECIPES: dict[str, dict[str, Any]] = {
     "fast": {},
     "fair": {},  # the same, under the name that studies give it
     "fine-tune": {
-        **{"inputs": "bert", "bert_rate": "auto", "encoder": "none", "potential": "vanilla"},
+        **{"inputs": "bert", "bert_rate": "auto", "encoder": "none"},
         **{"learning_rate": 0.002, "start_spread": 0.1, "patience": 10},
         **{"dropout": 0.1, "weight_decay": 0.01, "precision": "auto"},
     },
     # Hu et al. (2020), Table 5; what the paper leaves out follows its authors' code.
     "potentials-paper": {
         **_AS_IN_BOTH_PAPERS,
+        "potential": "d-quadrilinear",
         "hidden_size": 512,
         "label_size": 20,
         "rank": 396,

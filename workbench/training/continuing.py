@@ -95,7 +95,8 @@ def _settings(config: RunConfig, old: Saved) -> RunConfig:
     if given.get("criterion", had["criterion"]) != had["criterion"]:
         had["criterion_options"] = {}
     for name in sorted(fixed & given.keys()):
-        if recorded(config)[name] != had[name]:
+        # A size is recorded as None if `config`'s own potential, perhaps the default, ignores it.
+        if had[name] not in (given[name], recorded(config)[name]):
             raise InputError(f"The tagger to go on from has {name}={had[name]!r}. Leave it out.")
     if had["unlabelled"] == "unknown" and "unlabelled" not in given:
         raise InputError(

@@ -35,6 +35,10 @@ class TrainResult(NamedTuple):
     predictions: list[list[str]]
     """The labels given to each test sentence, in the corpus's scheme."""
 
+    def __repr__(self) -> str:
+        # A notebook shows this, and the predictions would fill its page.
+        return f"TrainResult(tagger={self.tagger!r}, metrics={self.metrics!r}, ...)"
+
 
 def trained(
     config: RunConfig,

@@ -1,4 +1,4 @@
-# What `workbench train` gives on CoNLL-2000 chunking with GloVe and these inputs, and an unscaled start.
+# `d-quadrilinear` with no tuning on CoNLL-2000 chunking, with GloVe and an unscaled start.
 corpora: conll2000:chunking
 inputs: word+char+features
 potentials: d-quadrilinear
