@@ -77,6 +77,12 @@ def test_every_potential_trains_by_the_margin_too(small, potential):
 
 
 @pytest.mark.slow
+def test_a_result_shows_its_scores_and_not_every_prediction(trained):
+    assert repr(trained.metrics) in repr(trained)
+    assert "B-PER" not in repr(trained)
+
+
+@pytest.mark.slow
 def test_scores_are_seqevals_on_the_best_dev_epoch(trained):
     demo = load_corpus("demo")
     gold = [convert(sentence.labels, "iob2") for sentence in demo.test]
