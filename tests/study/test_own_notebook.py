@@ -24,7 +24,7 @@ report = Report(corpora="mine", seeds=seeds, settings=settings, jobs=2)
 report.plan({"encoder": ["bilstm", "window"], "constraints": ["none", "decode"]})
 runs = report.run()
 report.table("scores", score_table(runs))
-helps = effect("d-quadrilinear", "constraints", "decode", "none")
+helps = effect("vanilla", "constraints", "decode", "none")
 report.verdicts(runs, Claim("Constraints help", [helps]))
 """,
 ]

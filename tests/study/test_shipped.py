@@ -11,6 +11,7 @@ from benchmarks.results import FIGURES, ROOT
 from tests.study.helpers import RELEASED
 from tests.study.notebooks import NOTEBOOKS, profile, run_cells
 from workbench import InputError
+from workbench.runs.store import SETTING_COLUMNS
 from workbench.settings.config import recorded
 from workbench.study.notebook import runner
 from workbench.study.notebook.exports import exports
@@ -33,7 +34,9 @@ each_study = pytest.mark.parametrize(("name", "study"), SHIPPED)
 def has(run, setting, value):
     if setting in str(run.get("chosen_settings")).split():
         return setting != "hidden_size" or run[setting] >= value  # matching only widens
-    return run[setting] == value
+    if setting == "constraints" and run["metric"] == "accuracy":
+        return run[setting] == "none"  # there are no spans to keep well formed
+    return run[SETTING_COLUMNS[setting]] == value
 
 
 def test_the_results_page_has_the_verdicts_and_command_of_each():

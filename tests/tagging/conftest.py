@@ -9,7 +9,8 @@ def small():
     demo = load_corpus("demo")
     register_corpus("small", demo.train[:96], demo.dev[:24], demo.test[:24], language="en")
     sizes = {"word_size": 16, "char_hidden_size": 8, "feature_size": 4, "hidden_size": 20}
-    return RunConfig(corpus="small", epochs=2, rank=8, device="cpu", **sizes)
+    model = {"potential": "d-quadrilinear", "rank": 8}  # more to go wrong than in the default
+    return RunConfig(corpus="small", epochs=2, device="cpu", **model, **sizes)
 
 
 @pytest.fixture(scope="session")

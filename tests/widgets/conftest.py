@@ -17,7 +17,7 @@ def taggers():
     register_corpus("hostile", HOSTILE)
     kinds = {
         "vanilla": {"potential": "vanilla"},
-        "d-quadrilinear": {"init_scale": 2.0},
+        "d-quadrilinear": {"potential": "d-quadrilinear", "init_scale": 2.0},
         "edge-1": {"potential": "edge-1"},
         "softmax": {"potential": "softmax"},
         "chunker": {"task": "chunking", "inputs": "word+features"},

@@ -1,4 +1,4 @@
-# Word segmentation, with no ablations. docs/corpora.md says where the corpus's files go.
+# Word segmentation, with no ablations.
 corpora: ud2.5-ja-gsd:segmentation
 fraction: 0.1
 potentials: [vanilla, edge-1, edge-2]
