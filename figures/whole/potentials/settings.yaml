@@ -134,6 +134,76 @@ tuned:
   format_version: 2
 - corpus: conll2000
   task: chunking
+  model: two-bilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 1.0
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+  held:
+    constraints: decode
+    table_rate: 3.0
+    epochs: 12
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: d24f5686514c7347a612
+  trials: 2
+  dev: 94.77
+  searched:
+  - start_spread
+  - potential_rate
+  - label_size
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
+    learning_rate: 0.01
+    dropout: 0.25
+  each_seed:
+    1:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.705
+      potential_rate: 2.44
+      label_size: 31
+      learning_rate: 0.0132
+      dropout: 0.247
+  format_version: 2
+- corpus: conll2000
+  task: chunking
   model: d-quadrilinear
   inputs: word
   recipe: fair
@@ -340,6 +410,74 @@ tuned:
   format_version: 2
 - corpus: conll2002-es
   task: ner
+  model: two-bilinear
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 1.0
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    dictionary: null
+  held:
+    constraints: decode
+    epochs: 10
+    batch_size: 32
+    kept_epoch: last
+    precision: auto
+  rest: a3192f12bc7303b0b99b
+  trials: 2
+  dev: 81.27
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
+  each_seed:
+    1:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+    2:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+    3:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+    4:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+    5:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+  format_version: 2
+- corpus: conll2002-es
+  task: ner
   model: d-quadrilinear
   inputs: word+char
   recipe: fair
@@ -543,6 +681,76 @@ tuned:
       start_spread: 0.3
       potential_rate: 1.0
       transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+  format_version: 2
+- corpus: ud-en-ewt
+  task: upos
+  model: two-bilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 1.0
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+  held:
+    constraints: decode
+    table_rate: 3.0
+    epochs: 12
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: d24f5686514c7347a612
+  trials: 2
+  dev: 94.15
+  searched:
+  - start_spread
+  - potential_rate
+  - label_size
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.679
+    potential_rate: 0.536
+    label_size: 152
+    learning_rate: 0.00559
+    dropout: 0.189
+  each_seed:
+    1:
+      start_spread: 0.679
+      potential_rate: 0.536
+      label_size: 152
+      learning_rate: 0.00559
+      dropout: 0.189
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
       learning_rate: 0.01
       dropout: 0.25
   format_version: 2
