@@ -19,7 +19,7 @@ def cpu(request, monkeypatch):
         {"potential": "d-quadrilinear", "constraints": "train"},
         {"potential": "concat-2word", "encoder": "transformer", "layers": 1},
         {"potential": "edge-2", "criterion": "margin"},
-        {"encoder": "lan"},
+        {"encoder": "lan", "potential": "softmax"},
     ],
     ids=str,
 )

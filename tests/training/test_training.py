@@ -29,7 +29,8 @@ from workbench.training.trainer import Diverged, Trainer
 
 VARIANTS = [
     *({"potential": name} for name in POTENTIALS.built_in),
-    *({"encoder": name} for name in ENCODERS.built_in[1:]),
+    *({"encoder": name} for name in ENCODERS.built_in[1:] if name != "lan"),
+    {"encoder": "lan", "potential": "softmax"},
     *({"inputs": kind, "potential": "vanilla"} for kind in INPUTS if kind != "pos"),
     {"inputs": "word+char+features+bert", "potential": "vanilla"},
     *({"corpus": "demo", "fraction": 0.1, "task": task, "inputs": "features"} for task in TASKS),
@@ -192,7 +193,7 @@ def test_one_seed_gives_one_result_and_leaves_the_callers_generator_alone(small)
     [
         {"averaging": 0.75, "kept_epoch": "last"},
         {"recipe": "edges-paper"},
-        {"recipe": "potentials-paper", "encoder": "lan"},
+        {"recipe": "potentials-paper", "encoder": "lan", "potential": "softmax"},
     ],
     ids=["adam", "adagrad", "sgd-momentum"],
 )

@@ -150,8 +150,9 @@ def _folder_files(folder: Path) -> dict[str, Path]:
 def _on_disk(name: str, task: str | None) -> dict[str, Path | None]:
     entry, folder = CATALOGUE[name], f"corpora/{name}"
     paths = {part: find(folder, files) for part, files in entry.files.items()}
-    if paths["train"] is None and task is not None and task in entry.stand_ins:
-        paths["train"] = find(folder, [entry.stand_ins[task]])
+    stand_in = entry.stand_ins.get(task or entry.tasks[0])
+    if paths["train"] is None and stand_in:
+        paths["train"] = find(folder, [stand_in])
     return paths
 
 
