@@ -164,12 +164,13 @@ def test_a_variant_is_named_by_what_a_reader_needs_and_keeps_its_failed_control(
     runs = comparable(released.runs.query("source == 'shipped: pretrained' and corpus == 'wnut17'"))
     softmax = {name.removeprefix("softmax") for name in runs["model"] if "softmax" in name}
     assert softmax == {"", ", constrained", ", fine-tuned", ", fine-tuned, constrained"}
-    assert "2.68 on wnut17 ner, 5%, bert" in results_html(runs)
+    assert "2.68 on wnut17 ner, 5%, bert, recipe fine-tune" in results_html(runs)
 
 
 def test_timed_runs_and_a_grid_on_dev_stand_apart_and_show_what_they_asked(released):
     view = ResultsBrowser(released)
-    assert not [name for name in view.corpus.options if "conll2000" in name]  # those two's corpus
+    view.corpus.value = "conll2000 chunking, 4%"
+    assert view._chosen["epochs"].min() > 4  # the timed runs have 4
     assert "wb-scroll" not in {
         kind for div in parse(view.result.value).select("div") for kind in div.get("class", ())
     }
