@@ -1,4 +1,4 @@
-# UD 2.5 Chinese-GSD, UPOS, from frozen bert-base-chinese. docs/results.md says where the files go.
+# UD 2.5 Chinese-GSD, UPOS, from frozen bert-base-chinese. docs/corpora.md says where the files go.
 corpora: ud2.5-zh-gsd:upos
 inputs: bert
 potentials: d-quadrilinear
