@@ -204,6 +204,83 @@ tuned:
   format_version: 2
 - corpus: conll2000
   task: chunking
+  model: d-trilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 1.0
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+  held:
+    constraints: decode
+    table_rate: 3.0
+    epochs: 12
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 9432ff5017a745143f3d
+  trials: 2
+  dev: 94.45
+  searched:
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
+    rank: 64
+    learning_rate: 0.01
+    dropout: 0.25
+  each_seed:
+    1:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.705
+      potential_rate: 2.44
+      label_size: 31
+      rank: 102
+      learning_rate: 0.0132
+      dropout: 0.247
+  format_version: 2
+- corpus: conll2000
+  task: chunking
   model: d-quadrilinear
   inputs: word
   recipe: fair
@@ -475,6 +552,81 @@ tuned:
       start_spread: 0.3
       potential_rate: 1.0
       label_size: 20
+  format_version: 2
+- corpus: conll2002-es
+  task: ner
+  model: d-trilinear
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 1.0
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    dictionary: null
+  held:
+    constraints: decode
+    epochs: 10
+    batch_size: 32
+    kept_epoch: last
+    precision: auto
+  rest: b90900bde6751ef52689
+  trials: 2
+  dev: 81.61
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
+    rank: 64
+  each_seed:
+    1:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+    2:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+    3:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+    4:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+    5:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
   format_version: 2
 - corpus: conll2002-es
   task: ner
@@ -751,6 +903,83 @@ tuned:
       start_spread: 0.3
       potential_rate: 1.0
       label_size: 20
+      learning_rate: 0.01
+      dropout: 0.25
+  format_version: 2
+- corpus: ud-en-ewt
+  task: upos
+  model: d-trilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 1.0
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+  held:
+    constraints: decode
+    table_rate: 3.0
+    epochs: 12
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 9432ff5017a745143f3d
+  trials: 2
+  dev: 94.04
+  searched:
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.679
+    potential_rate: 0.536
+    label_size: 152
+    rank: 86
+    learning_rate: 0.00559
+    dropout: 0.189
+  each_seed:
+    1:
+      start_spread: 0.679
+      potential_rate: 0.536
+      label_size: 152
+      rank: 86
+      learning_rate: 0.00559
+      dropout: 0.189
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
   format_version: 2

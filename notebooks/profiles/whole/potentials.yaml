@@ -12,7 +12,7 @@ corpora:
     input_dropout: 0
   - {corpus: conll2002-es, task: ner, inputs: word+char, epochs: 10}
   - {<<: *english, corpus: ud-en-ewt, task: upos}
-potentials: [softmax, vanilla, two-bilinear, d-quadrilinear]
+potentials: [softmax, vanilla, two-bilinear, d-trilinear, d-quadrilinear]
 seeds: 5
 trials: 2
 space:
