@@ -18,6 +18,7 @@ from workbench.study.notebook.runner import PROFILES, built_in_studies, run_stud
 from workbench.study.notebook.shipped import notebook_folder
 
 FOUND = sorted(name for name, notebook in NOTEBOOKS.items() if "Report(" in str(notebook.cells))
+LIKE_POTENTIALS = ("concat", "data_size", "layers", "transformer")  # another axis, or other models
 SMALL_GRIDS = [{"model": "d-trilinear", "rank": [2, 4], "learning_rate": [0.01, 0.1]}]
 
 
@@ -48,7 +49,7 @@ def store(tmp_path_factory):
 @pytest.mark.parametrize(
     "study",
     [
-        pytest.param(name, marks=[pytest.mark.thorough] * (name in ("concat", "transformer")))
+        pytest.param(name, marks=[pytest.mark.thorough] * (name in LIKE_POTENTIALS))
         for name in FOUND
         if profile("paper", name)
     ],

@@ -115,7 +115,10 @@ def test_a_corpus_without_vectors_makes_no_variants():
 
 
 @pytest.mark.slow
-@each_study
+@pytest.mark.parametrize(
+    ("name", "study"),
+    [pytest.param(*one, marks=[pytest.mark.thorough] * (one[0] == "whole")) for one in SHIPPED],
+)
 def test_the_notebook_draws_the_same_tables_from_the_runs(name, study, monkeypatch):
     monkeypatch.setattr(Report, "figure", lambda *_: None)  # slow to save, and not compared
     folder = FIGURES / name / study
