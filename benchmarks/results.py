@@ -26,7 +26,6 @@ FIGURES = ROOT / "figures"
 Rows = Iterator[dict[str, str]]
 
 BEST = {
-    "checks/defaults": ("conll2000", "chunking", "word+features"),
     "best/conll2000-chunking": ("conll2000", "chunking", "word+features"),
     "best/conll2000-np": ("conll2000", "np-chunking", "word+features"),
     "best/ewt-upos": ("ud-en-ewt", "upos", "word+char"),

@@ -1,13 +1,12 @@
-# A small model on tweets and on English POS tags. Fine-tuning gets the recipe's epochs: in a
-# hundred steps, a head that multiplies its weights has hardly started.
-corpora:
-  - {corpus: wnut17, task: ner, fraction: 0.3}
-  - {corpus: ud-en-partut, task: upos, fraction: 0.5}
+# A small model on 322 sentences of English chunks. Small batches give fine-tuning 400 steps: in a
+# hundred, a head that multiplies its weights has hardly started.
+corpora: [{corpus: conll2000, task: chunking, fraction: 0.04}]
 fractions: null
 bert: sentence-transformers/all-MiniLM-L6-v2
-potentials: [softmax, vanilla, two-bilinear, d-quadrilinear]
+potentials: [softmax, vanilla, d-quadrilinear]
 seeds: 5
-trials: 4
+trials: 2
 space: {rank: {low: 32, high: 200}}
-settings: {kept_epoch: last}
+settings: {batch_size: 8, kept_epoch: last}
+fine_tuning: {epochs: 10}
 out: figures/laptop/pretrained
