@@ -631,6 +631,630 @@ tuned:
   encoder: bilstm
   synthetic: false
   at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    table_rate: 3.0
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 07cbcb72173d0fa7fbae
+  trials: 2
+  dev: 91.37
+  searched:
+  - start_spread
+  - potential_rate
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.705
+    potential_rate: 2.44
+    learning_rate: 0.0132
+    dropout: 0.247
+  each_seed:
+    1:
+      start_spread: 0.679
+      potential_rate: 0.536
+      learning_rate: 0.00559
+      dropout: 0.189
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.705
+      potential_rate: 2.44
+      learning_rate: 0.0132
+      dropout: 0.247
+  format_version: 2
+- corpus: conll2000
+  task: chunking
+  model: vanilla
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    table_rate: 3.0
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 4a64452869b053d70095
+  trials: 2
+  dev: 91.67
+  searched:
+  - start_spread
+  - potential_rate
+  - transition_rate
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.3
+    potential_rate: 1.0
+    transition_rate: 10.0
+    learning_rate: 0.01
+    dropout: 0.25
+  each_seed:
+    1:
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.11
+      potential_rate: 1.37
+      transition_rate: 11.5
+      learning_rate: 0.0106
+      dropout: 0.475
+    4:
+      start_spread: 0.194
+      potential_rate: 0.774
+      transition_rate: 6.18
+      learning_rate: 0.014
+      dropout: 0.373
+    5:
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+  format_version: 2
+- corpus: conll2000
+  task: chunking
+  model: d-quadrilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    table_rate: 3.0
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 5d4063e9f3544570a0b5
+  trials: 2
+  dev: 91.85
+  searched:
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.679
+    potential_rate: 0.536
+    label_size: 152
+    rank: 86
+    learning_rate: 0.00559
+    dropout: 0.189
+  each_seed:
+    1:
+      start_spread: 0.679
+      potential_rate: 0.536
+      label_size: 152
+      rank: 86
+      learning_rate: 0.00559
+      dropout: 0.189
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+  format_version: 2
+- corpus: conll2002-es
+  task: ner
+  model: softmax
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    batch_size: 32
+    kept_epoch: last
+    precision: auto
+  rest: df29d41623aaa391f14d
+  trials: 2
+  dev: 76.06
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+  each_seed:
+    1:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+    2:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+    3:
+      learning_rate: 0.0106
+      dropout: 0.475
+      start_spread: 0.11
+      potential_rate: 1.37
+    4:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+    5:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+  format_version: 2
+- corpus: conll2002-es
+  task: ner
+  model: vanilla
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    batch_size: 32
+    kept_epoch: last
+    precision: auto
+  rest: 7e14a0f364e4f8f96b8b
+  trials: 2
+  dev: 76.18
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - transition_rate
+  at_edge: []
+  settings:
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    transition_rate: 10.0
+  each_seed:
+    1:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+    2:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+    3:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+    4:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+    5:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+  format_version: 2
+- corpus: conll2002-es
+  task: ner
+  model: d-quadrilinear
+  inputs: word+char
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: null
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    batch_size: 32
+    kept_epoch: last
+    precision: auto
+  rest: 3f37e92d8055ba0104cc
+  trials: 2
+  dev: 76.34
+  searched:
+  - learning_rate
+  - dropout
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  at_edge: []
+  settings:
+    learning_rate: 0.0041
+    dropout: 0.461
+    start_spread: 0.131
+    potential_rate: 0.822
+    label_size: 162
+    rank: 123
+  each_seed:
+    1:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+    2:
+      learning_rate: 0.0041
+      dropout: 0.461
+      start_spread: 0.131
+      potential_rate: 0.822
+      label_size: 162
+      rank: 123
+    3:
+      learning_rate: 0.0106
+      dropout: 0.475
+      start_spread: 0.11
+      potential_rate: 1.37
+      label_size: 17
+      rank: 114
+    4:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+    5:
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+  format_version: 2
+- corpus: ud-en-ewt
+  task: upos
+  model: softmax
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    table_rate: 3.0
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 07cbcb72173d0fa7fbae
+  trials: 2
+  dev: 92.23
+  searched:
+  - start_spread
+  - potential_rate
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.679
+    potential_rate: 0.536
+    learning_rate: 0.00559
+    dropout: 0.189
+  each_seed:
+    1:
+      start_spread: 0.679
+      potential_rate: 0.536
+      learning_rate: 0.00559
+      dropout: 0.189
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.194
+      potential_rate: 0.774
+      learning_rate: 0.014
+      dropout: 0.373
+    5:
+      start_spread: 0.705
+      potential_rate: 2.44
+      learning_rate: 0.0132
+      dropout: 0.247
+  format_version: 2
+- corpus: ud-en-ewt
+  task: upos
+  model: vanilla
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    table_rate: 3.0
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 4a64452869b053d70095
+  trials: 2
+  dev: 92.34
+  searched:
+  - start_spread
+  - potential_rate
+  - transition_rate
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.679
+    potential_rate: 0.536
+    transition_rate: 1.34
+    learning_rate: 0.00559
+    dropout: 0.189
+  each_seed:
+    1:
+      start_spread: 0.679
+      potential_rate: 0.536
+      transition_rate: 1.34
+      learning_rate: 0.00559
+      dropout: 0.189
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
+  format_version: 2
+- corpus: ud-en-ewt
+  task: upos
+  model: d-quadrilinear
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
+    fraction: 0.3
+    layers: 1
+    criterion: likelihood
+    vectors: glove.6B.50d
+    bert: null
+    dictionary: null
+    epochs: 14
+  held:
+    constraints: decode
+    table_rate: 3.0
+    batch_size: 32
+    input_dropout: 0.0
+    kept_epoch: last
+    precision: auto
+  rest: 5d4063e9f3544570a0b5
+  trials: 2
+  dev: 92.56
+  searched:
+  - start_spread
+  - potential_rate
+  - label_size
+  - rank
+  - learning_rate
+  - dropout
+  at_edge: []
+  settings:
+    start_spread: 0.705
+    potential_rate: 2.44
+    label_size: 31
+    rank: 102
+    learning_rate: 0.0132
+    dropout: 0.247
+  each_seed:
+    1:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    2:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    3:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    4:
+      start_spread: 0.3
+      potential_rate: 1.0
+      label_size: 20
+      rank: 64
+      learning_rate: 0.01
+      dropout: 0.25
+    5:
+      start_spread: 0.705
+      potential_rate: 2.44
+      label_size: 31
+      rank: 102
+      learning_rate: 0.0132
+      dropout: 0.247
+  format_version: 2
+- corpus: conll2000
+  task: chunking
+  model: softmax
+  inputs: word
+  recipe: fair
+  encoder: bilstm
+  synthetic: false
+  at:
     fraction: 1.0
     layers: 1
     criterion: likelihood

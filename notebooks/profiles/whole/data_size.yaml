@@ -1,4 +1,4 @@
-# The runs of the potentials study, under its profiles laptop and whole.
+# A tenth and the whole are the runs of the potentials study, under its profiles laptop and whole.
 corpora:
   - &english
     corpus: conll2000
@@ -12,6 +12,9 @@ corpora:
     input_dropout: 0
   - {corpus: conll2002-es, task: ner, inputs: word+char, fraction: 0.1, epochs: 20}
   - {<<: *english, corpus: ud-en-ewt, task: upos}
+  - {<<: *english, fraction: 0.3, epochs: 14}
+  - {corpus: conll2002-es, task: ner, inputs: word+char, fraction: 0.3, epochs: 14}
+  - {<<: *english, corpus: ud-en-ewt, task: upos, fraction: 0.3, epochs: 14}
   - {<<: *english, fraction: 1.0, epochs: 12}
   - {corpus: conll2002-es, task: ner, inputs: word+char, fraction: 1.0, epochs: 10}
   - {<<: *english, corpus: ud-en-ewt, task: upos, fraction: 1.0, epochs: 12}
