@@ -112,7 +112,6 @@ def default_tagger() -> Rows:
             "Sentences": f"{about['sentences']:,}",
             "Our test": mean_sd(ours.mean(), ours.std()),
             "CRFsuite test": mean_sd(theirs.mean(), theirs.std()),
-            "Test gap": f"{ours.mean() - theirs.mean():+.2f}",
         }
 
 
@@ -169,10 +168,8 @@ def paper_recipe() -> Rows:
         yield {
             "Model": f"`{run.model}`",
             "Epochs": str(epochs[run.key]),
-            "CPU minutes": f"{run.seconds / 60:.0f}",
             "Our test": f"{run.test:.2f}",
             "Published": mean_sd(run.mean, run.sd),
-            "Gap": f"{run.test - run.mean:+.2f}",
         }
 
 

@@ -27,7 +27,6 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 OBSTACLES = {
     r"SLURMCluster": "needs a Slurm cluster",
-    r"tensorboard": "needs TensorBoard",
     r"(?m)^(pip|make) ": "installs packages",
     r"wnut17|--profile (?!.*--dry-run)": "downloads a corpus",
 }
