@@ -23,7 +23,7 @@ tuned:
     precision: auto
   rest: f65fa221110a28315766
   trials: 2
-  dev: 86.49
+  dev: 86.54
   searched:
   - start_spread
   - potential_rate
@@ -86,7 +86,7 @@ tuned:
     precision: auto
   rest: f117b6065cd8ac4bc4ba
   trials: 2
-  dev: 87.13
+  dev: 87.14
   searched:
   - start_spread
   - potential_rate
@@ -95,11 +95,11 @@ tuned:
   - dropout
   at_edge: []
   settings:
-    start_spread: 0.11
-    potential_rate: 1.37
-    transition_rate: 11.5
-    learning_rate: 0.0106
-    dropout: 0.475
+    start_spread: 0.3
+    potential_rate: 1.0
+    transition_rate: 10.0
+    learning_rate: 0.01
+    dropout: 0.25
   each_seed:
     1:
       start_spread: 0.3
@@ -114,11 +114,11 @@ tuned:
       learning_rate: 0.01
       dropout: 0.25
     3:
-      start_spread: 0.11
-      potential_rate: 1.37
-      transition_rate: 11.5
-      learning_rate: 0.0106
-      dropout: 0.475
+      start_spread: 0.3
+      potential_rate: 1.0
+      transition_rate: 10.0
+      learning_rate: 0.01
+      dropout: 0.25
     4:
       start_spread: 0.3
       potential_rate: 1.0
@@ -156,7 +156,7 @@ tuned:
     precision: auto
   rest: 5132dcc13d58cf371de6
   trials: 2
-  dev: 87.43
+  dev: 87.39
   searched:
   - start_spread
   - potential_rate
@@ -168,30 +168,30 @@ tuned:
   settings:
     start_spread: 0.3
     potential_rate: 1.0
-    label_size: 20.0
-    rank: 64.0
+    label_size: 20
+    rank: 64
     learning_rate: 0.01
     dropout: 0.25
   each_seed:
     1:
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
     2:
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
     3:
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
     4:
@@ -204,8 +204,8 @@ tuned:
     5:
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
   format_version: 2
@@ -231,7 +231,7 @@ tuned:
     precision: auto
   rest: e6e60a870e4c4c56aa11
   trials: 2
-  dev: 69.56
+  dev: 70.0
   searched:
   - learning_rate
   - dropout
@@ -255,10 +255,10 @@ tuned:
       start_spread: 0.3
       potential_rate: 1.0
     3:
-      learning_rate: 0.0106
-      dropout: 0.475
-      start_spread: 0.11
-      potential_rate: 1.37
+      learning_rate: 0.005
+      dropout: 0.5
+      start_spread: 0.3
+      potential_rate: 1.0
     4:
       learning_rate: 0.014
       dropout: 0.373
@@ -292,7 +292,7 @@ tuned:
     precision: auto
   rest: bfd8b771476799f4885b
   trials: 2
-  dev: 70.33
+  dev: 70.03
   searched:
   - learning_rate
   - dropout
@@ -360,7 +360,7 @@ tuned:
     precision: auto
   rest: c68ca94e28e9514a530d
   trials: 2
-  dev: 70.17
+  dev: 70.37
   searched:
   - learning_rate
   - dropout
@@ -370,20 +370,20 @@ tuned:
   - rank
   at_edge: []
   settings:
-    learning_rate: 0.0041
-    dropout: 0.461
-    start_spread: 0.131
-    potential_rate: 0.822
-    label_size: 162
-    rank: 123
+    learning_rate: 0.005
+    dropout: 0.5
+    start_spread: 0.3
+    potential_rate: 1.0
+    label_size: 20
+    rank: 64
   each_seed:
     1:
       learning_rate: 0.005
       dropout: 0.5
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
     2:
       learning_rate: 0.0041
       dropout: 0.461
@@ -396,22 +396,22 @@ tuned:
       dropout: 0.5
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
     4:
       learning_rate: 0.005
       dropout: 0.5
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
     5:
       learning_rate: 0.005
       dropout: 0.5
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
   format_version: 2
 - corpus: ud-en-ewt
   task: upos
@@ -437,7 +437,7 @@ tuned:
     precision: auto
   rest: f65fa221110a28315766
   trials: 2
-  dev: 89.94
+  dev: 89.96
   searched:
   - start_spread
   - potential_rate
@@ -570,7 +570,7 @@ tuned:
     precision: auto
   rest: 5132dcc13d58cf371de6
   trials: 2
-  dev: 90.01
+  dev: 90.09
   searched:
   - start_spread
   - potential_rate
@@ -580,32 +580,32 @@ tuned:
   - dropout
   at_edge: []
   settings:
-    start_spread: 0.194
-    potential_rate: 0.774
-    label_size: 70
-    rank: 136
-    learning_rate: 0.014
-    dropout: 0.373
+    start_spread: 0.705
+    potential_rate: 2.44
+    label_size: 31
+    rank: 102
+    learning_rate: 0.0132
+    dropout: 0.247
   each_seed:
     1:
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
     2:
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
     3:
       start_spread: 0.3
       potential_rate: 1.0
-      label_size: 20.0
-      rank: 64.0
+      label_size: 20
+      rank: 64
       learning_rate: 0.01
       dropout: 0.25
     4:

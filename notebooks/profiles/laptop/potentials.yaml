@@ -12,7 +12,6 @@ corpora:
   - {corpus: conll2002-es, task: ner, inputs: word+char, epochs: 20}
   - {<<: *english, corpus: ud-en-ewt, task: upos}
 fraction: 0.1
-potentials: [softmax, vanilla, d-quadrilinear]
 seeds: 5
 trials: 2
 space:
