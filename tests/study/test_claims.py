@@ -5,7 +5,7 @@ from scipy import stats
 from tests.study.helpers import made_up, together
 from workbench.errors import InputError
 from workbench.study.claims import Claim, gap, wider_gap
-from workbench.study.show.findings import verdict_table
+from workbench.study.show.findings import contrast_tables, verdict_table
 from workbench.study.stats.verdicts import contrast_rows, judge
 
 NOISE, OTHER = np.array([0.1, -0.1, 0.0, 0.05]), np.array([-0.05, 0.0, 0.1, -0.1])
@@ -53,6 +53,26 @@ def test_claims_that_lack_their_runs_take_one_line():
     assert list(table.data["verdict"]) == ["supported", "not tested", "not tested"]
     assert "2 of the 3 claims" in table.notes[-1]
     assert "2 of the 2" in verdict_table(made_up({"a": NOISE}), claims[1:]).latex()
+
+
+def test_a_claim_that_rests_on_fewer_corpora_names_them():
+    scores = {"a": 91 + NOISE, "b": 90 + OTHER}
+    runs = together(made_up(scores | {"c": 80 + OTHER}), made_up(scores, corpus="other"))
+    notes = verdict_table(runs, [A_BEATS_B, Claim("a beats c", [gap("a", "c")])]).notes
+    assert notes[:2] == [
+        "From the runs on mine ner; other ner.",
+        '"a beats c" rests only on mine ner.',
+    ]
+    assert not any("a beats b" in note for note in notes)
+
+
+def test_a_published_effect_beside_one_corpus_is_said_to_be_an_average():
+    claim = Claim("so it is", [gap("d-quadrilinear", "vanilla")])
+    scores = {"d-quadrilinear": 91 + NOISE, "vanilla": 90 + OTHER}
+    runs = made_up(scores, corpus="conll2002-es", language="es", catalogued=True)
+    for table in (verdict_table(runs, [claim]), *contrast_tables(runs, [claim])):
+        assert "published" in table.text
+        assert any("averaged over all its corpora" in note for note in table.notes)
 
 
 def test_an_interval_that_holm_overrules_says_so():

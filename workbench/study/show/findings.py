@@ -64,13 +64,15 @@ def _sizes(data: pd.DataFrame) -> pd.DataFrame:
 
 
 def _method(data: pd.DataFrame) -> list[str]:
-    """How the rows were decoded, what their intervals cover, and why one may not settle a row."""
+    """How the rows were decoded, what their figures cover, and why one may not settle a row."""
     kinds = {word for own in data["constraints"].dropna() for word in own.split()} - {"and"}
     notes = [*DECODINGS.get(" and ".join(sorted(kinds)), [])]
     if len(covered := data["covers_sentences"].dropna()):
         over = "seeds and test sentences" if covered.all() else "seeds alone"
         over = over if covered.nunique() < 2 else "seeds, and in some rows test sentences"
         notes.append(f"Intervals cover {over}.")
+    if data["published"].notna().any():
+        notes.append("Published: the paper's effect, averaged over all its corpora for a task.")
     return notes + [_HOLM] * bool(_held_back(data).any())
 
 
@@ -159,11 +161,7 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     )
     text["deciding contrast"] = shown["contrast"].map(setting_text)
     tested = [claims[index] for index in shown.index]
-    notes = [*_about(runs), *_method(shown), *_doubts(runs, tested, shown)]
-    if shown["published"].notna().any():
-        notes.append(
-            "Published: the paper's own effect, averaged over its corpora for these tasks."
-        )
+    notes = [*_about(runs, tested), *_method(shown), *_doubts(runs, tested, shown)]
     if SMALLER in set(shown["verdict"]):
         notes.append("Smaller than published: there may be a gain, but not one of that size.")
     if shown["covers_sentences"].any() and not control_gaps(runs):
@@ -178,12 +176,21 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     return Table(title, text.join(_sizes(shown)), data, notes)
 
 
-def _about(runs: pd.DataFrame) -> list[str]:
-    datasets = with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique()
-    said = f"From the runs on {'; '.join(datasets)}."
+def _corpora(runs: pd.DataFrame) -> list[str]:
+    return list(with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique())
+
+
+def _about(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[str]:
+    """The corpora of the study, and those of each claim that rests on fewer."""
+    corpora, fewer = _corpora(runs), []
+    for claim in claims:
+        own = _corpora(pd.concat(one.runs for _, one, _ in measured(runs, claim, 1)))
+        if set(own) < set(corpora):
+            fewer.append(f'"{claim.text}" rests only on {"; ".join(own)}.')
+    said = f"From the runs on {'; '.join(corpora)}."
     if revisions := sorted({*runs.get("training_revision", pd.Series()).map(setting_text)}):
         said += f" Training revision: {' and '.join(revisions)}."
-    return [said, *synthetic_note(evidence(runs))]
+    return [said, *fewer, *synthetic_note(evidence(runs))]
 
 
 def _doubts(runs: pd.DataFrame, claims: Sequence[Claim], verdicts: pd.DataFrame) -> list[str]:
