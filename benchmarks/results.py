@@ -161,13 +161,11 @@ def few_labels() -> Rows:
 
 def paper_recipe() -> Rows:
     runs = pd.read_csv(FIGURES / "checks/paper/runs.csv")
-    epochs = pd.read_csv(FIGURES / "checks/paper/curves.csv").groupby("key").size()
     cell = ["corpus", "task", "inputs", "encoder", "layers", "model"]
     published = pd.read_csv(PUBLISHED).drop_duplicates(cell)
     for run in runs.merge(published, on=cell).itertuples():
         yield {
             "Model": f"`{run.model}`",
-            "Epochs": str(epochs[run.key]),
             "Our test": f"{run.test:.2f}",
             "Published": mean_sd(run.mean, run.sd),
         }
@@ -191,8 +189,9 @@ TABLES: dict[str, Callable[..., Rows]] = {
 def filled(page: str) -> str:
     def table(match: re.Match[str]) -> str:
         name, *arguments = match[1].split()
-        rows = list(TABLES[name](*arguments))
-        body = tabulate(rows, "keys", tablefmt="github", disable_numparse=True)
+        rows = pd.DataFrame(TABLES[name](*arguments))
+        columns = {heading: list(cells) for heading, cells in rows.items() if any(cells)}
+        body = tabulate(columns, "keys", tablefmt="github", disable_numparse=True)
         return f"<!-- {match[1]} -->\n{body}\n<!-- end -->"
 
     return re.sub(r"<!-- ([\w /]+) -->\n.*?<!-- end -->", table, page, flags=re.DOTALL)
