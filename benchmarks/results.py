@@ -71,6 +71,25 @@ def gains(study: str) -> Rows:
         }
 
 
+def longer() -> Rows:
+    """What twice the epochs add on dev to the first trials of `whole`, and the test gaps then."""
+    trials = _exported("whole/potentials", "trials")
+    pairs = _exported("checks/longer", "runs").merge(
+        trials[trials["trial"] == 0], on=["corpus", "model", "seed"], suffixes=("", "_short")
+    )
+    contrasts = _exported("checks/longer", "contrasts")
+    for corpus, own in pairs.groupby("corpus"):
+        added = (own["dev"] - own["dev_short"]).groupby(own["model"]).mean()
+        rows = contrasts[contrasts["scope"].str.startswith(f"{corpus} ")]
+        gaps = {row["contrast"]: difference_text(row) for _, row in rows.iterrows()}
+        yield {
+            "Task": CORPORA[str(corpus)],
+            "Models' dev change": f"{added.min():+.2f} to {added.max():+.2f}",
+            "`vanilla` − `softmax`, constrained": gaps["vanilla - softmax, constraints decode"],
+            "`d-quadrilinear` − `vanilla`": gaps["d-quadrilinear - vanilla"],
+        }
+
+
 def verdicts(study: str) -> Rows:
     for _, row in _exported(study, "verdicts").dropna(subset="contrast").iterrows():
         yield {
@@ -175,6 +194,7 @@ TABLES: dict[str, Callable[..., Rows]] = {
     table.__name__: table
     for table in (
         gains,
+        longer,
         verdicts,
         scores,
         paper_recipe,
