@@ -55,13 +55,17 @@ def _exported(study: str, table: str) -> pd.DataFrame:
     return read_csv(FIGURES / study / f"{table}.csv", text=())
 
 
+def _on_corpus(contrasts: pd.DataFrame, corpus: str) -> dict[str, pd.Series]:
+    own = contrasts[contrasts["scope"].str.startswith(f"{corpus} ")]
+    return {row["contrast"]: row for _, row in own.iterrows()}
+
+
 def gains(study: str) -> Rows:
     contrasts = _exported(study, "contrasts")
     for corpus, name in CORPORA.items():
-        own = contrasts[contrasts["scope"].str.startswith(f"{corpus} ")]
         texts = {
-            row["contrast"]: qualified(difference_text(row), setting_text(row["qualifiers"]))
-            for _, row in own.iterrows()
+            contrast: qualified(difference_text(row), setting_text(row["qualifiers"]))
+            for contrast, row in _on_corpus(contrasts, corpus).items()
         }
         yield {
             "Task": name,
@@ -80,8 +84,8 @@ def longer() -> Rows:
     contrasts = _exported("checks/longer", "contrasts")
     for corpus, own in pairs.groupby("corpus"):
         added = (own["dev"] - own["dev_short"]).groupby(own["model"]).mean()
-        rows = contrasts[contrasts["scope"].str.startswith(f"{corpus} ")]
-        gaps = {row["contrast"]: difference_text(row) for _, row in rows.iterrows()}
+        rows = _on_corpus(contrasts, str(corpus))
+        gaps = {contrast: difference_text(row) for contrast, row in rows.items()}
         yield {
             "Task": CORPORA[str(corpus)],
             "Models' dev change": f"{added.min():+.2f} to {added.max():+.2f}",

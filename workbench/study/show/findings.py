@@ -161,7 +161,8 @@ def verdict_table(runs: pd.DataFrame, claims: Sequence[Claim]) -> Table:
     )
     text["deciding contrast"] = shown["contrast"].map(setting_text)
     tested = [claims[index] for index in shown.index]
-    notes = [*_about(runs, tested), *_method(shown), *_doubts(runs, tested, shown)]
+    behind = [pd.concat(one.runs for _, one, _ in measured(runs, claim, 1)) for claim in tested]
+    notes = [*_about(runs, tested, behind), *_method(shown), *_doubts(runs, tested, behind, shown)]
     if SMALLER in set(shown["verdict"]):
         notes.append("Smaller than published: there may be a gain, but not one of that size.")
     if shown["covers_sentences"].any() and not control_gaps(runs):
@@ -180,11 +181,11 @@ def _corpora(runs: pd.DataFrame) -> list[str]:
     return list(with_datasets(evidence(runs), swept=["fraction", "inputs"])["dataset"].unique())
 
 
-def _about(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[str]:
+def _about(runs: pd.DataFrame, claims: Sequence[Claim], behind: list[pd.DataFrame]) -> list[str]:
     """The corpora of the study, and those of each claim that rests on fewer."""
     corpora, fewer = _corpora(runs), []
-    for claim in claims:
-        own = _corpora(pd.concat(one.runs for _, one, _ in measured(runs, claim, 1)))
+    for claim, used in zip(claims, behind, strict=True):
+        own = _corpora(used)
         if set(own) < set(corpora):
             fewer.append(f'"{claim.text}" rests only on {"; ".join(own)}.')
     said = f"From the runs on {'; '.join(corpora)}."
@@ -193,12 +194,14 @@ def _about(runs: pd.DataFrame, claims: Sequence[Claim]) -> list[str]:
     return [said, *fewer, *synthetic_note(evidence(runs))]
 
 
-def _doubts(runs: pd.DataFrame, claims: Sequence[Claim], verdicts: pd.DataFrame) -> list[str]:
+def _doubts(
+    runs: pd.DataFrame, claims: Sequence[Claim], behind: list[pd.DataFrame], verdicts: pd.DataFrame
+) -> list[str]:
     """Those that stand beside some verdict, counted over the runs that the claims rest on."""
     names = {name for own in verdicts["qualifiers"] for name in own.split(", ")} - {""}
     if not names:
         return []
-    used = pd.concat(one.runs for claim in claims for _, one, _ in measured(runs, claim, 1))
+    used = pd.concat(behind)
     if "key" in used:  # a run counts once, however it is decoded and named
         used = used[~used["key"].str.removesuffix(UNCONSTRAINED).duplicated()]
     else:
